@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 import regex
-
 from schemaloom.patterns import PatternError, Translation, search, translate, validate
 from schemaloom.patterns.properties import CATEGORIES, SCRIPTS
+
 from tests.toolchains import require
 
 # Only characters whose properties are the same in every engine's Unicode version.
