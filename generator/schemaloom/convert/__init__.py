@@ -1,0 +1,1 @@
+"""Converters between versions: compare, decide by rules, plan."""

@@ -1,0 +1,1 @@
+"""The language-neutral model of a snapshot."""

@@ -1,0 +1,229 @@
+"""Types and definitions.
+
+Records, enums, tuples and unions are always definitions, reached through a `Ref`. Everything
+else is spelled where it is used. A place accepts null exactly when its type is `Json`, `Null` or a
+`Nullable`. Every cycle passes through a record, a tuple or a union, never through aliases alone.
+"""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ..findings import Location
+from .checks import Check
+from .values import Kind, Value
+
+
+class Place(Protocol):
+    """Where something was written. Lines and columns are counted only when asked for."""
+
+    def locate(self) -> Location: ...
+
+
+@dataclass(frozen=True)
+class Json:
+    """Free-form JSON."""
+
+
+@dataclass(frozen=True)
+class Null:
+    """Null and nothing else."""
+
+
+@dataclass(frozen=True)
+class Boolean:
+    pass
+
+
+@dataclass(frozen=True)
+class Integer:
+    """An int64, or a uint64 if `unsigned`. Unless `wide`, TypeScript holds it up to 2^53 only."""
+
+    wide: bool = False
+    unsigned: bool = False
+
+
+@dataclass(frozen=True)
+class Number:
+    """An IEEE double."""
+
+
+@dataclass(frozen=True)
+class String:
+    """`format` is "date-time", "date", "uuid", "duration" (text that is not checked) or None."""
+
+    format: str | None = None
+
+
+@dataclass(frozen=True)
+class Const:
+    """One string, boolean, or integer within 2^53."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class ListOf:
+    item: "Type"
+
+
+@dataclass(frozen=True)
+class MapOf:
+    value: "Type"
+
+
+@dataclass(frozen=True)
+class Nullable:
+    inner: "Type"
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`inner`, whose plain tree must also pass `checks`. Never around a Nullable or a Checked."""
+
+    inner: "Type"
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A definition's body and checks. Where null is allowed too, a Nullable surrounds the Ref."""
+
+    id: str
+
+
+Type = (
+    Json | Null | Boolean | Integer | Number | String | Const
+    | ListOf | MapOf | Nullable | Checked | Ref
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    type: Type
+    required: bool = False
+    default: Value | None = None
+    """Valid for the type. None is "no default", which differs from a null default."""
+    null_is_absent: bool = False
+    """Null is accepted and read as absent. Only on optional fields whose type forbids null."""
+    doc: str = field(default="", compare=False)
+    deprecated: bool = field(default=False, compare=False)
+    place: Place | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def fixed(self) -> Value | None:
+        """The value that is always written: a constant that is required or is the default."""
+        if isinstance(self.type, Const) and (self.required or self.default == self.type.value):
+            return self.type.value
+        return None
+
+
+@dataclass(frozen=True)
+class Record:
+    """Fields come in a stable order: fixed ones, required ones, then the rest by key."""
+
+    fields: tuple[Field, ...]
+    extra: Type | None
+    """The type of undeclared fields, or None when the record is closed."""
+
+
+@dataclass(frozen=True)
+class Enum:
+    """Two or more values: all strings, or all integers within 2^53."""
+
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Tuple:
+    """An array whose first `required` items must be there. With no `rest`, it ends at `items`."""
+
+    items: tuple[Type, ...]
+    required: int
+    rest: Type | None
+
+
+@dataclass(frozen=True)
+class Branch:
+    type: Type
+    label: str = ""
+    """Unique in its union: a tag, a definition's key, or a kind such as "string"."""
+    tags: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    guard: Check | None = None
+
+
+@dataclass(frozen=True)
+class Union:
+    """A decoder picks one branch and never backtracks.
+
+    1. If there is a `tag` and the value is an object that has that key, the branch is the one
+       whose `tags` hold its value. No such branch is an error at the tag's pointer.
+    2. Otherwise it is the first branch whose `kinds` hold the value's kind and whose `guard`,
+       if any, passes. No such branch is an error at the tag's pointer for an object of a tagged
+       union, and else at the value's own.
+
+    A union with one branch gives a name to a list or map that contains itself.
+    """
+
+    branches: tuple[Branch, ...]
+    tag: str | None = None
+
+
+Nominal = Record | Enum | Tuple | Union
+Shape = Type | Nominal
+
+
+@dataclass(frozen=True)
+class Definition:
+    id: str
+    """Stable across versions, and the subject of rules: `Order`, `Order.items[]`, `#`."""
+    body: Shape
+    """A plain type here makes an alias. It is never a Nullable or a Checked."""
+    checks: tuple[Check, ...] = ()
+    nullable: bool = False
+    key: str | None = None
+    """How users name it: its key in `$defs`, or `#` for the root. None for an inline type."""
+    name: str = field(default="", compare=False)
+    """What its name in code is made from, such as "Order items item"."""
+    doc: str = field(default="", compare=False)
+    deprecated: bool = field(default=False, compare=False)
+    place: Place | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def type(self) -> Type:
+        """The type of a whole message of this definition."""
+        return Nullable(Ref(self.id)) if self.nullable else Ref(self.id)
+
+
+def children(shape: Shape) -> tuple[Type, ...]:
+    """The types directly inside a shape."""
+    match shape:
+        case ListOf(inner) | MapOf(inner) | Nullable(inner) | Checked(inner, _):
+            return (inner,)
+        case Record(fields, extra):
+            return (*(member.type for member in fields), *filter(None, [extra]))
+        case Tuple(items, _, rest):
+            return (*items, *filter(None, [rest]))
+        case Union(branches, _):
+            return tuple(branch.type for branch in branches)
+    return ()
+
+
+def walk(shape: Shape) -> list[Shape]:
+    """A shape and all that is spelled inside it, without following references."""
+    found = [shape]
+    for part in found:
+        found.extend(children(part))
+    return found
+
+
+def checks_in(definition: Definition) -> list[Check]:
+    """Every check that decoding this definition runs itself, guards included."""
+    found = list(definition.checks)
+    for part in walk(definition.body):
+        if isinstance(part, Checked):
+            found.extend(part.checks)
+        elif isinstance(part, Union):
+            found.extend(branch.guard for branch in part.branches if branch.guard)
+    return found

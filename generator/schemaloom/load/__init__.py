@@ -1,0 +1,1 @@
+"""Reading a project: files, settings and snapshots."""

@@ -1,0 +1,40 @@
+"""From JSON Schema to the IR, in passes: draft, simplify, name, dispatch."""
+
+from collections.abc import Mapping
+
+from ..findings import Finding, InputError, Location
+from ..ir.schema import Snapshot
+from ..load.documents import Document
+from ..load.nodes import SchemaGraph
+from ..load.protocols import ProtocolSettings
+from .blemishes import blemishes
+from .corrections import corrected
+from .dispatch import with_dispatch
+from .draft import draft_of
+from .finish import finish
+from .messages import find_messages
+from .simplify import simplify
+
+
+def lower(
+    document: Document,
+    version: str,
+    protocol: str,
+    settings: ProtocolSettings | None = None,
+    refs: Mapping[str, Document] | None = None,
+    *,
+    formats_as_bounds: bool = False,
+) -> Snapshot:
+    """Raises InputError. `formats_as_bounds` makes `int32` and its like limit a number."""
+    settings = settings or ProtocolSettings()
+    graph = SchemaGraph(corrected(document, version, settings), refs or {})
+    try:
+        draft = draft_of(graph, protocol, settings, formats_as_bounds)
+        schema, warnings = finish(draft, simplify(draft))
+        schema = with_dispatch(schema)
+        tag, messages = find_messages(schema, settings.tag)
+    except RecursionError:
+        message = "its lists, maps and unions refer to one another too deeply"
+        raise InputError(Finding(Location(document.label), "limit-exceeded", message)) from None
+    warnings += blemishes(draft.visited, schema)
+    return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))))

@@ -1,0 +1,174 @@
+"""Objects become records or maps, and arrays become lists or tuples."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..ir.checks import Check, Regex, call
+from ..ir.evaluate import search
+from ..ir.types import Field, ListOf, MapOf, Record, Ref, Shape, Tuple
+from ..ir.values import Value
+from ..load.nodes import Node
+from .conjunction import Closures, Conjunction
+from .keywords import pattern_schemas
+from .unevaluated import Unevaluated, item_keywords
+
+
+class Drafter(Protocol):
+    closures: Closures
+    null_as_absent: bool
+
+    def ref(self, parts: Sequence[Node]) -> Ref: ...
+    def check_of(self, node: Node) -> Check: ...
+    def either(self, options: Sequence[Ref], origin: Node) -> Ref: ...
+    def doc(self, parts: Iterable[Node]) -> str: ...
+
+
+@dataclass(frozen=True)
+class _Undeclared:
+    """What one schema says of the keys that it does not declare."""
+
+    declared: frozenset[str]
+    by_pattern: Sequence[tuple[Regex, Node | None]]
+    otherwise: Node | None
+
+    def schemas_for(self, key: str) -> list[Node]:
+        matched = [schema for regex, schema in self.by_pattern if search(regex, key)]
+        if not matched and key not in self.declared:
+            matched = [self.otherwise]
+        return [schema for schema in matched if schema]
+
+
+def _forbids_all(parts: Iterable[Node]) -> bool:
+    return any(part.data is False for part in parts)
+
+
+def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Check]]:
+    policies, checks = _undeclared_policies(whole, drafter)
+    required = dict.fromkeys(key for _, keys in reversed(whole.each("required")) for key in keys)
+    declared: dict[str, list[Node]] = {}
+    for atom, properties in whole.each("properties"):
+        for key in properties:
+            declared.setdefault(key, []).append(atom.child("properties", key))
+    keys = [*required, *sorted(declared.keys() - required.keys())]
+
+    fields = []
+    for key in keys:
+        own = declared.get(key, [])
+        parts = own + [schema for policy in policies for schema in policy.schemas_for(key)]
+        included = drafter.closures.of_all(own)
+        default = next(
+            (n for n in included if isinstance(n.data, dict) and "default" in n.data), None
+        )
+        fields.append(
+            Field(
+                key,
+                drafter.ref(parts),
+                required=key in required,
+                default=Value.of(default.data["default"]) if default else None,
+                null_is_absent=drafter.null_as_absent and key not in required,
+                doc=drafter.doc(own),
+                deprecated=any(node.annotation("deprecated") is True for node in own),
+                place=own[0] if own else whole.each("required")[0][0],
+            )
+        )
+    extra, more = _extra(policies, tuple(keys), drafter)
+    return Record(tuple(fields), extra) if fields or extra is None else MapOf(extra), checks + more
+
+
+def _undeclared_policies(
+    whole: Conjunction, drafter: Drafter
+) -> tuple[list[_Undeclared], list[Check]]:
+    policies, checks = [], []
+    for atom in whole.atoms:
+        keywords = atom.keywords
+        if "additionalProperties" in keywords or "patternProperties" in keywords:
+            otherwise = (
+                atom.child("additionalProperties") if "additionalProperties" in keywords else None
+            )
+            declared = frozenset(keywords.get("properties", ()))
+            policies.append(_Undeclared(declared, pattern_schemas(atom), otherwise))
+        if "unevaluatedProperties" in keywords:
+            left = Unevaluated(atom, "unevaluatedProperties", drafter.closures, drafter.check_of)
+            if not left.is_static:
+                checks.append(left.check())
+            elif not left.certain.everything:
+                exempt = [(regex, None) for regex in left.certain.regexes]
+                policies.append(_Undeclared(left.certain.keys, exempt, left.schema))
+    return policies, checks
+
+
+def _extra(
+    policies: list[_Undeclared], keys: tuple[str, ...], drafter: Drafter
+) -> tuple[Ref | None, list[Check]]:
+    """The type of undeclared fields, and the checks that tie it to key patterns."""
+    common = [p.otherwise for p in policies if p.otherwise and not p.by_pattern]
+    if _forbids_all(common):
+        return None, []
+    patterned = [policy for policy in policies if policy.by_pattern]
+    if not patterned:
+        return drafter.ref(common), []
+
+    def allowed(policy: _Undeclared) -> list[Node | None]:
+        options = [*(schema for _, schema in policy.by_pattern), policy.otherwise]
+        return [schema for schema in options if not (schema and schema.data is False)]
+
+    lead = patterned[0]
+    options = [drafter.ref([schema, *common] if schema else common) for schema in allowed(lead)]
+    checks = []
+    for policy in patterned:
+        typed = allowed(policy) if policy is lead and len(set(options)) == 1 else []
+        regexes = tuple(regex for regex, _ in policy.by_pattern)
+        for regex, schema in policy.by_pattern:
+            if schema and schema not in typed:
+                checks.append(call("pattern_props", regex, drafter.check_of(schema)))
+        if policy.otherwise and policy.otherwise not in typed:
+            checks.append(call("other_props", keys, regexes, drafter.check_of(policy.otherwise)))
+    if not options:
+        return None, []
+    anything = drafter.ref([])
+    origin = next(filter(None, allowed(lead)), None)
+    return anything if anything in options or not origin else drafter.either(
+        options, origin
+    ), checks
+
+
+def array_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Check]]:
+    layouts: list[tuple[Sequence[Node | None], Node | None]] = [
+        item_keywords(a) for a in whole.atoms
+    ]
+    checks = []
+    for atom, _ in whole.each("unevaluatedItems"):
+        left = Unevaluated(atom, "unevaluatedItems", drafter.closures, drafter.check_of)
+        if not left.is_static:
+            checks.append(left.check())
+        elif not left.certain.everything:
+            layouts.append(([None] * left.certain.prefix, left.schema))
+
+    def schemas_at(index: int) -> list[Node]:
+        found = (first[index] if index < len(first) else rest for first, rest in layouts)
+        return [schema for schema in found if schema]
+
+    most = min((int(limit) for _, limit in whole.each("maxItems")), default=None)
+    length = max((len(first) for first, _ in layouts), default=0)
+    for index in range(length + 1):
+        if index == most or _forbids_all(schemas_at(index)):
+            length = most = index
+            break
+    if length == 0:
+        if most == 0:
+            return ListOf(drafter.ref([])), [*checks, call("max_items", 0)]
+        return ListOf(drafter.ref(schemas_at(0))), checks
+    least = max((int(limit) for _, limit in whole.each("minItems")), default=0)
+    items = tuple(drafter.ref(schemas_at(index)) for index in range(length))
+    rest = None if most == length else drafter.ref(schemas_at(length))
+    return Tuple(items, min(least, length), rest), checks
+
+
+def said_by_shape(shape: Shape, check: Check) -> bool:
+    """Whether a tuple's own layout already enforces a limit on its length."""
+    if not isinstance(shape, Tuple):
+        return False
+    if check.op == "min_items":
+        return bool(check.args[0] <= shape.required)
+    return check.op == "max_items" and shape.rest is None and check.args[0] >= len(shape.items)

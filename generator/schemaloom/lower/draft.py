@@ -1,0 +1,345 @@
+"""The first pass: every conjunction of schemas becomes a numbered definition.
+
+A draft accepts exactly what the snapshot does, but nothing in it is tidy yet: null is a branch
+like any other, enums are checks, and each nested type is a reference.
+"""
+
+from collections import deque
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from .. import limits
+from ..findings import Finding, InputError
+from ..ir import ids
+from ..ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
+from ..ir.types import Boolean, Branch, Definition, Json, Null, Number, Ref, Shape, Union
+from ..ir.values import ALL_KINDS, KINDS, Kind, Value, kind_of
+from ..load.nodes import Node, SchemaGraph
+from ..load.protocols import ProtocolSettings
+from .conjunction import Closures, Conjunction, Spent, declared_kinds, live_keywords
+from .containers import array_shape, object_shape, said_by_shape
+from .keywords import FORMAT_RANGES, kinds_check, logic_checks, value_checks
+from .scalars import integer_type, string_type
+
+_STRUCTURE: dict[Kind, set[str]] = {
+    "object": {"properties", "additionalProperties", "patternProperties", "unevaluatedProperties"},
+    "array": {"items", "prefixItems", "unevaluatedItems"},
+}
+_TYPING = {"type", "const", "enum", "anyOf", "oneOf", "properties", "items", "prefixItems"}
+_HOMES = ("$defs", "definitions", "schemas")
+_SCALARS: dict[Kind, Shape] = {"null": Null(), "boolean": Boolean(), "fraction": Number()}
+
+
+@dataclass
+class Draft:
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    origins: dict[str, Node] = field(default_factory=dict)
+    named: dict[str, str] = field(default_factory=dict)
+    """The final id of each definition that has a name of its own."""
+    exclusive: set[str] = field(default_factory=set)
+    """The unions whose first check says that only one branch may match."""
+    enumerated: set[str] = field(default_factory=set)
+    """The definitions whose first check lists their values."""
+    hints: dict[str, str] = field(default_factory=dict)
+    """For a branch: the key of the definition that it refines, or its title."""
+    visited: Iterable[Node] = ()
+
+    def add(self, body: Shape, checks: Iterable[Check] = (), origin: Node | None = None) -> Ref:
+        name = str(len(self.definitions))
+        self.definitions[name] = Definition(name, body, tuple(checks), place=origin)
+        if origin:
+            self.origins[name] = origin
+        return Ref(name)
+
+
+def draft_of(graph: SchemaGraph, protocol: str, settings: ProtocolSettings, ranges: bool) -> Draft:
+    return _Drafter(graph, settings, ranges).run(protocol)
+
+
+class _Drafter:
+    def __init__(self, graph: SchemaGraph, settings: ProtocolSettings, ranges: bool) -> None:
+        self.closures = Closures(graph)
+        self.null_as_absent = settings.null_as_absent
+        self._graph, self._plain_formats, self._ranges = graph, settings.plain_formats, ranges
+        self._draft = Draft(visited=self.closures.visited)
+        self._refs: dict[Hashable, Ref] = {}
+        self._ids: set[str] = set()
+        self._pending: deque[tuple[Ref, Conjunction | Node]] = deque()
+
+    def run(self, protocol: str) -> Draft:
+        root = self._graph.root
+        title = root.annotation("title")
+        short = isinstance(title, str) and 0 < len(title.split()) <= 4
+        self._name(root, ids.ROOT, title if short else protocol, ids.ROOT)
+        for key, node in self._graph.declared.items():
+            self._name(node, ids.quoted(key), key, key if key != ids.ROOT else None)
+        findings: list[Finding] = []
+        while self._pending:
+            ref, source = self._pending.popleft()
+            try:
+                self._define(ref, source)
+            except InputError as error:
+                findings += error.findings
+            if len(self._draft.definitions) > limits.EXPANSION + 4 * len(self.closures.visited):
+                message = f"merging allOf, anyOf and oneOf adds over {limits.EXPANSION} types"
+                origin = self._draft.origins.get(ref.id, root)
+                raise InputError(*findings, origin.error(None, "limit-exceeded", message))
+        if findings:
+            raise InputError(*findings)
+        return self._draft
+
+    def ref(self, parts: Sequence[Node], spent: Spent = frozenset()) -> Ref:
+        """The type of a value to which all of `parts` apply."""
+        if parts and not spent and all(map(_only_adds_null, parts)):
+            return self.either([self._plain_ref(parts, spent), self._draft.add(Null())], parts[0])
+        return self._plain_ref(parts, spent)
+
+    def check_of(self, node: Node) -> Check:
+        if not self.closures.conjunction([node]).atoms:
+            return ALWAYS
+        return NEVER if node.data is False else matches(self.ref([node]).id)
+
+    def either(self, options: Sequence[Ref], origin: Node) -> Ref:
+        if len(set(options)) == 1:
+            return options[0]
+        return self._draft.add(Union(tuple(map(Branch, options))), origin=origin)
+
+    def doc(self, parts: Iterable[Node]) -> str:
+        """The first description that is not some named definition's own."""
+        for part in parts:
+            if isinstance(text := part.annotation("description"), str):
+                return text.replace("\r\n", "\n").strip()
+            if found := self.doc(n for n in self.closures.links(part) if not self._is_named(n)):
+                return found
+        return ""
+
+    def _plain_ref(self, parts: Sequence[Node], spent: Spent) -> Ref:
+        whole = self.closures.conjunction(parts, spent)
+        if named := self._same_as_named(parts, whole):
+            return named
+        key: Hashable = (frozenset(whole.atoms), whole.spent)
+        if len(whole.atoms) == 1:
+            keywords = whole.atoms[0].keywords
+            if keywords.keys() <= {"type", "format"} and isinstance(keywords.get("type"), str):
+                key = (keywords["type"], keywords.get("format"))
+        if key not in self._refs:
+            ref = self._refs[key] = self._draft.add(Json(), origin=parts[0] if parts else None)
+            self._pending.append((ref, whole))
+        return self._refs[key]
+
+    def _is_named(self, node: Node) -> bool:
+        path = node.path
+        if not path or path[-2:-1] and path[-2] in _HOMES and path[-3:-2] != ("properties",):
+            return isinstance(node.data, dict) or node in self._refs
+        # Some schemas keep helpers in a plain object inside their definitions.
+        return len(path) == 3 and path[0] in _HOMES and path[2] not in node.dialect.keywords
+
+    def _nearest_named(self, parts: Iterable[Node]) -> Iterable[Node]:
+        for part in parts:
+            yield from (
+                [part] if self._is_named(part) else self._nearest_named(self.closures.links(part))
+            )
+
+    def _same_as_named(self, parts: Sequence[Node], whole: Conjunction) -> Ref | None:
+        """The named definition that says all that these parts say, if there is one."""
+        for candidate in self._nearest_named(parts):
+            own = self.closures.conjunction([candidate])
+            if any(
+                (atom, k) in whole.spent
+                for atom in own.atoms
+                for k in ("anyOf", "oneOf", "enum", "const")
+            ):
+                continue
+            if set(own.atoms) <= set(whole.atoms) and all(
+                atom in own.atoms
+                or live_keywords(atom, whole.spent) == ["type"]
+                and self._kinds(own) <= declared_kinds(atom)
+                for atom in whole.atoms
+            ):
+                return self._refs.get(candidate) or self._name_borrowed(candidate)
+        return None
+
+    def _kinds(self, whole: Conjunction) -> frozenset[Kind]:
+        kinds = whole.kinds()
+        for keyword in ("anyOf", "oneOf") if kinds == ALL_KINDS else ():
+            for atom, _ in whole.each(keyword):
+                options = (self.closures.conjunction([b]).kinds() for b in atom.each(keyword))
+                kinds &= frozenset().union(*options)
+        return kinds
+
+    def _name_borrowed(self, node: Node) -> Ref:
+        """Names a definition that is nested in another, or that lives in another file."""
+        stem = PurePosixPath(node.document.label).name.partition(".")[0]
+        steps = [str(step) for step in node.path if step not in (*_HOMES, "properties")]
+        options = [
+            steps[-1:] or [stem],
+            steps,
+            [stem, *steps],
+            [node.document.label, *map(str, node.path)],
+        ]
+        if node.document is not self._graph.root.document:
+            options = options[2:]
+        words = next(o for o in options if o and ids.quoted("/".join(o)) not in self._ids)
+        return self._name(node, ids.quoted("/".join(words)), " ".join(words), None)
+
+    def _name(self, node: Node, final_id: str, name: str, key: str | None) -> Ref:
+        ref = self._refs[node] = self._draft.add(Json(), origin=node)
+        self._ids.add(final_id)
+        self._draft.named[ref.id] = final_id
+        self._draft.definitions[ref.id] = Definition(ref.id, Json(), key=key, name=name, place=node)
+        self._pending.append((ref, node))
+        return ref
+
+    def _define(self, ref: Ref, source: Conjunction | Node) -> None:
+        whole = source if isinstance(source, Conjunction) else self.closures.conjunction([source])
+        alias = (
+            self._same_as_named(self.closures.links(source), whole)
+            if isinstance(source, Node)
+            else None
+        )
+        body, checks = (alias, []) if alias else self._shape(ref, whole)
+        origin = self._draft.origins.get(ref.id)
+        if isinstance(source, Node) and _only_adds_null(source):
+            inner = self._draft.add(body, checks, source)
+            for marked in (self._draft.exclusive, self._draft.enumerated):
+                if ref.id in marked:
+                    marked ^= {ref.id, inner.id}
+            body, checks = Union((Branch(inner), Branch(self._draft.add(Null())))), []
+        self._draft.definitions[ref.id] = replace(
+            self._draft.definitions[ref.id],
+            body=body,
+            checks=tuple(checks),
+            doc=self.doc([origin]) if origin else "",
+            deprecated=origin is not None and origin.annotation("deprecated") is True,
+        )
+
+    def _shape(self, ref: Ref, whole: Conjunction) -> tuple[Shape, list[Check]]:
+        keywords = whole.keywords()
+        if "enum" in keywords or "const" in keywords:
+            self._draft.enumerated.add(ref.id)
+            return Json(), self._enumeration(whole, keywords)
+        for keyword in ("oneOf", "anyOf"):
+            for atom, _ in whole.each(keyword) if keyword in keywords else ():
+                if self._offers_types(whole, atom, keyword):
+                    return self._union(ref, whole, atom, keyword)
+        kinds, logic = whole.kinds(), list(logic_checks(whole, self.check_of))
+        structured = {kind for kind, own in _STRUCTURE.items() if own & keywords} & kinds
+        free_form = kinds - structured if len(kinds) >= len(KINDS) - 1 else frozenset()
+        typed = [
+            k
+            for k in KINDS
+            if k in kinds - free_form and (k != "integer" or "fraction" not in kinds)
+        ]
+        parts = [self._of_kind(whole, kind) for kind in typed]
+        if free_form or not parts:
+            parts.append(self._free_form(whole, free_form))
+        if len(parts) == 1:
+            return parts[0][0], [*parts[0][1], *logic]
+        origin = self._draft.origins.get(ref.id)
+        return Union(tuple(Branch(self._draft.add(*part, origin)) for part in parts)), logic
+
+    def _enumeration(self, whole: Conjunction, keywords: set[str]) -> list[Check]:
+        lists = [values for _, values in whole.each("enum")] + [[v] for _, v in whole.each("const")]
+        first, *others = [
+            dict.fromkeys(Value.of(v) for v in vs if kind_of(v) in whole.kinds()) for vs in lists
+        ]
+        checks = [Check("among", tuple(v for v in first if all(v in other for other in others)))]
+        if keywords - {"enum", "const", "type"}:
+            spent = whole.spent | {(atom, k) for atom in whole.atoms for k in ("enum", "const")}
+            checks.append(matches(self.ref(whole.atoms, spent).id))
+        return checks
+
+    def _offers_types(self, whole: Conjunction, owner: Node, keyword: str) -> bool:
+        """Whether the branches are alternative types, and not conditions on one type."""
+        if any(
+            spent_keyword in ("anyOf", "oneOf") and self._is_sibling(owner, node, whole)
+            for node, spent_keyword in whole.spent
+        ):
+            return False
+        branches = [self.closures.conjunction([branch]) for branch in owner.each(keyword)]
+        shared = {key for _, properties in whole.each("properties") for key in properties}
+        if not shared:
+            return any(branch.keywords() & _TYPING for branch in branches)
+        fields = [
+            [(k, v) for _, table in b.each("properties") for k, v in table.items()]
+            for b in branches
+        ]
+        return any(key not in shared for own in fields for key, _ in own) or all(
+            any(isinstance(schema, dict) and "const" in schema for _, schema in own)
+            for own in fields
+        )
+
+    def _is_sibling(self, owner: Node, distributed: Node, whole: Conjunction) -> bool:
+        """A second union beside one that became branches stays a check: no cross product."""
+        inside = self.closures.of_all([*distributed.each("anyOf"), *distributed.each("oneOf")])
+        return owner not in inside and all(
+            owner not in self.closures.of_all(node.each(keyword))
+            for node, keyword in whole.spent
+            if keyword in ("anyOf", "oneOf")
+        )
+
+    def _union(
+        self, ref: Ref, whole: Conjunction, owner: Node, keyword: str
+    ) -> tuple[Shape, list[Check]]:
+        spent = whole.spent | {(owner, keyword)}
+        around = [atom for atom in whole.atoms if live_keywords(atom, spent)]
+        branches = []
+        for node in owner.each(keyword):
+            branch = self.ref([node, *around], spent) if around else self.ref([node])
+            named = next(iter(self._nearest_named([node])), None)
+            hint = str(named.path[-1]) if named and named.path else node.annotation("title")
+            if isinstance(hint, str):
+                self._draft.hints.setdefault(branch.id, hint)
+            branches.append(Branch(branch))
+        checks = []
+        if keyword == "oneOf":
+            self._draft.exclusive.add(ref.id)
+            checks.append(Check("one_of", tuple(map(self.check_of, owner.each(keyword)))))
+        discriminator = owner.annotation("discriminator")
+        tag = discriminator.get("propertyName") if isinstance(discriminator, dict) else None
+        return Union(tuple(branches), tag if isinstance(tag, str) else None), checks
+
+    def _formats(self, whole: Conjunction) -> set[str]:
+        return {name for _, name in whole.each("format")}.difference(self._plain_formats)
+
+    def _of_kind(self, whole: Conjunction, kind: Kind) -> tuple[Shape, list[Check]]:
+        about: frozenset[Kind] = frozenset(["integer" if kind == "fraction" else kind])
+        checks = list(value_checks(whole, about, self.check_of))
+        formats = self._formats(whole)
+        shape: Shape
+        more: list[Check] = []
+        if kind == "object":
+            shape, more = object_shape(whole, self)
+        elif kind == "array":
+            shape, more = array_shape(whole, self)
+        elif kind == "string":
+            shape, more = string_type(formats, checks)
+        else:
+            shape = integer_type(formats, checks) if kind == "integer" else _SCALARS[kind]
+            for name in (
+                formats & FORMAT_RANGES.keys() if self._ranges and "integer" in about else ()
+            ):
+                more += map(call, ("minimum", "maximum"), FORMAT_RANGES[name])
+        return shape, [c for c in _ordered(checks + more) if not said_by_shape(shape, c)]
+
+    def _free_form(self, whole: Conjunction, kinds: frozenset[Kind]) -> tuple[Shape, list[Check]]:
+        checks = list(value_checks(whole, kinds, self.check_of))
+        if "string" in kinds:
+            checks += string_type(self._formats(whole), [ALWAYS])[1]
+        if "object" in kinds:
+            checks += [call("required", *keys) for _, keys in whole.each("required")]
+        return Json(), [*kinds_check(kinds), *_ordered(checks)]
+
+
+def _only_adds_null(node: Node) -> bool:
+    """OpenAPI 3.0's `nullable` beside a reference or a union, with no `type` to widen."""
+    keywords = node.keywords
+    return keywords.get("nullable") is True and not keywords.keys().isdisjoint(
+        {"$ref", "allOf", "anyOf", "oneOf"}
+    )
+
+
+def _ordered(checks: Iterable[Check]) -> list[Check]:
+    """Lower limits, upper limits, then the rest: never in the order of a file's keys."""
+    return sorted(conjuncts(checks), key=lambda c: ("min" not in c.op, "max" not in c.op, c.op))

@@ -1,0 +1,182 @@
+"""The third pass: rewrite a simplified draft with final ids, spelling small types in place."""
+
+from dataclasses import replace
+
+from ..findings import Finding
+from ..ir.checks import ALWAYS, NEVER, Check, conjuncts, has_kind, matches
+from ..ir.schema import Schema
+from ..ir.types import (
+    Branch,
+    Checked,
+    Const,
+    Definition,
+    Field,
+    Integer,
+    Json,
+    ListOf,
+    MapOf,
+    Null,
+    Nullable,
+    Record,
+    Ref,
+    Shape,
+    Tuple,
+    Type,
+    Union,
+)
+from ..load.nodes import Node
+from .draft import Draft
+from .identify import Identifier, break_alias_cycles
+
+_LARGEST_INLINE_CHECK = 24
+
+
+def finish(draft: Draft, simplified: dict[str, Definition]) -> tuple[Schema, list[Finding]]:
+    break_alias_cycles(draft, simplified)
+    finisher = _Finisher(draft, simplified)
+    return finisher.run(), finisher.warnings
+
+
+class _Finisher:
+    def __init__(self, draft: Draft, simplified: dict[str, Definition]) -> None:
+        self._simplified, self._draft = simplified, draft
+        self._exact, self._tidy = Schema(draft.definitions), Schema(simplified)
+        self._identifier = Identifier(draft, simplified)
+        self._types: dict[str, Type] = {}
+        self._checks: dict[str, Check] = {}
+        self._validators: dict[str, Check] = {}
+        self._validator_names: dict[str, str] = {}
+        self._owner = ""
+        self.warnings: list[Finding] = []
+
+    def run(self) -> Schema:
+        identities = self._identifier.identities
+        definitions = {}
+        for name in sorted(self._identifier.models, key=lambda name: identities[name].id):
+            self._owner = identities[name].id
+            source = self._simplified[name]
+            body, checks = self._body(source), self._resolved(source.checks)
+            if isinstance(body, Checked):
+                body, checks = body.inner, conjuncts(body.checks + checks)
+            if isinstance(body, Json) and _with_null(_checked(body, checks), source) == Json():
+                checks = ()
+            nullable = source.nullable and (bool(checks) or not isinstance(body, Json | Null))
+            definitions[self._owner] = replace(
+                source,
+                id=self._owner,
+                name=identities[name].name,
+                body=body,
+                checks=checks,
+                nullable=nullable,
+            )
+        return Schema(definitions, self._validators)
+
+    def _type(self, shape: Type) -> Type:
+        """The final type of a place, null included."""
+        if not isinstance(shape, Ref):
+            return shape
+        return _with_null(self._core(shape), self._simplified[shape.id])
+
+    def _core(self, ref: Type) -> Type:
+        if not isinstance(ref, Ref):
+            return ref
+        if ref.id not in self._types:
+            source = self._simplified[ref.id]
+            if ref.id in self._identifier.models and not self._is_spelled_in_place(source):
+                self._types[ref.id] = Ref(self._identifier.identities[ref.id].id)
+            else:
+                body = self._body(source)
+                assert isinstance(body, Type)
+                self._types[ref.id] = _checked(body, self._resolved(source.checks))
+        return self._types[ref.id]
+
+    def _is_spelled_in_place(self, source: Definition) -> bool:
+        """A name for free-form JSON, null or a constant would hide how a field must be held."""
+        while isinstance(source.body, Ref):
+            source = self._simplified[source.body.id]
+        return isinstance(source.body, Json | Null | Const)
+
+    def _body(self, source: Definition) -> Shape:
+        match body := source.body:
+            case Ref():
+                return self._core(body)
+            case ListOf(item):
+                return ListOf(self._type(item))
+            case MapOf(value):
+                return MapOf(self._type(value))
+            case Tuple(items, required, rest):
+                return Tuple(tuple(map(self._type, items)), required, rest and self._type(rest))
+            case Record(fields, extra):
+                finished = sorted(map(self._field, fields), key=lambda member: member.fixed is None)
+                return Record(tuple(finished), extra and self._type(extra))
+            case Union(branches, tag):
+                labels = self._identifier.labels(source.id)
+                types = (self._member(branch.type) for branch in branches)
+                return Union(tuple(map(Branch, types, labels)), tag)
+        return body
+
+    def _member(self, ref: Type) -> Type:
+        """An integer in a union is exact in every language, whatever alias it came through."""
+        body, checks = self._tidy.resolve(ref)
+        if isinstance(body, Integer):
+            return _checked(replace(body, wide=True), self._resolved(checks))
+        return self._core(ref)
+
+    def _field(self, member: Field) -> Field:
+        assert isinstance(member.type, Ref)
+        default = member.default
+        if default is not None and not self._exact.accepts(member.type, default.data):
+            default = None
+            if isinstance(member.place, Node):
+                message = f"the default of {member.key!r} is not valid for it, so it has none"
+                self.warnings.append(member.place.warning("default", "invalid-default", message))
+        absent = member.null_is_absent and not self._simplified[member.type.id].nullable
+        return replace(member, type=self._type(member.type), default=default, null_is_absent=absent)
+
+    def _resolved(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
+        return conjuncts(check.substitute(self._check) for check in checks) if checks else ()
+
+    def _check(self, name: str) -> Check:
+        """What stands for `matches(name)`: a model's validator, a small check, or a named one."""
+        if name in self._checks:
+            return self._checks[name]
+        source = self._simplified[name]
+        if name in self._identifier.models and not self._is_spelled_in_place(source):
+            own = self._type(Ref(name))
+            self._checks[name] = self._exact.check_of(own)
+        elif name in self._validator_names:
+            self._checks[name] = matches(self._validator_name(name))
+        else:
+            self._validator_names[name] = ""
+            check = self._exact.validator(name).substitute(self._check)
+            if name in self._checks or sum(1 for _ in check.walk()) > _LARGEST_INLINE_CHECK:
+                self._validators[self._validator_name(name)] = check
+                check = matches(self._validator_name(name))
+            self._checks[name] = check
+        return self._checks[name]
+
+    def _validator_name(self, name: str) -> str:
+        if not self._validator_names[name]:
+            origin = self._draft.origins.get(name)
+            steps = [str(step) for step in origin.path[-2:]] if origin else []
+            label = f"{self._owner}@{' '.join(steps)}"
+            while label in self._validators:
+                label += " inner"
+            self._validator_names[name], self._validators[label] = label, NEVER
+        return self._validator_names[name]
+
+
+def _checked(inner: Type, checks: tuple[Check, ...]) -> Type:
+    if isinstance(inner, Checked):
+        inner, checks = inner.inner, conjuncts(inner.checks + checks)
+    return Checked(inner, checks) if checks and inner != Null() else inner
+
+
+def _with_null(core: Type, source: Definition) -> Type:
+    if not source.nullable or isinstance(core, Json | Null):
+        return core
+    if isinstance(core, Checked) and core.inner == Json() and len(core.checks) == 1:
+        (check,) = core.checks
+        if check.op == "has_kind" and has_kind({*check.args, "null"}) == ALWAYS:
+            return Json()
+    return Nullable(core)

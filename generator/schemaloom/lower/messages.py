@@ -1,0 +1,49 @@
+"""Which records are messages, and the tag that tells them apart."""
+
+from ..ir.overlap import preferred_keys
+from ..ir.schema import Schema
+from ..ir.types import Record, Ref, Union, walk
+
+
+def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str, str]]:
+    """Unless the protocol names it, the tag is the constant that tells most top-level records
+    apart. Where two records share a value, it goes to the top-level one, or else to neither."""
+    nested = _nested(schema)
+    holders: dict[str, dict[str, list[str]]] = {}
+    for name, definition in schema.definitions.items():
+        if definition.key is not None and isinstance(definition.body, Record):
+            for member in definition.body.fields:
+                if member.fixed is not None and member.fixed.kind == "string":
+                    holders.setdefault(member.key, {}).setdefault(member.fixed.data, []).append(
+                        name
+                    )
+
+    def told_apart(key: str) -> dict[str, str]:
+        found = {
+            v: [n for n in names if n not in nested] or names
+            for v, names in holders.get(key, {}).items()
+        }
+        return {value: names[0] for value, names in sorted(found.items()) if len(names) == 1}
+
+    def score(key: str) -> int:
+        return sum(name not in nested for name in told_apart(key).values())
+
+    if tag is None:
+        tag = max(filter(score, preferred_keys(holders)), key=score, default=None)
+    messages = told_apart(tag) if tag is not None else {}
+    return (tag, messages) if messages else (None, {})
+
+
+def _nested(schema: Schema) -> set[str]:
+    """The definitions that occur inside some object or array."""
+    found: set[str] = set()
+    for definition in schema.definitions.values():
+        if not isinstance(definition.body, Union | Ref):
+            found.update(part.id for part in walk(definition.body) if isinstance(part, Ref))
+    pending = list(found)
+    while pending:
+        parts = walk(schema.definitions[pending.pop()].body)
+        fresh = {part.id for part in parts if isinstance(part, Ref)} - found
+        found |= fresh
+        pending += fresh
+    return found

@@ -1,0 +1,173 @@
+"""A project, and generation as a pure function from it to `{path: bytes}`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from .findings import CommandError, Finding, InputError, suggestion
+from .load.protocols import find_protocols
+from .load.settings import load_settings
+from .protocol import Protocol, gather
+from .targets import TARGETS, target
+from .targets.package import Binding, Bundle, Package
+from .targets.templates import Templates
+
+
+class Project:
+    """Reads its files lazily, and keeps what it read. Any method may raise InputError."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = load_settings(root)
+        self._bindings: dict[tuple[str, str], Binding] = {}
+
+    @cached_property
+    def protocols(self) -> dict[str, Protocol]:
+        found = find_protocols(self.root, self.settings.schema)
+        return {name: Protocol(files) for name, files in found.items()}
+
+    def protocol(self, name: str) -> Protocol:
+        if name not in self.protocols:
+            raise CommandError(
+                f"there is no protocol {name!r}. The protocols are: {', '.join(self.protocols)}"
+            )
+        return self.protocols[name]
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return TARGETS if self.settings.targets is None else self.settings.targets
+
+    def verify(self) -> None:
+        """Raises InputError with every fault in the snapshots, rules and settings."""
+        gather(Protocol.verify, self.protocols.values())
+        if findings := list(self._stale_settings()):
+            raise InputError(*findings)
+
+    def warnings(self) -> list[Finding]:
+        """Those of each newest snapshot; older ones are frozen and cannot be mended."""
+        return [w for p in self.protocols.values() for w in p.snapshot(p.versions[-1]).warnings]
+
+    def undecided(self) -> list[Finding]:
+        """One finding for each change that can be refused and has no rule."""
+        return [
+            f for p in self.protocols.values() for report in p.reports() for f in report.undecided()
+        ]
+
+    def generate(self) -> dict[str, dict[str, bytes]]:
+        """The files of each target, by their paths under `settings.folder_of(target)`."""
+        self.verify()
+        return dict(zip(self.targets, gather(self._generate, self.targets), strict=True))
+
+    def vendored(
+        self, protocol: str, language: str, version: str, name: str, header: str | None = None
+    ) -> dict[str, bytes]:
+        """One binding for an SDK's own tree, with converters for the versions up to its own."""
+        source = self.protocol(protocol)
+        source.verify()
+        known = source.versions[: source.index(version) + 1]
+        bundle = self._bundle(source, language, known, [version])
+        return _render(language, self._package(language, [bundle], name, header, vendored=True))
+
+    def templates(self, name: str) -> Templates:
+        folder = self.settings.templates
+        return Templates(name, self.root / folder, folder) if folder else Templates(name)
+
+    def _generate(self, name: str) -> dict[str, bytes]:
+        bundles = [
+            self._bundle(p, name, p.versions, self._modelled(p)) for p in self.protocols.values()
+        ]
+        return _render(name, self._package(name, bundles, self._options(name).get("package")))
+
+    def _options(self, name: str) -> Mapping[str, Any]:
+        return self.settings.by_target.get(name, {})
+
+    def _package(
+        self,
+        language: str,
+        bundles: Sequence[Bundle],
+        name: str | None,
+        header: str | None = None,
+        *,
+        vendored: bool = False,
+    ) -> Package:
+        header = self.settings.header if header is None else header
+        initialisms = tuple(word.upper() for word in self.settings.initialisms)
+        return Package(
+            tuple(bundles),
+            self.templates(language),
+            name,
+            header.strip("\n"),
+            initialisms,
+            vendored,
+            self._options(language),
+        )
+
+    def _modelled(self, protocol: Protocol) -> list[str]:
+        """The versions that get models, newest first."""
+        wanted = self.settings.models.get(protocol.name) or protocol.versions[-1:]
+        wanted = [wanted] if isinstance(wanted, str) else wanted
+        return [v for v in reversed(protocol.versions) if v in wanted or "all" in wanted]
+
+    def _bundle(
+        self, protocol: Protocol, language: str, known: tuple[str, ...], modelled: Sequence[str]
+    ) -> Bundle:
+        for version in modelled:
+            if (protocol.name, version) not in self._bindings:
+                self._bindings[protocol.name, version] = protocol.binding(
+                    version, tests=self.settings.tests
+                )
+        bindings = tuple(self._bindings[protocol.name, version] for version in modelled)
+        names = {
+            s.removeprefix(f"{protocol.name}:"): name for s, name in self._names(language).items()
+        }
+        return Bundle(
+            protocol.name,
+            known,
+            bindings,
+            protocol.converter(known),
+            names,
+            partial(protocol.reports, known),
+        )
+
+    def _names(self, language: str) -> dict[str, str]:
+        return dict(self.settings.by_target.get(language, {}).get("names", {}))
+
+    def _stale_settings(self) -> Iterator[Finding]:
+        settings = self.settings
+        for name in set(self.targets).difference(TARGETS):
+            yield settings.error(
+                ("targets",), f"there is no target {name!r}", suggestion(name, TARGETS)
+            )
+        if settings.templates and not (self.root / settings.templates).is_dir():
+            yield settings.error(("templates",), f"{settings.templates!r} is not a folder")
+        for name, wanted in settings.models.items():
+            if name not in self.protocols:
+                yield settings.error(
+                    ("models", name),
+                    f"there is no protocol {name!r}",
+                    suggestion(name, self.protocols),
+                )
+                continue
+            known = (*self.protocols[name].versions, "all")
+            for version in {*([wanted] if isinstance(wanted, str) else wanted)}.difference(known):
+                yield settings.error(
+                    ("models", name),
+                    f"{name} has no version {version!r}",
+                    suggestion(version, known),
+                )
+        for language in settings.by_target:
+            for subject, name in self._names(language).items():
+                path = (language, "names", subject)
+                if not name.isidentifier():
+                    yield settings.error(path, f"{name!r} is not an identifier")
+                if not any(
+                    subject.removeprefix(f"{n}:") in p.first_seen for n, p in self.protocols.items()
+                ):
+                    yield settings.error(
+                        path, f"{subject!r} is not a type or field of any protocol"
+                    )
+
+
+def _render(name: str, package: Package) -> dict[str, bytes]:
+    return {path: text.encode() for path, text in sorted(target(name).render(package).items())}

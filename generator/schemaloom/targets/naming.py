@@ -1,0 +1,150 @@
+"""Names in code: words and cases, and who keeps a name when two want it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from zlib import crc32
+
+from ..ir import ids
+from ..ir.types import Definition
+
+Spell = Callable[[str], str]
+"""Makes a legal identifier in one language and case from any text."""
+
+_SYMBOLS = dict(
+    zip(
+        " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
+        "space not quote hash dollar percent and apostrophe open close star plus comma minus dot"
+        " slash colon semicolon less equal greater question at bracket backslash endbracket caret"
+        " underscore backtick brace bar endbrace tilde".split(),
+        strict=True,
+    )
+)
+_WORD = re.compile(
+    r"[A-Z]{1,2}[a-z]+\d*(?<![A-Z]{2}s)|[A-Z]+?(?=[A-Z][a-z]{2})|[A-Z]+s?\d*|[^A-Z]+"
+)
+
+
+def _is_letter(char: str) -> bool:
+    """Only what Unicode 3.2 had, so that every compiler and Python version agrees."""
+    return char <= "\uffff" and unicodedata.ucd_3_2_0.category(char) in ("Lu", "Ll", "Lo", "Nd")
+
+
+@cache
+def chunks(text: str) -> tuple[str, ...]:
+    """The runs of letters and digits. Text that has none is spelled out: `!=` is "not equal"."""
+    if not text.isascii():
+        plain = "".join(c if _is_letter(c) else " " for c in unicodedata.normalize("NFKC", text))
+        found = plain.split()
+    else:
+        found = re.findall(r"[A-Za-z0-9]+", text)
+    return tuple(found or spelled_out(text).split() or ["empty"])
+
+
+def spelled_out(text: str) -> str:
+    return "".join(c if _is_letter(c) else f" {_SYMBOLS.get(c, f'u{ord(c):x}')} " for c in text)
+
+
+@cache
+def words(text: str) -> tuple[str, ...]:
+    """`TIRunContext` is TI, Run, Context, and `GetXCom` is Get, XCom."""
+    return tuple(word for chunk in chunks(text) for word in _WORD.findall(chunk))
+
+
+def snake(text: str) -> str:
+    return "_".join(word.lower() for word in words(text))
+
+
+def screaming(text: str) -> str:
+    return "_".join(word.upper() for word in words(text))
+
+
+def pascal(text: str, initialisms: Collection[str] = ()) -> str:
+    """Keeps the capitals of a name that is already in this case, such as `TIRunContext`."""
+    parts = []
+    for chunk in chunks(text):
+        for word in _WORD.findall(chunk.lower() if chunk.isupper() and chunk != text else chunk):
+            if word.upper() in initialisms:
+                word = word.upper()
+            elif word.endswith("s") and word[:-1].upper() in initialisms:
+                word = word[:-1].upper() + "s"
+            parts.append(word[0].upper() + word[1:])
+    return "".join(parts)
+
+
+def camel(text: str) -> str:
+    first = words(text)[0]
+    whole = pascal(text)
+    return whole[: len(first)].lower() + whole[len(first) :]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that needs a name. The result may depend on rivals only if names collide."""
+
+    id: str
+    text: str
+    spell: Spell
+    rank: int = 0
+    """Between claims of the same age, the lower rank keeps the name."""
+    fallbacks: tuple[str, ...] = ()
+    subject: str | None = None
+    """The id whose age counts, if not its own."""
+
+    def options(self) -> Iterator[str]:
+        yield self.spell(self.text)
+        yield from map(self.spell, self.fallbacks)
+        if " " not in self.text.strip():
+            yield self.spell(spelled_out(self.text))
+        text = self.text
+        while True:
+            text += f" x{crc32((self.id + text).encode()) % 0x10000:04x}"
+            yield self.spell(text)
+
+
+def definition_claim(definition: Definition, spell: Spell) -> Claim:
+    if definition.id == ids.ROOT:
+        return Claim(definition.id, definition.name, spell, 1, (f"{definition.name} root",))
+    if definition.key is not None:
+        return Claim(definition.id, definition.name, spell, 0, (f"{definition.name} type",))
+    word = "group" if definition.id.startswith("@") else "inline"
+    return Claim(definition.id, definition.name, spell, 2, (f"{definition.name} {word}",))
+
+
+def assign(
+    claims: Iterable[Claim],
+    reserved: Collection[str] = (),
+    seniority: Callable[[str], int] = lambda _: 0,
+    overrides: Mapping[str, str] | None = None,
+    fold: Callable[[str], str] = str,
+) -> dict[str, str]:
+    """A distinct name for each claim's id. The oldest keeps a name, so additions rename nothing.
+
+    `fold` says which names count as the same, such as `str.lower` where names become files.
+    """
+    claims = list(claims)
+    names = {
+        claim.id: overrides[claim.id] for claim in claims if overrides and claim.id in overrides
+    }
+    taken = {fold(name) for name in (*reserved, *names.values())}
+    rest = [claim for claim in claims if claim.id not in names]
+    wanted = {claim.id: claim.spell(claim.text) for claim in rest}
+    if len({fold(name) for name in wanted.values()} - taken) == len(rest):
+        return names | wanted
+
+    def precedence(claim: Claim) -> tuple[object, ...]:
+        respelled = wanted[claim.id] != claim.text, claim.text != snake(claim.text)
+        return (
+            seniority(claim.subject or claim.id),
+            claim.rank,
+            respelled,
+            len(claim.text),
+            claim.id,
+        )
+
+    for claim in sorted(rest, key=precedence):
+        names[claim.id] = next(name for name in claim.options() if fold(name) not in taken)
+        taken.add(fold(names[claim.id]))
+    return names

@@ -1,0 +1,60 @@
+"""Finds and renders a target's templates. A project's own take the place of the built-in ones."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..findings import Finding, InputError, Location
+from ..load.documents import read_text
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_PACKAGE = Path(__file__).parents[1]
+_IN_WHEEL = _PACKAGE / "templates"
+BUILT_IN = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "templates"
+
+
+class Templates:
+    def __init__(self, target: str, overrides: Path | None = None, label: str = "") -> None:
+        self._target, self._overrides, self._label = target, overrides, label
+
+    def _find(self, name: str) -> tuple[Path, str]:
+        relative = f"{self._target}/{name}"
+        if self._overrides and (self._overrides / relative).is_file():
+            return self._overrides / relative, f"{self._label}/{relative}"
+        return BUILT_IN / relative, f"templates/{relative}"
+
+    def source(self, name: str) -> str:
+        """A plain file, such as a part of the runtime."""
+        return read_text(*self._find(name))
+
+    def render(self, name: str, /, **view: Any) -> str:
+        try:
+            return self._environment.get_template(name).render(view)
+        except Exception as error:
+            if location := self._place_in_override(error):
+                raise InputError(Finding(location, "invalid-template", str(error))) from None
+            raise
+
+    def _place_in_override(self, error: Exception) -> Location | None:
+        from traceback import walk_tb
+
+        frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+        own = [
+            Location(*f) for f in frames if self._overrides and f[0].startswith(f"{self._label}/")
+        ]
+        return own[-1] if own else None
+
+    @cached_property
+    def _environment(self) -> "Environment":
+        from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+        return Environment(
+            loader=FunctionLoader(lambda name: (self.source(name), self._find(name)[1], None)),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+        )
