@@ -7,7 +7,8 @@ ITEM = "[]"
 ENTRY = "{}"
 
 _PLAIN = re.compile(r"[^\s.()\[\]{}`#@]+")
-_NAME = r"`(?:[^`]|``)*`|[^.()\[\]{}`]+"
+_NAME = r"`(?:[^`]|``)*`|[^.()\[\]{}`@]+"
+_PART = rf"\.?(?:{_NAME})|\((?:{_NAME})\)|\[\d*\]|\{{\}}|@\w*"
 
 
 def quoted(key: str) -> str:
@@ -30,3 +31,30 @@ def split_path(path: str) -> tuple[str, ...] | None:
     if not parts or ".".join(parts) != path:
         return None
     return tuple(p[1:-1].replace("``", "`") if p.startswith("`") else p for p in parts)
+
+
+def split_keys(place: str) -> tuple[str, tuple[str, ...]]:
+    """A place as what it starts from and the keys that follow: `A[].b.c` is `A[]`, then b and c."""
+    parts = re.findall(_PART, place)
+    count = 0
+    while count < len(parts) - 1 and parts[-1 - count].startswith("."):
+        count += 1
+    head = "".join(parts[: len(parts) - count])
+    return head, split_path(place[len(head) + 1 :]) or ()
+
+
+def widening(place: str) -> list[str]:
+    """A place, then each wider one up to its field or type: `A.b[](null)`, `A.b[]`, `A.b`."""
+    parts = re.findall(_PART, place)
+    found = [place]
+    while len(parts) > 1 and parts.pop()[0] in "([{":
+        found.append("".join(parts))
+    return found
+
+
+def without_aspects(place: str) -> str:
+    return next(
+        wider
+        for wider in widening(place)
+        if not wider.endswith(")") or wider == widening(place)[-1]
+    )

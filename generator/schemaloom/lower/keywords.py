@@ -27,7 +27,7 @@ _LIMITS: dict[str, tuple[Kind, str]] = {
 _LARGEST_SIZE = 2**31 - 1
 _FLOAT32 = 3.4028234663852886e38
 FORMAT_RANGES: dict[str, tuple[float, float]] = {
-    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},
+    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64)},
     "float": (-_FLOAT32, _FLOAT32),
 }

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..ir.checks import NEVER, Check
-from ..ir.overlap import Footprints, all_disjoint
+from ..ir.checks import ALWAYS, NEVER, Check, call
+from ..ir.overlap import Footprints, all_disjoint, find_tag
 from ..ir.schema import Schema
 from ..ir.types import (
     Boolean,
@@ -24,6 +24,7 @@ from ..ir.types import (
 )
 from ..ir.values import NULL, SAFE_INTEGER, Kind, Value
 from .draft import Draft
+from .keywords import has_key
 
 _HOLDERS: dict[Kind, Shape] = {
     "integer": Integer(wide=True),
@@ -73,9 +74,18 @@ class _Simplifier:
         takes_null = takes_null and all(self._schema.passes(check, None) for check in checks)
         if isinstance(body, Json | Ref):
             return replace(definition, nullable=takes_null)
-        if name in self._draft.exclusive and all_disjoint([self._footprints.of(r) for r in refs]):
-            checks = checks[1:]
+        if name in self._draft.exclusive:
+            checks = (*self._exclusivity(checks[0], refs), *checks[1:])
         return self._one_of(definition, self._flattened(refs, name), checks, takes_null)
+
+    def _exclusivity(self, one_of: Check, refs: list[Ref]) -> list[Check]:
+        """What is left to check of `oneOf`, given that the decoder has found one branch."""
+        prints = [self._footprints.of(ref) for ref in refs]
+        if all_disjoint(prints):
+            return []
+        if (tag := find_tag(prints)) is not None:
+            return [call("if_else", has_key(tag), ALWAYS, one_of)]
+        return [one_of]
 
     def _is_inline(self, definition: Definition) -> bool:
         return definition.id not in self._draft.named and not definition.checks
