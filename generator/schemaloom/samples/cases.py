@@ -1,0 +1,277 @@
+"""The samples of one definition, as values of that definition."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..ir.checks import Check, call
+from ..ir.schema import Schema
+from ..ir.types import (
+    Branch,
+    Checked,
+    Const,
+    Definition,
+    Enum,
+    Field,
+    Json,
+    ListOf,
+    MapOf,
+    Nullable,
+    Record,
+    Ref,
+    Shape,
+    String,
+    Tuple,
+    Union,
+)
+from ..ir.values import Value, kind_of
+from ..load.documents import DataPath
+from .choices import negation
+from .roundtrip import branch_for
+from .scalars import Seed
+from .solver import NONE, Solver
+
+Sample = tuple[str, Any]
+
+_UNDECLARED = "x-undeclared"
+_OF_EACH_KIND = (1.5, "text", True, [], {}, None)
+_LONGEST_FAULT = 300
+_FAULTS_BY_CHECK = 4
+
+
+def holding(path: DataPath, check: Check) -> Check:
+    """Passes a value that has something at the path, which passes the check."""
+    for step in reversed(path):
+        if isinstance(step, str):
+            parts = call("has_kind", "object"), call("required", step), call("prop", step, check)
+        else:
+            parts = (
+                call("has_kind", "array"),
+                call("min_items", step + 1),
+                call("item", step, check),
+            )
+        check = call("all_of", *parts)
+    return check
+
+
+def put(tree: Any, path: DataPath, value: Any) -> Any:
+    if not path:
+        return value
+    step = path[0]
+    inner = put(tree[step], path[1:], value) if len(path) > 1 else value
+    return (
+        tree | {step: inner} if isinstance(step, str) else [*tree[:step], inner, *tree[step + 1 :]]
+    )
+
+
+class Sampler:
+    """A sample spells out one definition, and holds only the minimal values of the others. So a
+    new optional field changes the samples of its own type alone."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema, self._solver = schema, Solver(schema)
+        self._typical: dict[tuple[Shape, Seed], Any] = {}
+
+    def find(self, shape: Shape, seed: Seed, *checks: Check) -> Any:
+        return self._solver.find(call("all_of", self.schema.check_of(shape), *checks), seed)
+
+    def minimal(self, definition: Definition) -> Any:
+        return self.find(Ref(definition.id), _seed(definition))
+
+    def placed(self, definition: Definition, base: Any, path: DataPath, value: Any) -> Any:
+        """A value of the definition with `value` at the path, and else like `base` if it can be."""
+        if value is NONE:
+            return NONE
+        whole = put(base, path, value)
+        if len(path) == 1 and not definition.checks and isinstance(definition.body, Record):
+            return whole
+        if self.schema.accepts(Ref(definition.id), whole):
+            return whole
+        wanted = holding(path, Check("among", (Value.of(value),)))
+        return self.find(Ref(definition.id), _seed(definition), wanted) if path else NONE
+
+    def typical(self, shape: Shape, seed: Seed) -> Any:
+        """A value that shows what the place is for: not null, and not an empty list or map."""
+        if (value := self._typical.get((shape, seed), NONE)) is NONE:
+            value = self._typical[shape, seed] = self._make_typical(shape, seed)
+        return value
+
+    def _make_typical(self, shape: Shape, seed: Seed) -> Any:
+        if isinstance(shape, Nullable):
+            value = self.typical(shape.inner, seed)
+            return None if value is NONE else value
+        body, checks = self.schema.resolve(shape)
+        value = NONE
+        match body:
+            case Json():
+                value = {seed.name: [seed.number, "text", None]}
+            case String("duration"):
+                value = f"PT{seed.number}M"
+            case ListOf(item) if (inner := self.typical(item, seed)) is not NONE:
+                value = [inner]
+            case MapOf(entry) if (inner := self.typical(entry, seed)) is not NONE:
+                value = {"key": inner}
+        if value is not NONE and all(self.schema.passes(check, value) for check in checks):
+            return value
+        if isinstance(body, ListOf | MapOf):
+            size = call("min_items" if isinstance(body, ListOf) else "min_properties", 1)
+            value = self.find(shape, seed, size)
+            return self.find(shape, seed) if value is NONE else value
+        return self.find(shape, seed)
+
+    def field_value(self, member: Field) -> Any:
+        """Not the default if it can be helped, since converters treat the default apart."""
+        value = self.typical(member.type, Seed(member.key))
+        if value is not NONE and member.default and Value.of(value) == member.default:
+            return self.typical(member.type, Seed(member.key, 1))
+        return value
+
+    def slots(self, definition: Definition, base: Any) -> Iterator[tuple[Shape, DataPath, Any]]:
+        """Each type directly inside a definition, its path, and a value of the whole with it."""
+        seed = _seed(definition)
+        match body := definition.body:
+            case Record(fields, extra):
+                for member in fields:
+                    path = (member.key,)
+                    whole = self.placed(definition, base, path, self.field_value(member))
+                    if whole is NONE:
+                        wanted = call("required", member.key)
+                        whole = self.find(Ref(definition.id), seed, wanted)
+                    yield member.type, path, whole
+                if extra and extra != Json() and all(m.key != _UNDECLARED for m in fields):
+                    value = self.typical(extra, seed)
+                    yield (
+                        extra,
+                        (_UNDECLARED,),
+                        self.placed(definition, base, (_UNDECLARED,), value),
+                    )
+            case Tuple(items, _, rest):
+                values: list[Any] = []
+                for at, item in enumerate([*items, *filter(None, [rest])]):
+                    values.append(self.typical(item, Seed(seed.name, at)))
+                    if values[-1] is NONE:
+                        break
+                    yield (
+                        item,
+                        (at,),
+                        self.placed(definition, [*values, *base[at + 1 :]], (at,), values[-1]),
+                    )
+            case Union(branches):
+                for branch in branches:
+                    yield branch.type, (), self._of_branch(definition, body, branch)
+            case Enum():
+                pass
+            case _:
+                yield body, (), self.typical(Ref(definition.id), seed)
+
+    def _of_branch(self, definition: Definition, union: Union, branch: Branch) -> Any:
+        """A value for which decoders pick this branch, unless earlier branches take them all."""
+        seed, own = _seed(definition), Ref(definition.id)
+        value = self.typical(branch.type, seed)
+        tagged = []
+        if union.tag is not None and branch.tags and isinstance(value, dict):
+            value = value if union.tag in value else {union.tag: branch.tags[0], **value}
+            tagged = [call("required", union.tag)]
+        if value is NONE or (
+            branch_for(self.schema, union, value) is branch
+            and (not definition.checks or self.schema.accepts(own, value))
+        ):
+            return value
+        earlier = union.branches[: union.branches.index(branch)]
+        rivals = [b.guard or call("has_kind", *b.kinds) for b in earlier if b.kinds and not tagged]
+        found = self.find(branch.type, seed, *definition.checks, *tagged, negation(*rivals))
+        return self.find(branch.type, seed, *definition.checks) if found is NONE else found
+
+    def valid(self, definition: Definition, base: Any) -> Iterator[Sample]:
+        """Some may be NONE, and some may repeat."""
+        yield "minimal", base
+        match definition.body:
+            case Record(fields, extra):
+                full = {member.key: self.field_value(member) for member in fields}
+                if extra:
+                    full.setdefault(_UNDECLARED, self.typical(extra, Seed("extra")))
+                nulls = {m.key: None for m in fields if m.null_is_absent or self._is_nullable(m)}
+                defaults = {m.key: m.default.data for m in fields if m.default}
+                for label, values in (("full", full), ("nulls", nulls), ("defaults", defaults)):
+                    yield label, self._with_most(definition, base, values)
+            case Enum(members):
+                yield from ((f"member {member.data}", member.data) for member in members)
+            case Union(branches) as union:
+                for branch in branches:
+                    value = self._of_branch(definition, union, branch)
+                    yield f"branch {branch.label}", value
+                    for tag in branch.tags[1:] if isinstance(value, dict) else ():
+                        yield f"tag {tag}", self.placed(definition, value, (str(union.tag),), tag)
+            case _:
+                wholes = [
+                    whole for _, _, whole in self.slots(definition, base) if whole is not NONE
+                ]
+                yield "full", wholes[-1] if wholes else NONE
+        if definition.nullable and definition.key is not None:
+            yield "null", None
+
+    def _is_nullable(self, member: Field) -> bool:
+        return "null" in self.schema.kinds(member.type)
+
+    def _with_most(self, definition: Definition, base: Any, values: dict[str, Any]) -> Any:
+        """`base` with as many of these fields as the definition's checks allow together."""
+
+        def fits(whole: dict[str, Any]) -> bool:
+            return all(self.schema.passes(check, whole) for check in definition.checks)
+
+        values = {key: value for key, value in values.items() if value is not NONE}
+        if fits(base | values):
+            return base | values
+        for key, value in values.items():
+            base = base | {key: value} if fits(base | {key: value}) else base
+        return base
+
+    def invalid(self, definition: Definition, base: Any) -> Iterator[Sample]:
+        """Values with one thing changed. A few may turn out to be valid, or NONE."""
+        seed, body = _seed(definition), definition.body
+        match body:
+            case Record(fields, extra):
+                for member in [m for m in fields if m.required][-1:]:
+                    yield f"no {member.key}", {k: v for k, v in base.items() if k != member.key}
+                typed = (m for m in fields if not isinstance(m.type, Json | Const))
+                for member in [*typed][:1]:
+                    if (wrong := self._of_another_kind(member.type)) is not NONE:
+                        yield f"wrong kind of {member.key}", base | {member.key: wrong}
+                if extra is None:
+                    yield "undeclared field", base | {_UNDECLARED: True}
+                bounded = [m for m in fields if isinstance(_present(m.type), Checked)]
+                for member in bounded[:_FAULTS_BY_CHECK]:
+                    for label, value in self._breaches(_present(member.type), Seed(member.key)):
+                        yield f"{member.key} {label}", base | {member.key: value}
+            case Enum(members):
+                beyond = max(member.data for member in members)
+                yield "unknown member", beyond + ("?" if isinstance(beyond, str) else 1)
+            case Union(_, str(tag)):
+                yield "unknown tag", {tag: "no such tag"}
+            case Tuple(_, required) if required:
+                yield "too short", base[: required - 1]
+            case _:
+                yield "wrong kind", self._of_another_kind(body)
+        if definition.checks:
+            yield from self._breaches(Ref(definition.id), seed)
+
+    def _of_another_kind(self, shape: Shape) -> Any:
+        kinds = self.schema.kinds(shape)
+        return next((value for value in _OF_EACH_KIND if kind_of(value) not in kinds), NONE)
+
+    def _breaches(self, shape: Shape, seed: Seed) -> Iterator[Sample]:
+        """Short values that fail one check of a type, and pass all the rest."""
+        body, checks = self.schema.resolve(shape)
+        for op, check in [*{check.op: check for check in checks}.items()][:_FAULTS_BY_CHECK]:
+            if op.startswith("max_") and check.args[0] > _LONGEST_FAULT:
+                continue
+            others = (other for other in checks if other is not check)
+            if (value := self.find(body, seed, *others, negation(check))) is not NONE:
+                yield f"breaks {op}", value
+
+
+def _present(shape: Shape) -> Shape:
+    return shape.inner if isinstance(shape, Nullable) else shape
+
+
+def _seed(definition: Definition) -> Seed:
+    return Seed(definition.name or "value")

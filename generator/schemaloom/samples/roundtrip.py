@@ -1,0 +1,185 @@
+"""The reference decoder and encoder: what every binding makes of a plain tree."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .. import limits
+from ..ir.checks import Check
+from ..ir.evaluate import search
+from ..ir.formats import CHECKED_FORMATS, canonical, has_format
+from ..ir.schema import Schema
+from ..ir.types import (
+    Branch,
+    Checked,
+    Integer,
+    Json,
+    ListOf,
+    MapOf,
+    Nullable,
+    Number,
+    Record,
+    Ref,
+    Shape,
+    String,
+    Tuple,
+    Union,
+)
+from ..ir.values import SAFE_INTEGER, kind_of, pointer
+from ..load.documents import DataPath
+
+_BEYOND_NATIVE_TIME = re.compile(r"^0000|T..:..:60|\.\d{10}|[+-](?:18:(?!00)..|19:..|2.:..)$")
+
+
+class FaultError(Exception):
+    """The first fault in a message. `kind` is "invalid" or "range"."""
+
+    def __init__(self, kind: str, path: DataPath) -> None:
+        self.kind, self.path, self.pointer = kind, path, pointer(path)
+        super().__init__(f"{kind} at {self.pointer!r}")
+
+
+def reencoded(schema: Schema, type: Shape, data: Any) -> Any:
+    """What decoding and then encoding gives in Python, Go and Kotlin. Raises FaultError."""
+    return Codec(schema).read(type, data)
+
+
+def branch_for(schema: Schema, union: Union, data: Any) -> Branch | None:
+    if isinstance(data, dict) and union.tag in data:
+        return next((b for b in union.branches if data[union.tag] in b.tags), None)
+    kind = kind_of(data)
+    fitting = (b for b in union.branches if kind in b.kinds)
+    return next((b for b in fitting if not b.guard or schema.passes(b.guard, data)), None)
+
+
+class Codec:
+    """With `narrow`, an integer that TypeScript cannot hold is out of range too. With
+    `spelling_only`, values are respelled, but no field is added or removed."""
+
+    def __init__(self, schema: Schema, *, narrow: bool = False, spelling_only: bool = False):
+        self._schema, self._narrow, self._spelling_only = schema, narrow, spelling_only
+
+    def read(self, shape: Shape, data: Any, path: DataPath = ()) -> Any:
+        checks: tuple[Check, ...] = ()
+        if isinstance(shape, Nullable):
+            if data is None:
+                return None
+            shape = shape.inner
+        if isinstance(shape, Ref | Checked):
+            shape, checks = self._schema.resolve(shape)
+        if len(path) >= limits.MESSAGE_DEPTH and isinstance(data, dict | list):
+            raise FaultError("range", ())
+        result = self._body(shape, data, path)
+        for check in checks:
+            if not self._schema.passes(check, data):
+                raise FaultError("invalid", self._blame(check, data, path))
+        return result
+
+    def _body(self, shape: Shape, data: Any, path: DataPath) -> Any:
+        kind = kind_of(data)
+        match shape:
+            case String(name) if kind == "string":
+                return _formatted(name, data, path) if name in CHECKED_FORMATS else data
+            case Record() if kind == "object":
+                return self._record(shape, data, path)
+            case Integer(wide, unsigned) if kind == "integer":
+                least, end = (0, 2**64) if unsigned else (-(2**63), 2**63)
+                small = isinstance(data, float) or self._narrow and not wide
+                if not least <= data < end or small and abs(data) > SAFE_INTEGER:
+                    raise FaultError("range", path)
+                return int(data)
+            case ListOf(item) if kind == "array":
+                return [self.read(item, value, (*path, at)) for at, value in enumerate(data)]
+            case MapOf(inner) if kind == "object":
+                return data | {
+                    key: self.read(inner, data[key], (*path, key)) for key in sorted(data)
+                }
+            case Json() if kind in ("array", "object"):
+                return self._body(ListOf(shape) if kind == "array" else MapOf(shape), data, path)
+            case Json() | Number() if kind in ("integer", "fraction"):
+                if not _is_double(data) and not (shape == Json() and -(2**63) <= data < 2**64):
+                    raise FaultError("range", path)
+                return data
+            case Tuple(items, required, rest) if kind == "array":
+                if len(data) < required or len(data) > len(items) and not rest:
+                    raise FaultError("invalid", path)
+                types = [*items, *[rest or Json()] * len(data)]
+                return [self.read(types[at], value, (*path, at)) for at, value in enumerate(data)]
+            case Union(_, tag):
+                if branch := branch_for(self._schema, shape, data):
+                    return self.read(branch.type, data, path)
+                at_tag = tag is not None and kind == "object"
+                raise FaultError("invalid", (*path, str(tag)) if at_tag else path)
+        if kind not in self._schema.kinds(shape) or not self._schema.accepts(shape, data):
+            raise FaultError("invalid", path)
+        return data
+
+    def _record(self, record: Record, data: dict[str, Any], path: DataPath) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for member in record.fields:
+            key = member.key
+            if key in data and not (member.null_is_absent and data[key] is None):
+                result[key] = self.read(member.type, data[key], (*path, key))
+            elif member.required:
+                raise FaultError("invalid", (*path, key))
+            elif self._spelling_only:
+                result |= {key: None} if key in data else {}
+            elif member.fixed is not None:
+                result[key] = member.fixed.data
+        if not data.keys() <= result.keys():
+            for key in sorted(data.keys() - {member.key for member in record.fields}):
+                if record.extra is None:
+                    raise FaultError("invalid", (*path, key))
+                result[key] = self.read(record.extra, data[key], (*path, key))
+        return result
+
+    def _blame(self, check: Check, data: Any, path: DataPath) -> DataPath:
+        """Where a check that fails is reported."""
+        if check.op == "required":
+            return (*path, next(key for key in check.args if key not in data))
+        if check.op == "prop_names":
+            return (*path, min(k for k in data if not self._schema.passes(check.args[0], k)))
+        for part, value, steps in self._parts(check, data):
+            if not self._schema.passes(part, value):
+                return self._blame(part, value, path + steps)
+        return path
+
+    def _parts(self, check: Check, data: Any) -> Iterator[tuple[Check, Any, DataPath]]:
+        op, args = check.op, check.args
+        if op == "all_of":
+            yield from ((part, data, ()) for part in args)
+        elif op == "matches":
+            yield self._schema.validator(args[0].name), data, ()
+        elif op == "if_else":
+            yield args[1] if self._schema.passes(args[0], data) else args[2], data, ()
+        elif op in ("prop", "item"):
+            yield args[1], data[args[0]], args[:1]
+        elif op == "items_from":
+            yield from ((args[1], data[at], (at,)) for at in range(args[0], len(data)))
+        elif op in ("pattern_props", "other_props"):
+            yield from ((args[-1], data[k], (k,)) for k in sorted(data) if governs(check, k))
+
+
+def governs(check: Check, key: str) -> bool:
+    """Whether a check applies its last argument to the value at this key."""
+    op, args = check.op, check.args
+    if op == "other_props":
+        return key not in args[0] and not any(search(regex, key) for regex in args[1])
+    return op == "prop" and args[0] == key or op == "pattern_props" and search(args[0], key)
+
+
+def _formatted(name: str, text: str, path: DataPath) -> str:
+    if not has_format(name, text):
+        raise FaultError("invalid", path)
+    text = canonical(name, text)
+    if name != "uuid" and _BEYOND_NATIVE_TIME.search(text):
+        raise FaultError("range", path)
+    return text
+
+
+def _is_double(number: float) -> bool:
+    try:
+        return math.isfinite(number) and float(number) == number
+    except OverflowError:
+        return False

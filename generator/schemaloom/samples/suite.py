@@ -1,0 +1,123 @@
+"""The cases of one version's generated tests."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..findings import Finding, Location
+from ..ir import ids
+from ..ir.types import Definition, Record
+from ..protocol import Protocol
+from .cases import Sample, Sampler, put
+from .emptiness import empty_types
+from .examples import examples_for
+from .older import Descent, differ
+from .roundtrip import Codec, FaultError
+from .sites import Site, sites
+from .solver import NONE
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\ufeff]")
+"""Some readers end a line at these, and editors hide them."""
+
+
+class Suite:
+    def __init__(self, protocol: Protocol, version: str) -> None:
+        snapshot = protocol.snapshot(version)
+        schema, known = snapshot.schema, protocol.versions[: protocol.index(version) + 1]
+        self._first_seen = protocol.first_seen
+        self._sampler = Sampler(schema)
+        self._codec = Codec(schema, narrow=True)
+        self._speller = Codec(schema, spelling_only=True)
+        self._descent = Descent(protocol.converter(known).downs[::-1])
+        declared = {
+            k: d for k, d in snapshot.declared.items() if k != ids.ROOT or snapshot.has_root
+        }
+        self._cases: dict[str, dict[str, dict[str, Any]]] = {key: {} for key in sorted(declared)}
+        self._inputs: set[tuple[str | None, str]] = set()
+
+        examples = [e for e in examples_for(protocol, version) if e.key in declared]
+        bases = {key: self._sampler.minimal(declared[key]) for key in self._cases}
+        roots = [Site(declared[k], b, declared[k]) for k, b in bases.items() if b is not NONE]
+        for site in sites(self._sampler, roots):
+            self._add_site(site)
+        for example in examples:
+            self._add_valid(declared[example.key], f"example: {example.name}", example.data)
+
+        lacking = [
+            declared[key]
+            for key, cases in self._cases.items()
+            if all("error" in case for case in cases.values())
+        ]
+        empty = empty_types(schema) if lacking else set()
+        folder = f"{protocol.files.label}/examples/{version}"
+        self.findings = [_ask_for_example(d, folder) for d in lacking if d.id not in empty]
+        lines = (_encode(case) for cases in self._cases.values() for case in cases.values())
+        text = "\n".join(f"{line}\n" for line in lines)
+        self.text = _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+    def _add_site(self, site: Site) -> None:
+        sampler, definition, owner = self._sampler, site.definition, site.owner
+        inline = definition is not owner
+        place = f"{definition.id.removeprefix(owner.id).removeprefix('.')}: " if inline else ""
+        for label, value in (*sampler.valid(definition, site.base), *self._arrivals(site)):
+            if inline:
+                value = sampler.placed(owner, site.around, site.path, value)
+            if value is not NONE and self._is_new(owner, value):
+                self._add_valid(owner, place + label, value)
+        for label, value in sampler.invalid(definition, site.base):
+            if value is not NONE:
+                self._add_invalid(
+                    owner, f"{place}invalid: {label}", put(site.around, site.path, value)
+                )
+
+    def _arrivals(self, site: Site) -> Iterator[Sample]:
+        """Each later field by itself, because in the full sample one refusal hides the others."""
+        definition, since = site.definition, self._first_seen
+        for member in definition.body.fields if isinstance(definition.body, Record) else ():
+            if since[ids.field_id(definition.id, member.key)] > since[definition.id]:
+                value = self._sampler.field_value(member)
+                whole = self._sampler.placed(definition, site.base, (member.key,), value)
+                yield f"with {member.key}", whole
+
+    def _is_new(self, owner: Definition, value: Any) -> bool:
+        before = len(self._inputs)
+        self._inputs.add((owner.key, _encode(value)))
+        return len(self._inputs) > before
+
+    def _add_valid(self, owner: Definition, label: str, value: Any) -> None:
+        """Leaves out a value that some binding cannot hold."""
+        try:
+            output = self._codec.read(owner.type, value)
+            if differ(output, value):
+                value = self._speller.read(owner.type, value)
+                output = self._codec.read(owner.type, value)
+        except FaultError:
+            return
+        case = {"input": value} | ({"output": output} if differ(output, value) else {})
+        if older := self._descent.of(str(owner.key), output):
+            case["older"] = older
+        self._add(owner, label, case)
+
+    def _add_invalid(self, owner: Definition, label: str, value: Any) -> None:
+        try:
+            self._codec.read(owner.type, value)
+        except FaultError as fault:
+            if fault.kind == "invalid" and self._is_new(owner, value):
+                self._add(owner, label, {"input": value, "error": "invalid", "path": fault.pointer})
+
+    def _add(self, owner: Definition, label: str, case: dict[str, Any]) -> None:
+        cases, name = self._cases[str(owner.key)], f"{owner.key}/{label}"
+        while name in cases:
+            name += " again"
+        cases[name] = {"name": name, "type": owner.key, **case}
+
+
+def _ask_for_example(definition: Definition, folder: str) -> Finding:
+    where = definition.place.locate() if definition.place else Location(folder)
+    is_root = definition.key == ids.ROOT
+    subject, prefix = ("the root", "") if is_root else (definition.key, f"{definition.key}__")
+    message = f"no sample of {subject} could be derived, so the generated tests do not cover it"
+    fix = f"Add a valid message as {folder}/{prefix}basic.json."
+    return Finding(where, "missing-example", message, fix, "warning")
