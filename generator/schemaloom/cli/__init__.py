@@ -2,17 +2,32 @@
 
 import argparse
 import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 
 from .. import __version__
 from ..findings import CommandError, InputError
+from ..load.settings import find_root
+from .report import printable, report
 
 COMMANDS = {
+    "generate": "write the bindings, converters, tests and reference pages",
     "replay": "run messages through a binding built with the real toolchain",
 }
-"""Each is a module here with `configure(parser)` and `run(options) -> int`, imported on use."""
+"""Each is a module here with `configure(parser)` and `run(options) -> int`, imported on use.
+
+`options.root` is the project's folder.
+"""
+
+_INTERRUPTED = 130
+_EPILOG = """\
+Exit 0: fine. Exit 1: findings. Exit 2: could not run.
+
+example:
+  schemaloom init && schemaloom generate && schemaloom check"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,18 +37,79 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Passes over a snapshot recurse once for each reference in a chain of lists and unions.
     sys.setrecursionlimit(10_000)
-    parser = argparse.ArgumentParser(prog="schemaloom")
+    try:
+        code = guarded(_run, _parser(arguments).parse_args(arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError:
+        # Output has nowhere to go. Python would try once more on exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    return code
+
+
+def guarded(run: Callable[[argparse.Namespace], int], options: argparse.Namespace) -> int:
+    """The exit code of a command, with its failure told to the user."""
+    try:
+        return run(options)
+    except InputError as error:
+        return report(options, error.findings) or 1
+    except BrokenPipeError:
+        raise
+    except CommandError as error:
+        reason = str(error)
+    except OSError as error:
+        reason = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    print(printable(f"schemaloom: error: {reason}"), file=sys.stderr)
+    return 2
+
+
+def _run(options: argparse.Namespace) -> int:
+    os.chdir(options.project)
+    options.root = Path.cwd()
+    if options.needs_project(options):
+        options.root = find_root(options.root)
+    return int(options.run(options))
+
+
+class _Help(argparse.HelpFormatter):
+    """Wraps prose, and leaves alone a paragraph with indented lines, such as examples."""
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        fill = super()._fill_text
+        return "\n\n".join(p if "\n  " in p else fill(p, width, indent) for p in text.split("\n\n"))
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="schemaloom",
+        description="Bindings and version converters from JSON Schema snapshots.",
+        epilog=_EPILOG,
+        formatter_class=_Help,
+    )
     parser.add_argument("--version", action="version", version=f"schemaloom {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _add_project(parser)
+    parser.set_defaults(project=".", checking=False, needs_project=lambda options: True)
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(
+            name, help=summary, description=description, formatter_class=_Help
+        )
         if name in arguments:
             module = import_module(f"{__name__}.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
-    try:
-        return int(options.run(options))
-    except (InputError, CommandError) as error:
-        print(error, file=sys.stderr)
-        return 2
+            _add_project(command)
+    return parser
+
+
+def _add_project(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-C",
+        "--project",
+        metavar="DIR",
+        default=argparse.SUPPRESS,
+        help="run as if started in this folder",
+    )

@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from pathlib import Path
 
 from ..findings import CommandError
 from ..project import Project
@@ -32,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
     except UnicodeDecodeError as error:
         raise CommandError(f"standard input is not UTF-8, at byte {error.start}") from None
     lines = [line for line in text.split("\n") if line.strip()]
-    by_language = replay(Project(Path.cwd()), list(dict.fromkeys(options.lang)), lines)
+    by_language = replay(Project(options.root), list(dict.fromkeys(options.lang)), lines)
     disagreements = 0
     for answers in zip(*by_language.values(), strict=True):
         if len(answers) == 1 or agree(answers):

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..findings import Finding, InputError, Location
-from .documents import DataPath, read_text
+from .documents import SUFFIXES, DataPath, read_text
 from .toml import TomlFile
+
+SETTINGS_FILES = ("schemaloom.toml", "pyproject.toml")
 
 
 @dataclass(frozen=True)
@@ -30,21 +32,50 @@ class Settings:
     def folder_of(self, target: str) -> str:
         return str(self.by_target.get(target, {}).get("output", f"{self.output}/{target}"))
 
+    @property
+    def inputs(self) -> list[str]:
+        """The folders that generation reads."""
+        return [self.schema, *([self.templates] if self.templates else [])]
+
+    def input_around(self, root: Path, folder: Path) -> str | None:
+        """The input folder that holds this one, which so cannot take output."""
+        return next((n for n in self.inputs if folder.is_relative_to((root / n).resolve())), None)
+
     def error(self, path: DataPath, message: str, fix: str = "") -> Finding:
         where = self.file.locate((*self.under, *path)) if self.file else Location("schemaloom.toml")
         return Finding(where, "invalid-setting", message, fix)
+
+
+def find_root(start: Path) -> Path:
+    """The nearest project at or above a folder, within its repository; else that folder."""
+    if (start / Settings.schema).is_dir():
+        return start
+    for folder in (start, *start.parents):
+        if (folder / "schemaloom.toml").exists() or _shared_settings(folder):
+            return folder
+        if any(p.suffix.lower() in SUFFIXES for p in folder.glob(f"{Settings.schema}/*/*")):
+            return folder
+        if (folder / ".git").exists():
+            break
+    return start
+
+
+def _shared_settings(root: Path) -> TomlFile | None:
+    path = root / "pyproject.toml"
+    if not path.exists() or "schemaloom" not in (text := read_text(path, path.name)):
+        return None
+    file = TomlFile(path.name, text)
+    return (
+        file if isinstance(tool := file.data.get("tool"), dict) and "schemaloom" in tool else None
+    )
 
 
 def load_settings(root: Path) -> Settings:
     sources: list[tuple[TomlFile, tuple[str, ...]]] = []
     if (own := root / "schemaloom.toml").exists():
         sources.append((TomlFile.read(own, own.name), ()))
-    if (shared := root / "pyproject.toml").exists():
-        text = read_text(shared, shared.name)
-        if "schemaloom" in text and "schemaloom" in (file := TomlFile(shared.name, text)).data.get(
-            "tool", {}
-        ):
-            sources.append((file, ("tool", "schemaloom")))
+    if shared := _shared_settings(root):
+        sources.append((shared, ("tool", "schemaloom")))
     if not sources:
         return Settings()
     file, under = sources[-1]

@@ -1,0 +1,74 @@
+"""`schemaloom generate`."""
+
+import argparse
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..cache import input_paths
+from ..findings import InputError
+from ..generation import Generation
+from ..load.settings import SETTINGS_FILES
+from . import guarded
+from .report import add_format, count, progress, report
+
+_POLL_SECONDS = 0.2
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--watch", action="store_true", help="run again whenever an input changes, until Ctrl-C"
+    )
+    add_format(parser)
+    parser.epilog = """\
+Writes only the files that changed, and removes only those that it wrote earlier.
+
+examples:
+  schemaloom generate
+  schemaloom generate --watch -C protocols/"""
+
+
+def run(options: argparse.Namespace) -> int:
+    return _watch(options) if options.watch else _generate(options)
+
+
+def _generate(options: argparse.Namespace) -> int:
+    with progress("Generating"):
+        generation = Generation(options.root)
+        changes = generation.write()
+        remarks = generation.remarks
+    removed = [change for change in changes if change.new is None]
+    written = [change for change in changes if change.new is not None]
+    summary = (
+        f"Wrote {count(written, 'file')}, removed {len(removed)}." if changes else "Up to date."
+    )
+    if undecided := [finding for finding in remarks if finding.severity == "error"]:
+        summary += (
+            f"\n{count(undecided, 'undecided change')}: converters refuse what they cannot carry."
+            " `schemaloom check` shows how to decide."
+        )
+    return report(options, (f for f in remarks if f.severity == "warning"), summary)
+
+
+def _watch(options: argparse.Namespace) -> int:
+    seen = None
+    while True:
+        if (now := _state(options.root)) != seen:
+            seen = now
+            guarded(_generate, options)
+            print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
+        time.sleep(_POLL_SECONDS)
+
+
+def _state(root: Path) -> list[tuple[Path, int, int, int]]:
+    """Enough to notice a change. Files may come and go, and settings be broken, mid-edit."""
+    paths = [root / name for name in SETTINGS_FILES]
+    with suppress(InputError, OSError):
+        paths = list(input_paths(root))
+    state = []
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            state.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    return state

@@ -1,0 +1,1 @@
+"""Folders of files that Schemaloom owns: comparing them with what is wanted, and writing them."""

@@ -1,0 +1,74 @@
+"""The committed list of the paths that Schemaloom wrote in a folder.
+
+One path a line. The indented lines below a path, if there are any, are notes on it. Two ledgers
+joined are a ledger, which is how one can claim old and new files while a run is under way.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os.path import realpath
+from pathlib import Path
+
+from ..findings import Finding, InputError, Location
+from ..load.documents import read_text
+
+_SKIPPED = ("#", "<<<<<<<", "|||||||", "=======", ">>>>>>>")
+"""Comments and conflict markers: both sides of an unresolved merge were written by Schemaloom."""
+_UNSAFE = re.compile(r"[\x00-\x1f\\:]|(^|/)(\.{0,2}|\.git)(/|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    line: int
+    notes: list[str]
+
+
+def read_ledger(file: Path, label: str) -> list[Entry]:
+    """Raises InputError for each path that leaves the ledger's folder."""
+    if file.is_symlink():
+        raise InputError(linked(label))
+    if not file.exists():
+        return []
+    entries: list[Entry] = []
+    for number, line in enumerate(read_text(file, label).split("\n"), 1):
+        if line.startswith(" ") and entries:
+            entries[-1].notes.append(line.strip())
+        elif line.strip() and not line.startswith(_SKIPPED):
+            entries.append(Entry(line.strip(), number, []))
+    if faults := [
+        outside(entry.path, Location(label, entry.line), "Remove this line.")
+        for entry in entries
+        if not stays_inside(entry.path)
+    ]:
+        raise InputError(*faults)
+    return entries
+
+
+def ledger_text(heading: str, notes: Mapping[str, Sequence[str]]) -> bytes:
+    """Nothing at all when there is no path to list."""
+    lines = [f"# {heading}"]
+    for path in sorted(notes):
+        lines += [path, *(f" {note}" for note in notes[path])]
+    return "".join(f"{line}\n" for line in lines).encode() if notes else b""
+
+
+def stays_inside(path: str) -> bool:
+    """Whether this is a plain relative path on every system."""
+    return _UNSAFE.search(path) is None
+
+
+def is_linked(path: Path) -> bool:
+    """Whether an absolute path is, or passes through, a symbolic link."""
+    return path.is_symlink() or Path(realpath(path)) != path
+
+
+def outside(path: str, location: Location, fix: str) -> Finding:
+    return Finding(location, "unsafe-path", f"{path!r} is not a path inside the folder", fix)
+
+
+def linked(label: str) -> Finding:
+    message = "this path has a symbolic link in it, which Schemaloom does not follow"
+    fix = "Remove the link. To write elsewhere, name the real folder in the settings."
+    return Finding(Location(label), "unsafe-path", message, fix)
