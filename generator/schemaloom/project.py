@@ -9,6 +9,7 @@ from .findings import CommandError, Finding, InputError, suggestion
 from .load.protocols import find_protocols
 from .load.settings import load_settings
 from .protocol import Protocol, gather
+from .samples import missing_examples
 from .targets import TARGETS, target
 from .targets.package import Binding, Bundle, Package
 from .targets.templates import Templates
@@ -46,7 +47,13 @@ class Project:
 
     def warnings(self) -> list[Finding]:
         """Those of each newest snapshot; older ones are frozen and cannot be mended."""
-        return [w for p in self.protocols.values() for w in p.snapshot(p.versions[-1]).warnings]
+        found: list[Finding] = []
+        for protocol in self.protocols.values():
+            found += protocol.snapshot(protocol.versions[-1]).warnings
+            found += (
+                missing_examples(protocol, protocol.versions[-1]) if self.settings.tests else []
+            )
+        return found
 
     def undecided(self) -> list[Finding]:
         """One finding for each change that can be refused and has no rule."""

@@ -33,7 +33,7 @@ from .solver import NONE, Solver
 Sample = tuple[str, Any]
 
 _UNDECLARED = "x-undeclared"
-_OF_EACH_KIND = (1.5, "text", True, [], {}, None)
+_OF_EACH_KIND: tuple[Any, ...] = (1.5, "text", True, [], {}, None)
 _LONGEST_FAULT = 300
 _FAULTS_BY_CHECK = 4
 
