@@ -1,0 +1,155 @@
+"""Types and checks in words, as Markdown for one table cell."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+from zlib import crc32
+
+from ...ir import ids
+from ...ir.checks import ALWAYS, NEVER, Check
+from ...ir.schema import Schema
+from ...ir.types import (
+    Checked,
+    Const,
+    Integer,
+    Json,
+    ListOf,
+    MapOf,
+    Nullable,
+    Ref,
+    Shape,
+    String,
+)
+from ...ir.values import Value
+from ...markdown_text import code, text
+
+_BOUNDS = {
+    "minimum": "at least {}",
+    "exclusive_minimum": "more than {}",
+    "maximum": "at most {}",
+    "exclusive_maximum": "less than {}",
+    "multiple_of": "a multiple of {}",
+    "has_format": "a {}",
+}
+_UNITS = {"length": "character", "items": "item", "properties": "field"}
+_LISTS = {"any_of": "at least one of", "one_of": "exactly one of", "none_of": "none of"}
+
+
+def literal(value: Value) -> str:
+    return code(value.text)
+
+
+def key_of(key: str) -> str:
+    """In quotes if a code span would hide some of it."""
+    is_plain = key and key.isprintable() and key == " ".join(key.split())
+    return code(key if is_plain else json.dumps(key))
+
+
+def title_of(name: str) -> str:
+    return text(f"Root{name[1:]}" if name.startswith(ids.ROOT) else name)
+
+
+class Wording:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        names = [*schema.definitions, *schema.unnamed_validators]
+        slugs = {name: re.sub("[^a-z0-9]+", "-", f"type-{name.lower()}") for name in names}
+        slugs[ids.ROOT] = "root"
+        uses = Counter(slugs.values())
+        self.anchors = {
+            name: slug if uses[slug] == 1 else f"{slug}-{crc32(name.encode()):08x}"
+            for name, slug in slugs.items()
+        }
+        self.mentioned: dict[str, None] = {}
+        """The unnamed validators that some phrase links to."""
+
+    def link(self, name: str) -> str:
+        if name in self._schema.unnamed_validators:
+            self.mentioned[name] = None
+        return f"[{title_of(name)}](#{self.anchors[name]})"
+
+    def type(self, shape: Shape, *, inside: bool = False) -> str:
+        match shape:
+            case Ref(name):
+                return self.link(name)
+            case Nullable(inner):
+                words = self.type(inner, inside=True)
+                words += ", or null" if isinstance(inner, ListOf | MapOf) else " or null"
+                return f"({words})" if inside else words
+            case Checked(inner, checks):
+                return f"{self.type(inner, inside=True)} ({self.checks(checks)})"
+            case ListOf(item):
+                return f"list of {self.type(item, inside=True)}"
+            case MapOf(value):
+                return f"map of {self.type(value, inside=True)}"
+            case Const(value):
+                return literal(value)
+            case String(str(name)):
+                return f"{name} string"
+            case Integer(wide, unsigned) if wide or unsigned:
+                return f"{'unsigned ' * unsigned}64-bit integer"
+            case Json():
+                return "any JSON"
+        return type(shape).__name__.lower()
+
+    def checks(self, checks: Iterable[Check]) -> str:
+        return "; ".join(map(self._check, checks))
+
+    def _nested(self, check: Check) -> str:
+        words = self._check(check)
+        return words if check.op == "matches" else f"({words})"
+
+    def _check(self, check: Check) -> str:
+        op, args = check.op, check.args
+        if check in (ALWAYS, NEVER):
+            return "anything" if check == ALWAYS else "not allowed"
+        if op in _BOUNDS:
+            return _BOUNDS[op].format(args[0])
+        if op.startswith(("min_", "max_")):
+            end = "least" if op.startswith("min_") else "most"
+            return f"at {end} {args[0]} {_UNITS[op[4:]]}{'s' * (args[0] != 1)}"
+        if op == "none_of" and len(args) == 1:
+            return f"not {self._nested(args[0])}"
+        if op in _LISTS:
+            return f"{_LISTS[op]} {', '.join(map(self._nested, args))}"
+        match op:
+            case "all_of":
+                return self.checks(args)
+            case "matches":
+                return self.link(args[0].name)
+            case "has_kind":
+                kinds = [kind for kind in args if kind != "integer" or "fraction" not in args]
+                return " or ".join(kinds).replace("fraction", "number")
+            case "among":
+                return " or ".join(map(literal, args)) or "not allowed"
+            case "pattern":
+                return f"matches {key_of(args[0].source)}"
+            case "unique_items":
+                return "no two items equal"
+            case "required":
+                return f"has {' and '.join(map(key_of, args))}"
+            case "if_else":
+                sides = zip(("if", "then", "else"), args, strict=True)
+                return " ".join(
+                    f"{w} {self._nested(c)}" for w, c in sides if c != ALWAYS or w == "if"
+                )
+            case "contains":
+                most = f" and at most {args[2]}" if args[2] >= 0 else ""
+                return f"at least {args[1]}{most} of the items: {self._nested(args[0])}"
+        return f"{_subject(op, args)}: {self._nested(args[-1])}"
+
+
+def _subject(op: str, args: tuple[Any, ...]) -> str:
+    """The parts of a value that a check is applied to."""
+    if op == "other_props":
+        spared = [*map(key_of, args[0]), *(f"those like {key_of(r.source)}" for r in args[1])]
+        return f"each field but {', '.join(spared)}" if spared else "each field"
+    if op == "pattern_props":
+        return f"each field like {key_of(args[0].source)}"
+    if op == "items_from":
+        return f"each item from {args[0]} on" if args[0] else "each item"
+    if op == "prop_names":
+        return "each key"
+    return f"item {args[0]}" if op == "item" else key_of(args[0])
