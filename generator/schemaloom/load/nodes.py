@@ -75,7 +75,7 @@ class SchemaGraph:
     def __init__(self, document: Document, refs: Mapping[str, Document]) -> None:
         dialect = dialect_of(document)
         self.root = Node(document.data, document, (), f"{_BASE}snapshot", dialect)
-        self._files = {
+        self.files = {
             name: Node(ref.data, ref, (), f"{_BASE}refs/{quote(name)}", dialect_of(ref, dialect))
             for name, ref in refs.items()
         }
@@ -132,7 +132,7 @@ class SchemaGraph:
             raise InputError(self._dangling(node, keyword)) from None
         if isinstance(data, bool):
             return Node(data, node.document, (*node.path, keyword), node.base, node.dialect)
-        for root in (self.root, *self._files.values()):
+        for root in (self.root, *self.files.values()):
             if isinstance(data, dict) and (path := root.document.paths.get(id(data))) is not None:
                 return root.child(*path)
         raise InputError(node.error(keyword, "dangling-ref", f"{ref!r} does not lead to a schema"))
@@ -152,7 +152,7 @@ class SchemaGraph:
         name = node.keywords[keyword].partition("#")[2] if keyword == "$dynamicRef" else True
         if found.annotation(anchor) != name:
             return
-        for root in (self.root, *self._files.values()):
+        for root in (self.root, *self.files.values()):
             for path in root.document.paths.values():
                 rival = root.child(*path)
                 if rival is not found and rival.annotation(anchor) == name:
@@ -166,10 +166,10 @@ class SchemaGraph:
         from referencing.jsonschema import specification_with
 
         addresses = [(self.root.base, self.root)]
-        for name, node in self._files.items():
+        for name, node in self.files.items():
             for folder in (_BASE, self.root.base):
                 addresses += [(urljoin(folder, quote(p)), node) for p in (name, f"refs/{name}")]
-        addresses += [(node.base, node) for node in (*self._files.values(), self.root)]
+        addresses += [(node.base, node) for node in (*self.files.values(), self.root)]
         registry: Registry[Any] = Registry()
         return registry.with_resources(
             (uri, specification_with(node.dialect.uri).create_resource(node.data))
