@@ -71,7 +71,7 @@ class ProtocolFiles:
         found: dict[str, Path] = {}
         for path in data_files(self.folder):
             where = Location(self.label_of(path))
-            _check_name(path.stem, where)
+            check_name(path.stem, where)
             if found.setdefault(path.stem, path) != path:
                 message = f"version {path.stem} is also in {found[path.stem].name}"
                 raise InputError(
@@ -80,7 +80,7 @@ class ProtocolFiles:
         if not found:
             fix = f"Add one, such as {self.label}/1.json."
             raise InputError(Finding(Location(self.label), "no-snapshots", "has no snapshot", fix))
-        _check_name(self.name, Location(self.label))
+        check_name(self.name, Location(self.label))
         return {version: found[version] for version in sorted(found, key=natural_order)}
 
     @property
@@ -112,7 +112,7 @@ class ProtocolFiles:
         return self.folder / "rules" / f"{version}.toml"
 
 
-def _check_name(name: str, where: Location) -> None:
+def check_name(name: str, where: Location) -> None:
     if not _NAME.fullmatch(name):
         fix = "Rename it with letters, digits and `_ . + -` only."
         raise InputError(Finding(where, "invalid-name", f"{name!r} cannot be used as a name", fix))
