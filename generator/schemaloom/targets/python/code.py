@@ -1,0 +1,77 @@
+"""Expressions and statements, laid out as black leaves them.
+
+What does not fit on a line is split with a trailing comma, which black takes as final.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ..layout import Doc, Group, Indent, Line, bracketed, lay_out, width_of
+from .escapes import INDENT, WIDTH, string
+
+
+def call(name: str, *arguments: Doc) -> Doc:
+    return bracketed(f"{name}(", arguments, ")")
+
+
+def listed(items: Sequence[Doc]) -> Doc:
+    return bracketed("[", items, "]")
+
+
+def mapping(entries: Sequence[tuple[str, Doc]], *, broken: bool = False) -> Doc:
+    items = [[string(key), ": ", value] for key, value in entries]
+    return bracketed("{", items, "}", broken=broken)
+
+
+def subscript(name: str, *items: Doc, broken: bool = False) -> Doc:
+    if len(items) > 1:
+        return bracketed(f"{name}[", items, "]", broken=broken)
+    # A comma after a lone item would make it a tuple.
+    return [f"{name}[", Group([Indent([Line(""), items[0]]), Line(""), "]"])]
+
+
+def either(options: Sequence[Doc]) -> Doc:
+    """`A | B`, for use inside brackets."""
+    return Group([options[0], *([Line(), "| ", option] for option in options[1:])])
+
+
+def literal(data: Any) -> Doc:
+    if isinstance(data, dict):
+        return mapping([(key, literal(value)) for key, value in data.items()])
+    if isinstance(data, list | tuple):
+        return listed([literal(item) for item in data])
+    return string(data) if isinstance(data, str) else repr(data).replace("e+", "e")
+
+
+def prose(text: str) -> Doc:
+    """A long argument, as strings that are joined."""
+    pieces = re.findall(r"(?s).{1,60}(?: |\Z)|[^ ]+ ?| ", text) if len(text) > 78 else [text]
+    return Group([string(pieces[0]), *([Line(), string(piece)] for piece in pieces[1:])])
+
+
+def flat(doc: Doc) -> str:
+    if isinstance(doc, str):
+        return doc
+    if isinstance(doc, Line):
+        return doc.flat
+    return flat(doc.inner) if isinstance(doc, Indent | Group) else "".join(map(flat, doc))
+
+
+def fits(text: str, depth: int) -> bool:
+    return width_of(text) + depth * len(INDENT) <= WIDTH
+
+
+def printed(doc: Doc, depth: int = 0) -> str:
+    """The first line's indent is left out."""
+    return lay_out(doc, WIDTH, INDENT, depth)
+
+
+def bound(start: str, value: Doc, depth: int = 0) -> str:
+    """A statement that ends in a value, such as `x = 1` or `return 1`."""
+    text = printed([start, value], depth)
+    if not fits(text.partition("\n")[0], depth):
+        inner = printed(value, depth + 1)
+        if fits(inner.partition("\n")[0], depth + 1):
+            return f"{start}(\n{INDENT * (depth + 1)}{inner}\n{INDENT * depth})"
+    return text

@@ -1,0 +1,111 @@
+"""The views of a protocol's converter, and of each of its steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from ...convert import plan
+from ...ir.checks import Check
+from .. import naming
+from ..layout import Doc, bracketed
+from . import code, names
+from .checks import Checks
+from .escapes import docstring, string
+from .steps import Body, ignores_empty, signature
+
+
+@dataclass(frozen=True)
+class Function:
+    signature: str
+    lines: list[str]
+
+
+class Step:
+    """Both directions between two adjacent versions."""
+
+    def __init__(self, up: plan.Hop, down: plan.Hop) -> None:
+        self._hops = {"up": up, "down": down}
+        self.checks = {way: Checks(h.validators, f"valid {way}") for way, h in self._hops.items()}
+        self._imports = {"Hop"}
+        self._constants: dict[str, str] = {}
+        self._named: dict[tuple[str, Check], str] = {}
+
+    def view(self, runtime: str) -> dict[str, Any]:
+        functions: list[Function] = []
+        hops = []
+        for way, hop in self._hops.items():
+            called = names.distinct({f.id: f"{way} {f.name}" for f in hop.functions}, names.private)
+            idle = {f.id for f in hop.functions if ignores_empty(f.steps)}
+            for function in hop.functions:
+                name = called[function.id]
+                body = Body(called, idle, partial(self._name_check, way, name), self._imports)
+                functions.append(Function(signature(name), body.write(function.steps)))
+            hops.append(code.bound(f"{way.upper()} = ", _hop(hop, called)))
+        validators = [line for checks in self.checks.values() for line in checks.validators()]
+        wanted = self._imports | ({"At", "Lost"} if functions else set())
+        ordered = sorted(wanted, key=lambda name: (not name.isupper(), name))
+        start = f"from {runtime}.converting import "
+        imports = start + ", ".join(ordered)
+        up = self._hops["up"]
+        return {
+            "doc": docstring(f"Converts between {up.source} and {up.target}.", 0),
+            "imports": imports
+            if code.fits(imports, 0)
+            else code.printed(bracketed(f"{start}(", ordered, ")", broken=True)),
+            "uses_checks": any(checks.used for checks in self.checks.values()),
+            "checks": [*validators, *self._constants.values()],
+            "functions": functions,
+            "hops": hops,
+        }
+
+    def _name_check(self, way: str, function: str, check: Check) -> str:
+        if check.op == "matches":
+            return self.checks[way].name_of(check.args[0].name)
+        if (way, check) not in self._named:
+            hint = " ".join(naming.words(function)[-3:])
+            claim = naming.Claim(function, f"{hint} check", lambda t: names.private(t).upper())
+            name = next(name for name in claim.options() if name not in self._constants)
+            self._constants[name] = self.checks[way].declare(name, check)
+            self._named[way, check] = name
+        return self._named[way, check]
+
+
+def _hop(hop: plan.Hop, called: Mapping[str, str]) -> Doc:
+    arguments: list[Doc] = [string(hop.source), string(hop.target)]
+    if hop.entries:
+        entries = [(key, called[function]) for key, function in sorted(hop.entries.items())]
+        arguments.append(["entries=", code.mapping(entries)])
+    if hop.renames:
+        arguments.append(["renames=", code.literal(dict(sorted(hop.renames.items())))])
+    if _can_go_deep(hop):
+        arguments.append("recursive=True")
+    return code.call("Hop", *arguments)
+
+
+def _can_go_deep(hop: plan.Hop) -> bool:
+    """Whether a message, and not the plan, could decide how deep the calls go."""
+    steps = [step for function in hop.functions for step in function.steps]
+    ops = {part.op for step in steps for check in plan.checks_of(step) for part in check.walk()}
+    calls = {f.id: [name for step in f.steps for name in plan.callees(step)] for f in hop.functions}
+    height: dict[str, int] = {}
+    try:
+        for name in TopologicalSorter(calls).static_order():
+            height[name] = 1 + max((height[callee] for callee in calls[name]), default=0)
+    except CycleError:
+        return True
+    return bool(ops & {"matches", "unique_items"}) or max(height.values(), default=0) > 64
+
+
+def converter_view(converter: plan.Converter, modules: Mapping[str, str]) -> dict[str, Any]:
+    def lifetime(each: plan.Lifetime) -> Doc:
+        last = [f"last={string(each.last)}"] if each.last else []
+        tag = [code.call("tag=", *map(string, each.tag))] if each.tag else []
+        return code.call("Lifetime", string(each.key), string(each.first), *last, *tag)
+
+    return {
+        "modules": [modules[hop.target] for hop in converter.ups],
+        "versions": code.printed([code.literal(converter.versions), ","], 1),
+        "types": [code.printed([lifetime(each), ","], 2) for each in converter.types],
+    }

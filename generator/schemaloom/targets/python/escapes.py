@@ -1,0 +1,62 @@
+"""Users' text as Python identifiers, strings, docstrings and comments."""
+
+import keyword
+import re
+import textwrap
+import unicodedata
+from collections.abc import Collection
+
+WIDTH = 88
+INDENT = "    "
+
+_DIRECTIVE = re.compile(r"(?i)(^|#)(?=\s*(type|fmt|yapf|mypy|pyright|ruff|flake8|isort)\s*:)")
+
+
+def identifier(name: str, prefix: str, reserved: Collection[str] = ()) -> str:
+    """`prefix` goes before a name that could not start an identifier."""
+    name = unicodedata.normalize("NFKC", name)
+    name = "".join(c for c in name if f"_{c}".isidentifier())
+    name = name if name.isidentifier() else prefix + name
+    return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
+
+
+def _visible(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def string(text: str) -> str:
+    quote = "'" if text.count('"') > text.count("'") else '"'
+    if "\\" in text and text.isprintable() and not {"'", '"'} & {*text} and text[-1] != "\\":
+        return f'r"{text}"'
+    return quote + _visible(text.replace("\\", "\\\\").replace(quote, "\\" + quote)) + quote
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.expandtabs(4).splitlines()]
+
+
+def docstring(text: str, depth: int) -> str:
+    """Empty for no text. The first line's indent is left out."""
+    room = WIDTH - len(INDENT) * depth - 3
+    lines, given = [], _lines(text.strip())
+    room -= 3 * (len(given) == 1)
+    for line in given:
+        line = _visible(re.sub(r'"(?="")|^"|"$', r'\\"', line.replace("\\", "\\\\")))
+        if len(line) <= room:
+            lines.append(line)
+        else:
+            lines += textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
+    if not lines:
+        return ""
+    if len(lines) == 1:
+        return f'"""{lines[0]}"""'
+    rest = textwrap.dedent("".join(f"{line}\n" for line in lines[1:]))
+    return f'"""{lines[0]}\n' + textwrap.indent(f'{rest}"""', INDENT * depth)
+
+
+def comment(text: str) -> str:
+    """Whole lines, none of which a tool reads as an instruction."""
+    lines = (_DIRECTIVE.sub(r"\1> ", _visible(line)) for line in _lines(text))
+    return "".join(f"# {line}".rstrip() + "\n" for line in lines)

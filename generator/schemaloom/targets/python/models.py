@@ -1,0 +1,216 @@
+"""The view of a binding's models, tags and field tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...ir import ids
+from ...ir import types as ir
+from ...ir.checks import call
+from ...ir.formats import CHECKED_FORMATS
+from ...ir.values import Value
+from .. import naming
+from ..layout import Doc
+from ..package import Binding, Bundle
+from . import code, names
+from .checks import Checks
+from .escapes import docstring, string
+from .hints import Hints
+
+_IMPORTS = {
+    "enum": ("IntEnum", "StrEnum"),
+    "typing": ("Annotated", "Any", "ClassVar", "Final", "Literal", "Union"),
+    "uuid": ("UUID",),
+    "pydantic": ("JsonValue",),
+    "typing_extensions": ("TypeAliasType", "deprecated"),
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    code: str
+    doc: str = ""
+
+
+@dataclass(frozen=True)
+class Class:
+    heading: str
+    doc: str
+    deprecated: bool
+    settings: list[str]
+    members: list[Statement]
+
+
+def _described(item: ir.Definition | ir.Field, depth: int) -> str:
+    return docstring(f"Deprecated.\n\n{item.doc}" if item.deprecated else item.doc, depth)
+
+
+class Models:
+    def __init__(self, bundle: Bundle, binding: Binding) -> None:
+        self._bundle, self._binding = bundle, binding
+        self.names = names.type_names(bundle, binding)
+        self.checks = Checks(binding.validators)
+        self._hints = Hints(binding.schema, self.names, self.checks)
+        self._records = [(d, d.body) for d in binding.definitions if isinstance(d.body, ir.Record)]
+        self._fields = {
+            d.id: names.field_names(bundle, binding, d, body.fields) for d, body in self._records
+        }
+        self._members = {
+            d.id: names.member_names(bundle, binding, d.id, d.body)
+            for d in binding.definitions
+            if isinstance(d.body, ir.Enum)
+        }
+        self._null_as_absent = any(m.null_is_absent for _, r in self._records for m in r.fields)
+
+    def view(self) -> dict[str, Any]:
+        used = self._hints.used
+        used.update(("Any", "Final"))
+        classes = [*map(self._enum, self._members), *(self._record(*r) for r in self._records)]
+        aliases = list(self._aliases())
+        validators = self.checks.validators()
+        if any(each.deprecated for each in classes):
+            used.add("deprecated")
+        types = [
+            (d.key, self._hints.spelled(ir.Nullable(ir.Ref(d.id)) if d.nullable else d.type))
+            for d in self._binding.definitions
+            if d.key is not None
+        ]
+        imports = [
+            f"from {module} import {', '.join(wanted)}"
+            for module, offered in _IMPORTS.items()
+            if (wanted := [name for name in offered if name in used])
+        ]
+        third_party = [line for line in imports if "pydantic" in line or "_extensions" in line]
+        return {
+            "standard_imports": ["import datetime as dt"] * ("dt" in used)
+            + [line for line in imports if line not in third_party],
+            "other_imports": third_party,
+            "uses_checks": self.checks.used,
+            "uses_model": "rt" in used,
+            "null_as_absent": self._null_as_absent,
+            "validators": validators,
+            "classes": classes,
+            "aliases": aliases,
+            "types": code.bound(
+                "TYPES: Final[dict[str, Any]] = ", code.mapping(types, broken=True)
+            ),
+        }
+
+    def _class(
+        self, definition: ir.Definition, base: str, settings: list[str], members: list[Statement]
+    ) -> Class:
+        heading = code.printed(["class ", code.call(self.names[definition.id], base), ":"])
+        return Class(heading, _described(definition, 1), definition.deprecated, settings, members)
+
+    def _enum(self, name: str) -> Class:
+        values = self._members[name]
+        base = self._hints.use("StrEnum" if isinstance(next(iter(values)), str) else "IntEnum")
+        members = [Statement(code.bound(f"{n} = ", code.literal(v), 1)) for v, n in values.items()]
+        return self._class(self._binding.schema.definitions[name], base, [], members)
+
+    def _record(self, definition: ir.Definition, record: ir.Record) -> Class:
+        settings = []
+        if record.extra is None:
+            settings.append("model_config = rt.CLOSED")
+        elif record.extra != ir.Json():
+            others = code.subscript(self._hints.use("ClassVar"), self._hints.spelled(record.extra))
+            settings.append(code.printed(["__undeclared__: ", others], 1))
+        if definition.checks:
+            check = self.checks.print(call("all_of", *definition.checks))
+            settings.append(code.bound("__check__ = ", check, 1))
+        members = [
+            Statement(self._field(self._fields[definition.id][m.key], m), _described(m, 1))
+            for m in record.fields
+        ]
+        base = self._hints.use("rt.Model")
+        return self._class(
+            definition, "_Model" if self._null_as_absent else base, settings, members
+        )
+
+    def _field(self, name: str, member: ir.Field) -> str:
+        shape = member.type
+        default: Doc = ""
+        if member.fixed and member.required:
+            default = code.call("rt.required", code.literal(member.fixed.data))
+        elif member.required:
+            pass
+        elif member.default is not None:
+            default = self._default(shape, member.default)
+        elif isinstance(shape, ir.Json | ir.Null | ir.Nullable):
+            default = "rt.NULLABLE"
+        else:
+            shape, default = ir.Nullable(shape), "rt.OPTIONAL"
+        ending = [" = ", default] if default else []
+        hint = self._hints.of(shape)
+        keyed = hint.marked(code.call("rt.Key", string(member.key)))
+        hint = hint if name == member.key else keyed
+        line = code.flat([name, ": ", self._hints.doc(hint), ending])
+        if code.fits(line, 1):
+            return line
+        # Only `Annotated` gives a long field a place to split that black keeps.
+        split = self._hints.doc(hint if hint.marks else keyed, broken=True)
+        return code.printed([name, ": ", split, ending], 1)
+
+    def _default(self, shape: ir.Type, default: Value) -> Doc:
+        data = default.data
+        inner = shape.inner if isinstance(shape, ir.Nullable) else shape
+        body, _ = self._binding.schema.resolve(inner)
+        if data is None:
+            return "None"
+        if isinstance(inner, ir.Ref) and inner.id in self._members:
+            return f"{self.names[inner.id]}.{self._members[inner.id][data]}"
+        if isinstance(data, list | dict):
+            native = not data and isinstance(body, ir.ListOf | ir.MapOf | ir.Json)
+        else:
+            parsed = isinstance(body, ir.String) and body.format in CHECKED_FORMATS
+            native = not parsed and not isinstance(body, ir.Enum | ir.Union)
+        return code.literal(data) if native else code.call("rt.default", code.literal(data))
+
+    def _aliases(self) -> Iterator[Statement]:
+        plain = [
+            d for d in self._binding.definitions if not isinstance(d.body, ir.Record | ir.Enum)
+        ]
+        self._hints.undefined = {d.id for d in plain}
+        for definition in plain:
+            name = self.names[definition.id]
+            hint = self._hints.checked(self._hints.of(definition.body), definition.checks)
+            alias = code.call(self._hints.use("TypeAliasType"), string(name), self._hints.doc(hint))
+            yield Statement(code.bound(f"{name} = ", alias), _described(definition, 0))
+            self._hints.undefined.remove(definition.id)
+
+    def _constants(self, texts: dict[str, str]) -> dict[str, str]:
+        claims = (naming.Claim(key, text, names.constant) for key, text in texts.items())
+        return naming.assign(claims, seniority=self._binding.seniority)
+
+    def tags(self) -> list[str]:
+        tags = {
+            ids.field_id(d.id, m.key): (f"{self.names[d.id]} {m.key}", m.fixed.data)
+            for d, record in self._records
+            for m in record.fields
+            if m.fixed and m.fixed.kind == "string"
+        }
+        called = self._constants({key: text for key, (text, _) in tags.items()})
+        return [code.bound(f"{called[key]}: Final = ", string(v)) for key, (_, v) in tags.items()]
+
+    def tables(self) -> list[str]:
+        tables = self._binding.tables
+        called = self._constants({owner: f"{self.names[owner]} fields" for owner in tables})
+        hints = Hints(self._binding.schema, self.names, None)
+
+        def row(owner: str, member: ir.Field) -> Doc:
+            texts = (
+                member.key,
+                self._fields[owner][member.key],
+                code.flat(hints.spelled(member.type)),
+            )
+            default = [["default=", code.literal(member.default.data)]] if member.default else []
+            required = ["required=True"] * member.required
+            return code.call("Row", *map(string, texts), *default, *required)
+
+        return [
+            code.bound(
+                f"{called[owner]}: Final[Sequence[Row]] = ",
+                code.listed([row(owner, member) for member in members]),
+            )
+            for owner, members in tables.items()
+        ]

@@ -1,0 +1,1 @@
+"""What the generated modules share. It imports nothing, so converters load fast."""

@@ -1,0 +1,137 @@
+"""Value trees: their kinds, their equality and the limit on their depth."""
+
+import sys
+from _thread import RLock
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from datetime import date, datetime
+from enum import Enum
+from typing import Any, TypeVar
+
+from .errors import DecodeError
+from .times import format_date_time, from_timestamp
+
+T = TypeVar("T")
+
+MAX_DEPTH = 128
+TOO_DEEP = f"more than {MAX_DEPTH} objects and arrays are inside one another"
+UUID_SYNTAX = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+KINDS: dict[type, str] = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "fraction",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+verdicts: ContextVar[dict[Hashable, Any] | None] = ContextVar("verdicts", default=None)
+"""What validators said in this run. Without it, nested unions take exponential time."""
+
+_CONTAINERS = (dict, list, tuple)
+_EXTRA_FRAMES = 64 * MAX_DEPTH
+_stack_lock = RLock()
+
+
+def plain(value: Any) -> Any:
+    """A native value as JSON has it, one level deep. What JSON lacks stays as it is."""
+    cls = type(value)
+    if cls in KINDS:
+        return value
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, datetime):
+        return format_date_time(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    if cls is tuple:
+        return list(value)
+    if hasattr(cls, "__wire__"):
+        return value.__wire__()
+    if hasattr(cls, "to_unix_nano"):
+        return format_date_time(from_timestamp(value))
+    if (uuid := sys.modules.get("uuid")) and isinstance(value, uuid.UUID):
+        return str(value)
+    return next((base(value) for base in KINDS if isinstance(value, base)), value)
+
+
+def to_tree(value: Any) -> Any:
+    """A copy of a native value that is plain at every depth."""
+    if type(value) not in KINDS:
+        value = plain(value)
+    if type(value) is dict:
+        return {key: to_tree(item) for key, item in value.items()}
+    return [to_tree(item) for item in value] if type(value) is list else value
+
+
+def kind_of(value: Any) -> str | None:
+    """A plain value's kind. `3.0` is an integer, as is a number that overflowed."""
+    if type(value) is float and (value.is_integer() or abs(value) == float("inf")):
+        return "integer"
+    return KINDS.get(type(value))
+
+
+def is_kind(value: Any, *kinds: str) -> bool:
+    return kind_of(plain(value)) in kinds
+
+
+def identity(value: Any) -> Hashable:
+    """A key that is equal for equal JSON: `1.0` is `1`, and `true` is not."""
+    value = plain(value)
+    if type(value) is dict:
+        return frozenset([(key, identity(item)) for key, item in value.items()])
+    if type(value) is list:
+        return tuple([identity(item) for item in value])
+    if type(value) is bool:
+        return bool, value
+    return value if type(value) in KINDS else object()
+
+
+def is_among(value: Any, *choices: Any) -> bool:
+    kind = kind_of(value := plain(value))
+    return any(kind_of(c) == kind and identity(c) == identity(value) for c in choices)
+
+
+def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:
+    level = [tree] if isinstance(tree, _CONTAINERS) else []
+    for _ in range(limit):
+        if not level:
+            return
+        # By id, so that a tree which holds itself does not double at each level.
+        inner = {
+            id(item): item
+            for holder in level
+            for item in (holder.values() if isinstance(holder, dict) else holder)
+            if isinstance(item, _CONTAINERS)
+        }
+        level = list(inner.values())
+    if level:
+        raise DecodeError("range", TOO_DEEP)
+
+
+def run(work: Callable[[Any], T], tree: Any, limit: int = MAX_DEPTH) -> T:
+    """Does recursive work on a tree, once its depth is known to be within the limit."""
+    limit_depth(tree, limit)
+    token = verdicts.set({})
+    try:
+        return with_stack(work, tree)
+    finally:
+        verdicts.reset(token)
+
+
+def with_stack(work: Callable[[Any], T], tree: Any) -> T:
+    """A tree near the depth limit can need more frames than Python's default."""
+    try:
+        return work(tree)
+    except RecursionError:
+        pass
+    with _stack_lock:
+        frames = sys.getrecursionlimit()
+        sys.setrecursionlimit(frames + _EXTRA_FRAMES)
+        try:
+            return work(tree)
+        except RecursionError:
+            raise DecodeError("range", TOO_DEEP) from None
+        finally:
+            sys.setrecursionlimit(frames)
