@@ -1,16 +1,18 @@
 """Brings a project's output up to date, or says how it differs, doing no work twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .cache import Cache, digest
-from .findings import Finding, InputError, Location
+from .findings import Finding, InputError, Location, suggestion
 from .load.settings import load_settings
 from .output.folders import Change, Folder, Wanted, compare, plain
 from .output.generated import FILES, known_folders, wanted_output
+from .targets import TARGETS
+from .targets.templates import BUILT_IN
 
 if TYPE_CHECKING:
     from .project import Project
@@ -40,19 +42,28 @@ class Generation:
 
     @cached_property
     def wanted(self) -> list[Wanted]:
+        self.verify()
         return wanted_output(self.root, self.settings, self.project.generate())
+
+    def verify(self) -> None:
+        """Raises InputError with every fault in the inputs."""
+        faults = list(self._stray_overrides())
+        try:
+            self.project.verify()
+        except InputError as error:
+            faults += error.findings
+        if faults:
+            raise InputError(*faults)
 
     def is_current(self) -> bool:
         """Whether an earlier run with these inputs wanted exactly what is on disk now."""
         if (saved := self.cache.get("output")) is None:
             return False
-        try:
-            folders = {Folder.at(self.root, label, FILES): files for label, files in saved}
-            return {f.path for f in known_folders(self.root)} <= {
-                folder.path for folder, files in folders.items() if files.get(FILES)
-            } and all(_holds(folder, files) for folder, files in folders.items())
-        except InputError:
-            return False
+        folders = {Folder.at(self.root, label, ledger): files for label, ledger, files in saved}
+        strangers = {f.path for f in known_folders(self.root)} - {
+            folder.path for folder in folders if folder.ledger == FILES
+        }
+        return not strangers and all(holds(folder, files) for folder, files in folders.items())
 
     def write(self) -> list[Change]:
         """Returns the files that it wrote or removed."""
@@ -80,21 +91,48 @@ class Generation:
         written = self.cache.get("written", outdated=True) or {}
         return list(drift(difference, Evidence(self.root, self.settings, written)))
 
+    def broken_releases(self) -> list[Finding]:
+        if self.cache.get("releases") == "whole":
+            return []
+        from .releases.verify import broken_releases
+
+        if not (findings := list(broken_releases(self.root, self.settings))):
+            self.cache.put(releases="whole")
+        return findings
+
     def _results(self) -> dict[str, Any]:
-        return {"output": _digests(self.wanted), "remarks": [*map(astuple, self.remarks)]}
+        output = [(w.folder.label, w.folder.ledger, digests_of(w)) for w in self.wanted]
+        return {"output": output, "remarks": [*map(astuple, self.remarks)]}
+
+    def _stray_overrides(self) -> Iterator[Finding]:
+        """An override with a wrong name would silently do nothing."""
+        if (label := self.settings.templates) is None:
+            return
+        known = {f"{target}/{name}" for target in TARGETS for name in _visible(BUILT_IN / target)}
+        for name in sorted(_visible(self.root / label) - known):
+            fix = suggestion(name, known) or "Name it <target>/<file>, as the built-in one is."
+            message = "no built-in template has this name, so it overrides nothing"
+            yield Finding(Location(f"{label}/{name}"), "unused-template", message, fix)
 
 
-def _digests(wanted: Sequence[Wanted]) -> list[tuple[str, dict[str, str | None]]]:
-    """For each folder, the digest of each file, and None for a ledger that must not exist."""
-    found: dict[str, dict[str, str | None]] = {}
-    for w in wanted:
-        files = found.setdefault(w.folder.label, {})
-        files.update({name: digest(plain(content)) for name, content in w.files.items()})
-        files[w.folder.ledger] = digest(w.ledger) if w.ledger else None
-    return list(found.items())
+def _visible(folder: Path) -> set[str]:
+    """The files under a folder, less what editors and Python leave there."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        path.as_posix()
+        for path in paths
+        if not path.name.endswith("~")
+        and not any(part.startswith((".", "#", "__pycache__")) for part in path.parts)
+    }
 
 
-def _holds(folder: Folder, digests: dict[str, str | None]) -> bool:
+def digests_of(wanted: Wanted) -> dict[str, str | None]:
+    """The digest of each file, and None for a ledger that must not exist."""
+    ledger = {wanted.folder.ledger: digest(wanted.ledger) if wanted.ledger else None}
+    return {name: digest(plain(content)) for name, content in wanted.files.items()} | ledger
+
+
+def holds(folder: Folder, digests: Mapping[str, str | None]) -> bool:
     return not folder.leftovers() and all(
         expected == (None if (content := folder.read(name)) is None else digest(content))
         for name, expected in digests.items()

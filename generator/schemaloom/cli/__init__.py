@@ -14,7 +14,13 @@ from ..load.settings import find_root
 from .report import printable, report
 
 COMMANDS = {
+    "init": "start a project with a small working protocol",
     "generate": "write the bindings, converters, tests and reference pages",
+    "check": "find drift, edited releases and undecided changes",
+    "release": "freeze a draft by its digest",
+    "vendor": "copy a self-contained binding into an SDK, or verify such a copy",
+    "schema": "print the JSON Schema of a settings or rule file, for editors",
+    "diff": "show what changed between two schemas, and what happens to messages",
     "replay": "run messages through a binding built with the real toolchain",
 }
 """Each is a module here with `configure(parser)` and `run(options) -> int`, imported on use.

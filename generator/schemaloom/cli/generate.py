@@ -11,7 +11,7 @@ from ..findings import InputError
 from ..generation import Generation
 from ..load.settings import SETTINGS_FILES
 from . import guarded
-from .report import add_format, count, progress, report
+from .report import add_format, count, progress, report, tally
 
 _POLL_SECONDS = 0.2
 
@@ -38,11 +38,7 @@ def _generate(options: argparse.Namespace) -> int:
         generation = Generation(options.root)
         changes = generation.write()
         remarks = generation.remarks
-    removed = [change for change in changes if change.new is None]
-    written = [change for change in changes if change.new is not None]
-    summary = (
-        f"Wrote {count(written, 'file')}, removed {len(removed)}." if changes else "Up to date."
-    )
+    summary = tally(changes)
     if undecided := [finding for finding in remarks if finding.severity == "error"]:
         summary += (
             f"\n{count(undecided, 'undecided change')}: converters refuse what they cannot carry."

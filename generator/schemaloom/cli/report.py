@@ -5,11 +5,12 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..findings import Finding
+from ..output.folders import Change
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -39,10 +40,24 @@ def report(options: Namespace, findings: Iterable[Finding], summary: str = "") -
         if style == "github":
             print(_annotation(finding, options.root))
         elif style != "json":
-            print(_as_text(finding), file=sys.stdout if options.checking else sys.stderr)
+            print(printable(str(finding)), file=sys.stdout if options.checking else sys.stderr)
     if summary:
         print(printable(summary), file=sys.stderr if style == "json" else sys.stdout)
     return int(any(finding.severity == "error" for finding in findings))
+
+
+def verdict(options: Namespace, findings: Iterable[Finding]) -> int:
+    """Reports the result of a check."""
+    findings = set(findings)
+    errors = [finding for finding in findings if finding.severity == "error"]
+    return report(options, findings, f"Found {count(errors, 'error')}." if errors else "No errors.")
+
+
+def tally(changes: Sequence[Change]) -> str:
+    written = [change for change in changes if change.new is not None]
+    if not changes:
+        return "Up to date."
+    return f"Wrote {count(written, 'file')}, removed {len(changes) - len(written)}."
 
 
 def count(items: Sized, noun: str) -> str:
@@ -82,10 +97,6 @@ def progress(doing: str) -> Iterator[None]:
     finally:
         finished.set()
         ticker.join()
-
-
-def _as_text(finding: Finding) -> str:
-    return printable(str(finding))
 
 
 def _as_json(finding: Finding) -> dict[str, object]:

@@ -1,0 +1,15 @@
+"""The TOML files that Schemaloom writes for itself to read later. Each states its format."""
+
+from typing import Any
+
+from ..findings import InputError
+from .toml import TomlFile
+
+FORMAT = 1
+
+
+def read_record(file: TomlFile, schema_name: str, rule: str) -> dict[str, Any]:
+    if type(stated := file.data.get("format")) is int and stated > FORMAT:
+        message = f"this is format {stated}, and this Schemaloom reads format {FORMAT}"
+        raise InputError(file.error(("format",), "unknown-format", message, "Upgrade Schemaloom."))
+    return file.validated(schema_name, rule)

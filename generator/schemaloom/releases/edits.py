@@ -1,0 +1,94 @@
+"""Says what was changed in a released snapshot."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .. import git
+from ..convert.diff import compare
+from ..findings import CommandError, Finding, InputError, Location
+from ..ir.values import Value, pointer
+from ..load.documents import DataPath
+from ..load.protocols import ProtocolFiles
+from ..lower import lower
+from . import Release
+from .content import Content
+
+_COMMITS = 50
+_SHOWN = 20
+_ABSENT = object()
+
+Edit = tuple[Location, str]
+
+
+def edited_release(
+    root: Path, files: ProtocolFiles, version: str, release: Release, old: Content | None = None
+) -> Finding:
+    new = Content.of(files, version)
+    old = old or _from_history(root, files, version, release)
+    edits = list(_edited_values(old, new) if old else _edited_parts(release, new))
+    lines = (_changes(files, version, old, new) if old else []) or [text for _, text in edits]
+    if len(lines) > _SHOWN:
+        lines[_SHOWN:] = [f"and {len(lines) - _SHOWN} more"]
+    fix = "Restore it, and make the change in a newer version."
+    return Finding(
+        min((where for where, _ in edits), default=Location(new.document.label)),
+        "edited-release",
+        f"{files.name} {version} was released, and has changed since",
+        "\n".join([*(f"- {line}" for line in lines), fix]),
+    )
+
+
+def _from_history(
+    root: Path, files: ProtocolFiles, version: str, release: Release
+) -> Content | None:
+    paths = (files.document(version).label, f"{files.label}/refs")
+    with suppress(CommandError):
+        for commit in git.output(root, "rev-list", f"-{_COMMITS}", "HEAD", "--", *paths).split():
+            with suppress(InputError):
+                content = Content.at(root, commit, files.label, version)
+                if content and content.digest == release.digest:
+                    return content
+    return None
+
+
+def _changes(files: ProtocolFiles, version: str, old: Content, new: Content) -> list[str]:
+    """The changes in meaning, as `diff` tells them."""
+    try:
+        before, after = (
+            lower(content.document, version, files.name, files.settings, content.refs)
+            for content in (old, new)
+        )
+        return [f"{change.id} {change.summary}" for change in compare(before, after).changes]
+    except InputError:
+        return []
+
+
+def _edited_parts(release: Release, new: Content) -> Iterator[Edit]:
+    now = new.release().parts
+    for name in sorted({*release.parts, *now}) if release.parts else ():
+        if name not in now:
+            yield Location(new.document.label), f"{name} was removed"
+        elif now[name] != release.parts.get(name):
+            document, path, _ = new.parts[name]
+            verb = "changed" if name in release.parts else "added"
+            yield document.locate(path), f"{name} was {verb}"
+
+
+def _edited_values(old: Content, new: Content) -> Iterator[Edit]:
+    for name in sorted({*old.parts, *new.parts}):
+        before = old.parts[name][2] if name in old.parts else _ABSENT
+        document, start, after = new.parts.get(name, (new.document, (), _ABSENT))
+        for path, verb in _differences(before, after, ()):
+            yield document.locate((*start, *path)), f"{name}{pointer(path)} was {verb}"
+
+
+def _differences(old: Any, new: Any, path: DataPath) -> Iterator[tuple[DataPath, str]]:
+    if old is _ABSENT or new is _ABSENT:
+        yield path, "added" if old is _ABSENT else "removed"
+    elif isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted({*old, *new}):
+            yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), (*path, key))
+    elif Value.of(old) != Value.of(new):
+        yield path, "changed"

@@ -1,0 +1,47 @@
+"""What a vendored copy says about itself. It holds nothing that changes with a draft."""
+
+from dataclasses import dataclass
+
+from ..findings import Finding, InputError, Location
+from ..load.records import FORMAT, read_record
+from ..load.toml import TomlFile, toml_string
+from ..output.folders import Folder
+
+MANIFEST = "schemaloom-vendor.toml"
+REFRESH = "Run `schemaloom vendor` in the schema's project."
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`load/schemas/vendor.json` describes each key."""
+
+    protocol: str
+    lang: str
+    version: str
+    pinned: bool
+    package: str | None = None
+    header: str | None = None
+    pin_in: tuple[str, ...] = ()
+
+    def text(self) -> str:
+        lines = ["# Written by `schemaloom vendor`. Do not edit.", f"format = {FORMAT}"]
+        for key, value in vars(self).items():
+            if isinstance(value, str):
+                lines.append(f"{key} = {toml_string(value)}")
+            elif isinstance(value, bool):
+                lines.append(f"{key} = {str(value).lower()}")
+            elif value:
+                lines.append(f"{key} = [{', '.join(map(toml_string, value))}]")
+        return "".join(f"{line}\n" for line in lines)
+
+
+def read_manifest(folder: Folder) -> tuple[Manifest, TomlFile]:
+    label = folder.label_of(MANIFEST)
+    if folder.read(MANIFEST) is None:
+        message = "there is no vendored copy here, or it has lost its manifest"
+        raise InputError(Finding(Location(label), "missing-vendor", message, REFRESH))
+    file = TomlFile.read(folder.path / MANIFEST, label)
+    table = read_record(file, "vendor", "invalid-manifest")
+    del table["format"]
+    table["pin_in"] = tuple(table.get("pin_in", ()))
+    return Manifest(**table), file
