@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from .errors import DecodeError
 from .times import parse_date, parse_date_time
-from .trees import UUID_SYNTAX, identity, kind_of, plain, run, verdicts
+from .trees import UUID_SYNTAX, identity, kind_of, plain, run, verdicts, with_stack
 
 Fault: TypeAlias = tuple[Any, ...] | None
 Check: TypeAlias = Callable[[Any], Fault]
@@ -30,7 +30,7 @@ def regex(source: str, engine: str = "re") -> Search:
 
 
 def passes(check: Check, value: Any) -> bool:
-    return not check(plain(value))
+    return not with_stack(check, plain(value))
 
 
 def _rule(classes: tuple[type, ...], holds: Callable[[Any], Any], reason: str) -> Check:

@@ -56,7 +56,8 @@ class Hop(NamedTuple):
     target: str
     entries: Mapping[str, Function] = {}
     renames: Mapping[str, str] = {}
-    recursive: bool = False
+    recursive: Collection[str] = ()
+    """The types for which the depth of a message must be checked first."""
 
 
 class Lifetime(NamedTuple):
@@ -156,7 +157,8 @@ class _Route:
         steps, key = [], first_key
         for hop in self._hops:
             if function := hop.entries.get(key):
-                steps.append((_limited(function) if hop.recursive else function, hop))
+                deep = key in hop.recursive
+                steps.append((_limited(function) if deep else function, hop))
             key = hop.renames.get(key, key)
         self.plans[first_key] = steps, key
         return steps, key

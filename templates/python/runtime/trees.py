@@ -90,7 +90,10 @@ def identity(value: Any) -> Hashable:
 
 def is_among(value: Any, *choices: Any) -> bool:
     kind = kind_of(value := plain(value))
-    return any(kind_of(c) == kind and identity(c) == identity(value) for c in choices)
+    for choice in choices:
+        if kind_of(choice) == kind and identity(choice) == with_stack(identity, value):
+            return True
+    return False
 
 
 def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from ...convert import plan
 from ...ir.checks import Check
 from .. import naming
 from ..layout import Doc, bracketed
-from . import code, names
+from . import code, inlining, names
 from .checks import Checks
 from .escapes import docstring, string
-from .steps import Body, ignores_empty, signature
+from .steps import Body, signature
+
+_SHALLOW = 64
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,14 @@ class Step:
         functions: list[Function] = []
         hops = []
         for way, hop in self._hops.items():
-            called = names.distinct({f.id: f"{way} {f.name}" for f in hop.functions}, names.private)
-            idle = {f.id for f in hop.functions if ignores_empty(f.steps)}
-            for function in hop.functions:
-                name = called[function.id]
+            bodies = inlining.inlined(hop)
+            texts = {f.id: f"{way} {f.name}" for f in hop.functions if f.id in bodies}
+            called = names.distinct(texts, names.private)
+            idle = {f.id for f in hop.functions if inlining.ignores_empty(f.steps)}
+            for function, steps in bodies.items():
+                name = called[function]
                 body = Body(called, idle, partial(self._name_check, way, name), self._imports)
-                functions.append(Function(signature(name), body.write(function.steps)))
+                functions.append(Function(signature(name), body.write(steps)))
             hops.append(code.bound(f"{way.upper()} = ", _hop(hop, called)))
         validators = [line for checks in self.checks.values() for line in checks.validators()]
         wanted = self._imports | ({"At", "Lost"} if functions else set())
@@ -79,23 +82,17 @@ def _hop(hop: plan.Hop, called: Mapping[str, str]) -> Doc:
         arguments.append(["entries=", code.mapping(entries)])
     if hop.renames:
         arguments.append(["renames=", code.literal(dict(sorted(hop.renames.items())))])
-    if _can_go_deep(hop):
-        arguments.append("recursive=True")
+    if recursive := _deep_entries(hop):
+        arguments.append(["recursive=", code.literal(recursive)])
     return code.call("Hop", *arguments)
 
 
-def _can_go_deep(hop: plan.Hop) -> bool:
-    """Whether a message, and not the plan, could decide how deep the calls go."""
-    steps = [step for function in hop.functions for step in function.steps]
-    ops = {part.op for step in steps for check in plan.checks_of(step) for part in check.walk()}
-    calls = {f.id: [name for step in f.steps for name in plan.callees(step)] for f in hop.functions}
-    height: dict[str, int] = {}
-    try:
-        for name in TopologicalSorter(calls).static_order():
-            height[name] = 1 + max((height[callee] for callee in calls[name]), default=0)
-    except CycleError:
-        return True
-    return bool(ops & {"matches", "unique_items"}) or max(height.values(), default=0) > 64
+def _deep_entries(hop: plan.Hop) -> list[str]:
+    """The types whose messages, and not the plan, decide how deep the calls go."""
+    deep = {f.id: {name for step in f.steps for name in plan.callees(step)} for f in hop.functions}
+    for _ in range(_SHALLOW):
+        deep = {name: calls for name, calls in deep.items() if any(c in deep for c in calls)}
+    return sorted(key for key, function in hop.entries.items() if function in deep)
 
 
 def converter_view(converter: plan.Converter, modules: Mapping[str, str]) -> dict[str, Any]:

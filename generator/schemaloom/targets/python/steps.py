@@ -11,17 +11,12 @@ from ...ir.values import ALL_KINDS, NULL, Value
 from ..layout import Doc, bracketed
 from . import code
 from .escapes import INDENT, string
+from .inlining import IS_NULL, RequireField, Step
 
 _EDITS = (plan.SkipNull, plan.LeaveOut, plan.Fill, plan.OnField, plan.OnOthers, plan.Move)
-_ON_OBJECTS = (*_EDITS, plan.Need)
+_ON_OBJECTS = (*_EDITS, plan.Need, RequireField)
 _NOT_NULL = has_kind(ALL_KINDS - {"null"})
 _LONGEST_INLINE = 36
-
-
-def ignores_empty(steps: Sequence[plan.Step]) -> bool:
-    """Whether null and every other false value comes through untouched."""
-    acting = plan.Fill | plan.Need | plan.Refuse | plan.Require | plan.Replace | plan.FirstOf
-    return not any(isinstance(s, acting) or plan.checks_of(s) for s in steps)
 
 
 class Body:
@@ -38,7 +33,7 @@ class Body:
         self._depth = 1
         self._may_own = False
 
-    def write(self, steps: Sequence[plan.Step]) -> list[str]:
+    def write(self, steps: Sequence[Step]) -> list[str]:
         groups = [(k, [*g]) for k, g in groupby(steps, lambda s: isinstance(s, _ON_OBJECTS))]
         for on_objects, group in groups:
             if not on_objects:
@@ -118,18 +113,18 @@ class Body:
                 return f"{subject} {'!=' if negated else '=='} {text}"
         return ["not " * negated, self._runtime("is_among", subject, *map(code.literal, data))]
 
-    def _passes(self, check: Check, *, negated: bool = False) -> Doc:
-        if check == _NOT_NULL:
-            return "value is None" if negated else "value is not None"
-        if check == has_kind(["null"]):
-            return self._holds("value", [NULL], negated=negated)
-        if check.op == "has_kind":
-            return ["not " * negated, self._runtime("is_kind", "value", *map(string, check.args))]
+    def _passes(self, check: Check, subject: str = "value", *, negated: bool = False) -> Doc:
+        if check.op == "none_of" and len(check.args) == 1:
+            return self._passes(check.args[0], subject, negated=not negated)
+        if check in (IS_NULL, _NOT_NULL):
+            return self._holds(subject, [NULL], negated=negated == (check == IS_NULL))
         if check.op == "among":
-            return self._holds("value", check.args, negated=negated)
-        return ["not " * negated, code.call("ck.passes", self._name_check(check), "value")]
+            return self._holds(subject, check.args, negated=negated)
+        if check.op == "has_kind":
+            return ["not " * negated, self._runtime("is_kind", subject, *map(string, check.args))]
+        return ["not " * negated, code.call("ck.passes", self._name_check(check), subject)]
 
-    def _on_value(self, step: plan.Step) -> None:
+    def _on_value(self, step: Step) -> None:
         match step:
             case plan.Refuse(refusal):
                 self._refuse("at", refusal)
@@ -174,7 +169,7 @@ class Body:
                 self._delegate(case.function)
             word = "elif "
 
-    def _on_object(self, steps: Sequence[plan.Step]) -> None:
+    def _on_object(self, steps: Sequence[Step]) -> None:
         self._may_own = False
         if sum(isinstance(step, _EDITS) for step in steps) > 1:
             self._say("given = value")
@@ -189,6 +184,16 @@ class Body:
                     self._say("value = ", moved)
                 case plan.OnField(key, scope=str()):
                     self._apply("on_fields", self._function(step), string(key))
+                case RequireField(key, check, refusal):
+                    key = self._key(key)
+                    fails = self._passes(check, f"value[{key}]", negated=True)
+                    both = code.flat([f"if {key} in value and ", fails])
+                    short = code.fits(f"{both}:", self._depth)
+                    with (
+                        self._block(both if short else f"if {key} in value"),
+                        nullcontext() if short else self._block("if ", fails),
+                    ):
+                        self._refuse(f"(at, {key})", refusal)
                 case plan.OnField() | plan.SkipNull() | plan.LeaveOut() | plan.Fill() | plan.Need():
                     self._on_field(step, self._key(step.key))
             self._may_own |= isinstance(step, _EDITS)
@@ -200,7 +205,7 @@ class Body:
     def _copy(self) -> None:
         self._say("value = value.copy()", " if value is given else value" * self._may_own)
 
-    def _on_field(self, step: plan.Step, key: str) -> None:
+    def _on_field(self, step: Step, key: str) -> None:
         at, field = f"(at, {key})", f"value[{key}]"
         match step:
             case plan.Need(_, refusal):
