@@ -27,10 +27,9 @@ class Codec:
 
     # What pydantic has built for a class leads back here, so it must not be reused.
     @cached_property
-    def _read_fast(self) -> Callable[[Any], Any]:
+    def _reader(self) -> pydantic_core.SchemaValidator:
         schema = Reader().schema(self.node)
-        validator = pydantic_core.SchemaValidator(schema, _use_prebuilt=False)
-        return validator.validate_python
+        return pydantic_core.SchemaValidator(schema, _use_prebuilt=False)
 
     @cached_property
     def writer(self) -> pydantic_core.SchemaSerializer:
@@ -39,18 +38,22 @@ class Codec:
 
     def decode(self, tree: Any) -> Any:
         try:
-            return self._read_fast(tree)
+            return self._reader.validate_python(tree)
         except (ValueError, RecursionError):
             pass  # This error holds the input, so nothing may be chained to it.
         return run(self.node.read, tree)
 
     def decode_json(self, text: str | bytes | bytearray) -> Any:
         try:
+            return self._reader.validate_json(text)
+        except (ValueError, RecursionError):
+            pass
+        try:
             tree = pydantic_core.from_json(text, allow_inf_nan=False)
         except (ValueError, TypeError) as error:
             raise _parse_error(text, error) from None
         try:
-            return self.decode(tree)
+            return run(self.node.read, tree)
         except DecodeError as error:
             if error.reason == INFINITE:  # JSON cannot spell infinity.
                 raise DecodeError("range", INFINITE, *error.steps) from None

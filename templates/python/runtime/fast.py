@@ -69,13 +69,13 @@ _READERS: dict[Node, CoreSchema] = {
 _core_date_time = SchemaSerializer(cs.datetime_schema()).to_python
 
 
-def _write_date_time(moment: datetime) -> Any:
-    """pydantic's own text, unless that has trailing zeros or lacks nanoseconds."""
-    if type(moment) is datetime and moment.tzinfo is not None:
-        fraction = moment.microsecond
-        if fraction % 10 or not fraction:
-            return _core_date_time(moment, mode="json")
-    return format_date_time(moment)
+def _write_date_time(moment: datetime) -> str:
+    if type(moment) is not datetime or moment.tzinfo is None:
+        return format_date_time(moment)
+    text: str = _core_date_time(moment, mode="json")
+    if text[19] == "." and text[25] == "0":
+        return text[:25].rstrip("0") + text[26:]
+    return text
 
 
 def _written_by(function: Any, returns: CoreSchema | None = None) -> CoreSchema:
