@@ -1,0 +1,120 @@
+"""Expressions and statements, with their lines broken as Prettier breaks them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..layout import Doc, Group, Indent, Line, bracketed, lay_out, width_of
+from . import text
+from .text import INDENT, WIDTH
+
+_SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
+_NEVER_FITS = "\0" * (WIDTH + 1)
+
+
+class _Bracketed(list[Doc]):
+    """An object or array with something in it. As a last argument, it hugs the parentheses."""
+
+
+def flat(doc: Doc) -> str:
+    if isinstance(doc, str):
+        return doc
+    if isinstance(doc, Line):
+        return doc.flat
+    if isinstance(doc, Group | Indent):
+        return _NEVER_FITS if isinstance(doc, Group) and doc.broken else flat(doc.inner)
+    return "".join([part if isinstance(part, str) else flat(part) for part in doc])
+
+
+def fits(line: str, depth: int = 0) -> bool:
+    return width_of(line) + depth * len(INDENT) <= WIDTH
+
+
+def printed(doc: Doc, depth: int = 0) -> str:
+    line = flat(doc)
+    return line if fits(line, depth) else lay_out(doc, WIDTH, INDENT, depth)
+
+
+def call(function: str, *arguments: Doc) -> Doc:
+    if arguments and isinstance(arguments[-1], _Bracketed):
+        return [function, "(", *([each, ", "] for each in arguments[:-1]), arguments[-1], ")"]
+    return bracketed(f"{function}(", arguments, ")")
+
+
+def array(items: Sequence[Doc], *, broken: bool = False) -> Doc:
+    return _Bracketed([bracketed("[", items, "]", broken=broken)]) if items else "[]"
+
+
+def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
+    """An object literal."""
+    items = [_member(text.literal_key(key), value) for key, value in pairs]
+    return _Bracketed([bracketed("{", items, "}", pad=" ", broken=broken)]) if items else "{}"
+
+
+def _member(key: str, value: Doc) -> Doc:
+    can_hang = (
+        isinstance(value, str) and value not in ("true", "false") and value[0] not in "-0123456789"
+    )
+    if can_hang and width_of(key) > len(INDENT) + 2:
+        return [key, ":", Group(Indent([Line(), value]))]
+    return [key, ": ", value]
+
+
+def literal(data: Any) -> Doc:
+    """A JSON value."""
+    if isinstance(data, str):
+        return text.string(data)
+    if isinstance(data, dict):
+        return members((key, literal(value)) for key, value in data.items())
+    if isinstance(data, list):
+        return _list_literal(data)
+    if data is None or isinstance(data, bool):
+        return "null" if data is None else str(data).lower()
+    return text.number(data)
+
+
+def _list_literal(data: list[Any]) -> Doc:
+    items = [literal(item) for item in data]
+    if len(data) > 1 and all(type(item) in (int, float) and abs(item) <= 2**53 for item in data):
+        filled = [[",", Group([Line(), item])] for item in items[1:]]
+        return ["[", Group([Indent([Line(""), items[0], filled]), Line("", ",")]), "]"]
+    kinds = {
+        type(item) if isinstance(item, dict | list) and len(item) > 1 else None for item in data
+    }
+    return array(items, broken=len(data) > 1 and kinds in ({dict}, {list}))
+
+
+def statement(*parts: Doc, depth: int = 1) -> str:
+    return printed([*parts, ";"], depth)
+
+
+def clause(keyword: str, subject: Doc, depth: int) -> str:
+    """The line that opens an `if` or a `switch`."""
+    return printed([f"{keyword} (", Group([Indent([Line(""), subject]), Line("")]), ") {"], depth)
+
+
+def conditional(test: Doc, body: Sequence[Doc], depth: int = 1) -> str:
+    """An `if` on one line, or else with braces."""
+    line = f"if ({flat(test)}) {flat(body)};"
+    if fits(line, depth):
+        return line
+    head = clause("if", test, depth)
+    margin = INDENT * depth
+    return f"{head}\n{margin}{INDENT}{statement(*body, depth=depth + 1)}\n{margin}}}"
+
+
+def declaration(left: str, value: Doc) -> str:
+    """A top-level `left = value;`."""
+    line = flat(value)
+    if fits(f"{left} = {line};"):
+        return f"{left} = {line};"
+    opening = re.match(r"[^(\[{]*.", line)
+    head = opening[0] + ("() =>" if "validator(" in opening[0] else "") if opening else line
+    if isinstance(value, str) or _SHORT_CALL.fullmatch(line) or not fits(f"{left} = {head}"):
+        return f"{left} =\n{INDENT}{statement(value)}"
+    return statement(left, " = ", value, depth=0)
+
+
+def signature(head: str, parameters: Sequence[str], result: str) -> str:
+    tail = f": {result} {{" if result else " {"
+    return printed([bracketed(f"{head}(", parameters, ")"), tail])

@@ -1,0 +1,163 @@
+"""The names of a binding's types, and how each type is spelled."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ...findings import CommandError
+from ...ir import types as ir
+from ..naming import assign, definition_claim
+from ..package import Binding
+from . import text
+from .code import fits, flat, literal
+from .text import INDENT
+
+EXPORTS = frozenset(
+    """
+    Codec Converted DecodeError Draft FieldRow Json Loss RecordCodec RefusedError UnknownTypeError
+    UnknownVersionError Version convert convertFrom convertTo converter decoders fieldTables models
+    oldestVersion parseDuration parseJson rt stringifyJson version versions
+    """.split()
+)
+"""What a binding's own modules declare or import, beside its types."""
+_RESERVED = text.KEYWORDS | text.GLOBALS | EXPORTS
+_LONGEST_IN_PLACE = 48
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """A type on one line, with the parts that it breaks into."""
+
+    line: str
+    form: str = "name"
+    """Or "union", "array", "record", "index" or "tuple"."""
+    parts: tuple["Spelling", ...] = ()
+
+    def after(self, head: str, tail: str, depth: int) -> str:
+        """The lines of `head`, this type and `tail`. The first one's indent is left out."""
+        if self.form == "name" or fits(head + self.line + tail, depth):
+            return head + self.line + tail
+        outer = "\n" + INDENT * depth
+        inner = outer + INDENT
+        first = self.parts[0]
+        if self.form == "union":
+            return self._union_after(head, tail, depth)
+        if self.form == "array" and first.form == "union":
+            return f"{head}({inner}{first.after('', '', depth + 1)}{outer})[]{tail}"
+        if self.form == "array":
+            return first.after(head, f"[]{tail}", depth)
+        if self.form == "record":
+            value = first.after("", "", depth + 1)
+            return f"{head}Record<{inner}string,{inner}{value}{outer}>{tail}"
+        if self.form == "index":
+            return f"{head}{{{inner}{first.after('[key: string]: ', ';', depth + 1)}{outer}}}{tail}"
+        items = "".join(inner + part.after("", ",", depth + 1) for part in self.parts)
+        return f"{head}[{items}{outer}]{tail}"
+
+    def _union_after(self, head: str, tail: str, depth: int) -> str:
+        first, *others = self.parts
+        is_reference = first.form == "name" and first.line[0] not in "\"'-0123456789"
+        is_object = first.form in ("record", "index")
+        if others == [NULL] and (is_object or is_reference and first.line not in text.KEYWORDS):
+            return first.after(head, f" | null{tail}", depth)
+        depth += bool(head)
+        line = "\n" + INDENT * depth
+        if head and fits(self.line + tail, depth):
+            return head.rstrip() + line + self.line + tail
+        tails = [*[""] * len(others), tail]
+        members = (f"| {p.after('', t, depth + 1)}" for p, t in zip(self.parts, tails, strict=True))
+        return (head.rstrip() + line if head else "") + line.join(members)
+
+
+NULL = Spelling("null")
+JSON = Spelling("rt.Json")
+_SCALARS = {
+    ir.Json: JSON,
+    ir.Null: NULL,
+    ir.Boolean: Spelling("boolean"),
+    ir.Integer: Spelling("number"),
+    ir.Number: Spelling("number"),
+    ir.String: Spelling("string"),
+}
+
+
+def union(members: Iterable[Spelling]) -> Spelling:
+    nested = (member.parts if member.form == "union" else [member] for member in members)
+    parts = tuple(dict.fromkeys(part for group in nested for part in group))
+    if len(parts) < 2:
+        return parts[0] if parts else Spelling("never")
+    return Spelling(" | ".join(part.line for part in parts), "union", parts)
+
+
+def _array(item: Spelling) -> Spelling:
+    return Spelling(f"{_operand(item)}[]", "array", (item,))
+
+
+def _operand(part: Spelling) -> str:
+    return f"({part.line})" if part.form == "union" else part.line
+
+
+def index(value: Spelling) -> Spelling:
+    return Spelling(f"{{ [key: string]: {value.line} }}", "index", (value,))
+
+
+class Types:
+    def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
+        self._definitions = binding.schema.definitions
+        claims = [definition_claim(d, text.type_name) for d in binding.definitions]
+        self.names = assign(claims, _RESERVED, binding.seniority, overrides)
+        for name in sorted(_RESERVED.intersection(self.names.values())):
+            raise CommandError(f"typescript.names: {name!r} is reserved in TypeScript bindings")
+        self._in_place: dict[str, Spelling | None] = {}
+
+    def in_place(self, name: str) -> Spelling | None:
+        """A short inline enum or union of nameless types, which reads best with no name."""
+        if name not in self._in_place:
+            definition = self._definitions[name]
+            is_inline = definition.key is None and not name.startswith("@")
+            self._in_place[name] = None
+            if is_inline and self._is_plain(definition.body):
+                spelling = self.spell(definition.body)
+                if len(spelling.line) <= _LONGEST_IN_PLACE:
+                    self._in_place[name] = spelling
+        return self._in_place[name]
+
+    def _is_plain(self, body: ir.Shape) -> bool:
+        """Whether it holds no inline union or tuple, through which it could hold itself."""
+        inner = [self._definitions[p.id] for p in ir.walk(body) if isinstance(p, ir.Ref)]
+        return isinstance(body, ir.Enum | ir.Union) and all(
+            d.key is not None or isinstance(d.body, ir.Enum | ir.Record) for d in inner
+        )
+
+    def spell(self, shape: ir.Shape, *, in_alias: bool = False) -> Spelling:
+        """An alias may refer to itself through an index signature, but not through `Record`."""
+        match shape:
+            case ir.Ref(name):
+                spelling = self.in_place(name)
+                if spelling and in_alias:
+                    return self.spell(self._definitions[name].body, in_alias=True)
+                return spelling or Spelling(self.names[name])
+            case ir.Integer(wide=True):
+                return union([Spelling("number"), Spelling("bigint")])
+            case ir.Const(value):
+                return Spelling(flat(literal(value.data)))
+            case ir.Enum(values):
+                return union(self.spell(ir.Const(value)) for value in values)
+        if known := _SCALARS.get(type(shape)):
+            return known
+        parts = [self.spell(child, in_alias=in_alias) for child in ir.children(shape)]
+        match shape:
+            case ir.Nullable():
+                return union([*parts, NULL])
+            case ir.ListOf():
+                return _array(parts[0])
+            case ir.MapOf() if in_alias:
+                return index(parts[0])
+            case ir.MapOf():
+                return Spelling(f"Record<string, {parts[0].line}>", "record", (parts[0],))
+            case ir.Tuple(items, required, rest):
+                slots = parts[:required]
+                slots += [Spelling(f"{_operand(p)}?") for p in parts[required : len(items)]]
+                slots += [Spelling(f"...{_array(parts[-1]).line}")] if rest else []
+                line = f"[{', '.join(slot.line for slot in slots)}]"
+                return Spelling(line, "tuple" if slots else "name", tuple(slots))
+        return union(parts)

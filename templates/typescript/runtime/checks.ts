@@ -1,0 +1,293 @@
+import { ValueSet } from "./equality.js";
+import { Fault, MISSING } from "./errors.js";
+import { isDate, isDateTime, isUuid } from "./formats.js";
+import { current, type Reader } from "./run.js";
+import { byCodePoint, deeper, isObject, keysOf, kindOf } from "./tree.js";
+import { own, plain, type Entries, type Json, type Kind } from "./tree.js";
+
+/** What types cannot express. A check on one kind of value passes all others. */
+export type Check = (value: unknown, depth: number) => Fault | undefined;
+
+type Numeric = number | bigint;
+
+export function passes(check: Check, value: unknown, depth: number): boolean {
+  return check(value, depth) === undefined;
+}
+
+export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
+  const check = allOf(...checks);
+  return (value, depth) => {
+    const model = read(value, depth);
+    const fault = current.encoding ? undefined : check(value, depth);
+    if (fault !== undefined) throw fault;
+    return model;
+  };
+}
+
+/** A check that may refer to itself, and remembers its verdicts for one run. */
+export function validator(define: () => Check): Check {
+  let check: Check | undefined;
+  return (value, depth) => {
+    check ??= define();
+    if (typeof value !== "object") return check(value, depth);
+    const all = (current.verdicts ??= new Map());
+    let verdicts: Map<unknown, Fault | undefined> | undefined = all.get(define);
+    if (verdicts === undefined) all.set(define, (verdicts = new Map()));
+    if (!verdicts.has(value)) verdicts.set(value, check(value, depth));
+    return verdicts.get(value);
+  };
+}
+
+function rule(
+  reason: string,
+  test: (value: unknown, depth: number) => boolean,
+): Check {
+  const fault = new Fault(reason);
+  return (value, depth) => (test(value, depth) ? undefined : fault);
+}
+
+function onNumbers(reason: string, test: (value: Numeric) => boolean): Check {
+  return rule(reason, (value) => {
+    const isNumeric = typeof value === "bigint" || Number.isFinite(value);
+    return !isNumeric || test(value as Numeric);
+  });
+}
+
+function onStrings(reason: string, test: (value: string) => boolean): Check {
+  return rule(reason, (value) => {
+    const text = typeof value === "string" ? value : plain(value);
+    return typeof text !== "string" || test(text);
+  });
+}
+
+function onArrays(
+  reason: string,
+  test: (value: unknown[], depth: number) => boolean,
+): Check {
+  return rule(reason, (value, at) => !Array.isArray(value) || test(value, at));
+}
+
+function onKeys(reason: string, test: (count: number) => boolean): Check {
+  return rule(reason, (v) => !isObject(v) || test(keysOf(v).length));
+}
+
+export function hasKind(...kinds: Kind[]): Check {
+  const known = new Set<Kind | undefined>(kinds);
+  return rule(`must be ${kinds.join(" or ")}`, (v) => known.has(kindOf(v)));
+}
+
+export function among(...values: Json[]): Check {
+  const known = new ValueSet(values);
+  return rule("is not an allowed value", (value) => known.has(value));
+}
+
+export function minimum(bound: Numeric): Check {
+  return onNumbers(`must be at least ${bound}`, (value) => value >= bound);
+}
+
+export function exclusiveMinimum(bound: Numeric): Check {
+  return onNumbers(`must be more than ${bound}`, (value) => value > bound);
+}
+
+export function maximum(bound: Numeric): Check {
+  return onNumbers(`must be at most ${bound}`, (value) => value <= bound);
+}
+
+export function exclusiveMaximum(bound: Numeric): Check {
+  return onNumbers(`must be less than ${bound}`, (value) => value < bound);
+}
+
+/** A number's shortest spelling, as digits and a power of ten. */
+function decimal(value: Numeric): [digits: bigint, exponent: number] {
+  const [mantissa = "", exponent = "0"] = String(value).split("e");
+  const [whole = "", fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** Divides in decimal, so that 0.15 is a multiple of 0.05. */
+export function multipleOf(divisor: Numeric): Check {
+  const [unit, unitExponent] = decimal(divisor);
+  return onNumbers(`must be a multiple of ${divisor}`, (value) => {
+    const [digits, exponent] = decimal(value);
+    const scale = 10n ** BigInt(Math.abs(exponent - unitExponent));
+    return exponent >= unitExponent
+      ? (digits * scale) % unit === 0n
+      : digits % (unit * scale) === 0n;
+  });
+}
+
+function codePoints(text: string): number {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
+
+export function minLength(least: Numeric): Check {
+  return onStrings(
+    `must have at least ${least} characters`,
+    (text) => text.length / 2 >= least || codePoints(text) >= least,
+  );
+}
+
+export function maxLength(most: Numeric): Check {
+  return onStrings(
+    `must have at most ${most} characters`,
+    (text) => text.length <= most || codePoints(text) <= most,
+  );
+}
+
+export function regex(source: string): RegExp {
+  return new RegExp(source, "u");
+}
+
+export function pattern(wanted: RegExp): Check {
+  return onStrings(`must match ${wanted.source}`, (text) => wanted.test(text));
+}
+
+const FORMATS = { "date-time": isDateTime, date: isDate, uuid: isUuid };
+
+export function hasFormat(name: keyof typeof FORMATS): Check {
+  return onStrings(`must be a ${name}`, FORMATS[name]);
+}
+
+export function minItems(least: Numeric): Check {
+  const reason = `must have at least ${least} items`;
+  return onArrays(reason, (items) => items.length >= least);
+}
+
+export function maxItems(most: Numeric): Check {
+  const reason = `must have at most ${most} items`;
+  return onArrays(reason, (items) => items.length <= most);
+}
+
+export function uniqueItems(): Check {
+  const reason = "must not repeat an item";
+  return onArrays(reason, (items) => new ValueSet(items).size === items.length);
+}
+
+function itemsIn(start: number, end: number, check: Check): Check {
+  return (value, depth) => {
+    if (!Array.isArray(value)) return undefined;
+    for (let index = start; index < end && index < value.length; index++) {
+      const fault = check(value[index], deeper(depth));
+      if (fault !== undefined) return fault.under(index);
+    }
+    return undefined;
+  };
+}
+
+export function item(index: number, check: Check): Check {
+  return itemsIn(index, index + 1, check);
+}
+
+export function itemsFrom(start: number, check: Check): Check {
+  return itemsIn(start, Infinity, check);
+}
+
+/** `most` is -1 for no limit. */
+export function contains(check: Check, least: Numeric, most: Numeric): Check {
+  const wanted = most < 0 ? `at least ${least}` : `${least} to ${most}`;
+  return onArrays(`must have ${wanted} matching items`, (items, depth) => {
+    const { length } = items.filter((v) => passes(check, v, deeper(depth)));
+    return length >= least && (most < 0 || length <= most);
+  });
+}
+
+export function minProperties(least: Numeric): Check {
+  return onKeys(`must have at least ${least} keys`, (count) => count >= least);
+}
+
+export function maxProperties(most: Numeric): Check {
+  return onKeys(`must have at most ${most} keys`, (count) => count <= most);
+}
+
+export function required(...keys: string[]): Check {
+  const faults = keys.map((key) => MISSING.under(key));
+  return (value) => {
+    if (!isObject(value)) return undefined;
+    const index = keys.findIndex((key) => own(value, key) === undefined);
+    return index < 0 ? undefined : faults[index];
+  };
+}
+
+export function prop(key: string, check: Check): Check {
+  return (value, depth) => {
+    const field = isObject(value) ? own(value, key) : undefined;
+    if (field === undefined) return undefined;
+    return check(field, deeper(depth))?.under(key);
+  };
+}
+
+/** Reports the least faulty key. */
+function eachKey(
+  check: (key: string, object: Entries, depth: number) => Fault | undefined,
+): Check {
+  return (value, depth) => {
+    if (!isObject(value)) return undefined;
+    let least: { key: string; fault: Fault } | undefined;
+    for (const key of keysOf(value)) {
+      if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
+      const fault = check(key, value, deeper(depth));
+      if (fault !== undefined) least = { key, fault };
+    }
+    return least?.fault.under(least.key);
+  };
+}
+
+export function propNames(check: Check): Check {
+  return eachKey((key, _, depth) => check(key, depth));
+}
+
+export function patternProps(wanted: RegExp, check: Check): Check {
+  return eachKey((key, object, depth) =>
+    wanted.test(key) ? check(object[key], depth) : undefined,
+  );
+}
+
+export function otherProps(
+  keys: string[],
+  patterns: RegExp[],
+  check: Check,
+): Check {
+  const known = new Set(keys);
+  return eachKey((key, object, depth) =>
+    known.has(key) || patterns.some((each) => each.test(key))
+      ? undefined
+      : check(object[key], depth),
+  );
+}
+
+export function allOf(...checks: Check[]): Check {
+  if (checks.length === 1) return checks[0]!;
+  return (value, depth) => {
+    for (const check of checks) {
+      const fault = check(value, depth);
+      if (fault !== undefined) return fault;
+    }
+    return undefined;
+  };
+}
+
+export function anyOf(...checks: Check[]): Check {
+  return rule(
+    checks.length > 0 ? "matches none of its alternatives" : "is not allowed",
+    (value, depth) => checks.some((check) => passes(check, value, depth)),
+  );
+}
+
+export function oneOf(...checks: Check[]): Check {
+  return rule(
+    "must match exactly one of its alternatives",
+    (value, at) => checks.filter((c) => passes(c, value, at)).length === 1,
+  );
+}
+
+export function noneOf(...checks: Check[]): Check {
+  const any = anyOf(...checks);
+  return rule("is ruled out", (value, depth) => !passes(any, value, depth));
+}
+
+export function ifElse(condition: Check, then: Check, otherwise: Check): Check {
+  return (value, depth) =>
+    (passes(condition, value, depth) ? then : otherwise)(value, depth);
+}

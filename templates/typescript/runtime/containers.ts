@@ -1,0 +1,111 @@
+import { Fault, under } from "./errors.js";
+import type { Reader } from "./run.js";
+import { number, string } from "./scalars.js";
+import { byCodePoint, deeper, isObject, plain, put } from "./tree.js";
+import type { Entries, Json } from "./tree.js";
+
+export const NOT_AN_OBJECT = new Fault("must be an object");
+const NOT_AN_ARRAY = new Fault("must be an array");
+
+export const json: Reader<Json> = (value, depth) => {
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (value === null) return value;
+  if (typeof value === "number") return number(value, depth);
+  if (Array.isArray(value)) return list(value, depth, json);
+  if (isObject(value)) return map(value, depth, json);
+  if (value instanceof Date) return string(value, depth);
+  if (typeof value !== "bigint") throw new Fault("must be JSON");
+  const fits = value >= -(2n ** 63n) && value < 2n ** 64n;
+  return fits ? (plain(value) as Json) : number(value, depth);
+};
+
+export function nullable<T>(read: Reader<T>): Reader<T | null> {
+  return (value, depth) => (value === null ? null : read(value, depth));
+}
+
+export function listOf<T>(read: Reader<T>): Reader<T[]> {
+  return (value, depth) => list(value, depth, read);
+}
+
+export function mapOf<T>(read: Reader<T>): Reader<Record<string, T>> {
+  return (value, depth) => map(value, depth, read);
+}
+
+/** The items that `first` has readers for are read by those. */
+export function list<T>(
+  value: unknown,
+  depth: number,
+  read: Reader<T>,
+  first?: readonly Reader<T>[],
+): T[] {
+  if (!Array.isArray(value)) throw NOT_AN_ARRAY;
+  const inner = deeper(depth);
+  let items: unknown[] = value;
+  let index = 0;
+  try {
+    for (; index < value.length; index++) {
+      const item: unknown = value[index];
+      const result = (first?.[index] ?? read)(item, inner);
+      if (result === item) continue;
+      if (items === value) items = value.slice();
+      items[index] = result;
+    }
+  } catch (error) {
+    throw under(index, error);
+  }
+  return items as T[];
+}
+
+export function tuple<T>(
+  value: unknown,
+  depth: number,
+  items: readonly Reader[],
+  least: number,
+  rest?: Reader,
+): T {
+  if (!Array.isArray(value)) throw NOT_AN_ARRAY;
+  if (value.length < least) {
+    throw new Fault(`must have at least ${least} items`);
+  }
+  if (rest === undefined && value.length > items.length) {
+    throw new Fault(`must have at most ${items.length} items`);
+  }
+  return list(value, depth, rest ?? json, items) as T;
+}
+
+export function map<T>(
+  value: unknown,
+  depth: number,
+  read: Reader<T>,
+): Record<string, T> {
+  if (!isObject(value)) throw NOT_AN_OBJECT;
+  const keys = Object.keys(value);
+  return entries(value, keys, deeper(depth), read) as Record<string, T>;
+}
+
+/** Reads some of an object's keys, and reports the least one that is faulty. */
+export function entries(
+  object: Entries,
+  keys: readonly string[],
+  depth: number,
+  read: Reader,
+): Entries {
+  let result = object;
+  let least: { key: string; fault: Fault } | undefined;
+  for (const key of keys) {
+    const value = object[key];
+    if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
+    try {
+      const entry = value === undefined ? value : read(value, depth);
+      if (entry === value && value !== undefined) continue;
+      if (result === object) result = { ...object };
+      if (entry === undefined) delete result[key];
+      else put(result, key, entry);
+    } catch (fault) {
+      if (!(fault instanceof Fault)) throw fault;
+      least = { key, fault };
+    }
+  }
+  if (least !== undefined) throw least.fault.under(least.key);
+  return result;
+}

@@ -1,0 +1,44 @@
+/** A message that the schema does not accept, or that a type cannot hold. */
+export class DecodeError extends Error {
+  override readonly name = "DecodeError";
+  readonly kind: "invalid" | "range";
+  /** A JSON pointer to the fault. */
+  readonly path: string;
+
+  constructor(kind: "invalid" | "range", path: string, reason: string) {
+    super(path === "" ? reason : `${path}: ${reason}`);
+    this.kind = kind;
+    this.path = path;
+  }
+}
+
+/**
+ * A fault on its way up to the caller, gaining a pointer as it goes. It is not
+ * an Error, because union guards make many and a stack trace is costly.
+ */
+export class Fault {
+  readonly reason: string;
+  readonly kind: "invalid" | "range";
+  readonly path: string;
+
+  constructor(reason: string, kind: Fault["kind"] = "invalid", path = "") {
+    this.reason = reason;
+    this.kind = kind;
+    this.path = path;
+  }
+
+  under(key: string | number): Fault {
+    return new Fault(this.reason, this.kind, segment(key) + this.path);
+  }
+}
+
+export const MISSING = new Fault("is required");
+
+/** What to throw for an error that came from the value at `key`. */
+export function under(key: string | number, error: unknown): unknown {
+  return error instanceof Fault ? error.under(key) : error;
+}
+
+export function segment(key: string | number): string {
+  return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}

@@ -1,0 +1,45 @@
+import { NOT_AN_OBJECT, json } from "./containers.js";
+import { Fault } from "./errors.js";
+import { current, type Reader } from "./run.js";
+import { isObject, kindOf, own, plain, type Kind } from "./tree.js";
+
+export type Branches<T> = ReadonlyMap<unknown, Reader<T>>;
+
+export function branches<Table extends Record<string, Reader>>(
+  table: Table,
+): Branches<ReturnType<Table[keyof Table]>> {
+  return new Map<unknown, never>(Object.entries(table) as [string, never][]);
+}
+
+export function byTag<T>(
+  value: unknown,
+  depth: number,
+  tag: string,
+  known: Branches<T>,
+): T {
+  if (!isObject(value)) throw NOT_AN_OBJECT;
+  const read = known.get(value[tag]) ?? known.get(plain(value[tag]));
+  if (read !== undefined) return read(value, depth);
+  const listed = [...known.keys()].map((name) => JSON.stringify(name));
+  const reason = `the tag ${JSON.stringify(tag)} must be one of`;
+  throw new Fault(`${reason} ${listed.join(", ")}`).under(tag);
+}
+
+/** The kind of a value, unless it has a tag to go by. */
+export function untaggedKind(value: unknown, tag: string): Kind | undefined {
+  const tagged = isObject(value) && own(value, tag) !== undefined;
+  return tagged ? undefined : kindOf(value);
+}
+
+export function noBranch(): Fault {
+  return new Fault("matches no member of the union");
+}
+
+/**
+ * A value of a member's kind that passed no guard. Guards hold checks, which
+ * bind only a decoder: a model may have gained tags since it passed them.
+ */
+export function unguarded<T = never>(value: unknown, depth: number): T {
+  if (!current.encoding) throw noBranch();
+  return json(value, depth) as T;
+}
