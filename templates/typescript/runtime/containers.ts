@@ -10,9 +10,9 @@ const NOT_AN_ARRAY = new Fault("must be an array");
 export const json: Reader<Json> = (value, depth) => {
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (value === null) return value;
-  if (typeof value === "number") return number(value, depth);
+  if (Number.isFinite(value)) return value as number;
   if (Array.isArray(value)) return list(value, depth, json);
-  if (isObject(value)) return map(value, depth, json);
+  if (isObject(value)) return entries(value, deeper(depth), json) as Json;
   if (value instanceof Date) return string(value, depth);
   if (typeof value !== "bigint") throw new Fault("must be JSON");
   const fits = value >= -(2n ** 63n) && value < 2n ** 64n;
@@ -79,20 +79,22 @@ export function map<T>(
   read: Reader<T>,
 ): Record<string, T> {
   if (!isObject(value)) throw NOT_AN_OBJECT;
-  const keys = Object.keys(value);
-  return entries(value, keys, deeper(depth), read) as Record<string, T>;
+  return entries(value, deeper(depth), read) as Record<string, T>;
 }
 
-/** Reads some of an object's keys, and reports the least one that is faulty. */
+/** Reads the keys that are not `declared`, and reports the least faulty one. */
 export function entries(
   object: Entries,
-  keys: readonly string[],
   depth: number,
   read: Reader,
+  declared?: ReadonlySet<string>,
 ): Entries {
   let result = object;
   let least: { key: string; fault: Fault } | undefined;
-  for (const key of keys) {
+  // Spelled this way, V8 neither lists the keys nor looks any of them up.
+  for (const key in object) {
+    if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
+    if (declared?.has(key)) continue;
     const value = object[key];
     if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
     try {

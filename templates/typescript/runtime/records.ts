@@ -6,7 +6,7 @@ import { deeper, isObject, put, without, type Entries } from "./tree.js";
 
 /** The keys that a record declares. */
 export class Keys {
-  private readonly declared: ReadonlySet<string>;
+  readonly declared: ReadonlySet<string>;
   /** The declared key last seen at each position: a peer keeps one order. */
   private readonly recent: string[];
 
@@ -15,20 +15,19 @@ export class Keys {
     this.recent = keys;
   }
 
-  undeclared(object: Entries): string[] | undefined {
+  /** Whether the object has only declared keys. */
+  cover(object: Entries): boolean {
     const recent = this.recent;
-    let found: string[] | undefined;
     let position = 0;
     for (const key in object) {
-      if (position < recent.length && key === recent[position]) {
-        position++;
-      } else if (this.declared.has(key)) {
-        recent[position++] = key;
-      } else if (Object.hasOwn(object, key)) {
-        (found ??= []).push(key);
+      if (position === recent.length) return false;
+      if (key !== recent[position]) {
+        if (!this.declared.has(key)) return false;
+        recent[position] = key;
       }
+      position++;
     }
-    return found;
+    return true;
   }
 }
 
@@ -120,9 +119,8 @@ export class Fields {
 
   /** The model of a record that keeps its undeclared fields. */
   open<T>(keys: Keys, read: Reader = json): T {
-    const others = keys.undeclared(this.input);
-    if (others === undefined) return this.output as T;
-    return entries(this.output, others, this.depth, read) as T;
+    if (keys.cover(this.input)) return this.output as T;
+    return entries(this.output, this.depth, read, keys.declared) as T;
   }
 
   closed<T>(keys: Keys): T {

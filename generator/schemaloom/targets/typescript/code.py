@@ -9,6 +9,7 @@ from . import text
 from .text import INDENT, WIDTH
 
 _SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
+_UP_TO_A_BREAK = re.compile(r"[^(\[{]*.")
 _NEVER_FITS = "\0" * (WIDTH + 1)
 
 
@@ -108,11 +109,18 @@ def declaration(left: str, value: Doc) -> str:
     line = flat(value)
     if fits(f"{left} = {line};"):
         return f"{left} = {line};"
-    opening = re.match(r"[^(\[{]*.", line)
-    head = opening[0] + ("() =>" if "validator(" in opening[0] else "") if opening else line
+    head = _UP_TO_A_BREAK.findall(line)[0]
     if isinstance(value, str) or _SHORT_CALL.fullmatch(line) or not fits(f"{left} = {head}"):
         return f"{left} =\n{INDENT}{statement(value)}"
     return statement(left, " = ", value, depth=0)
+
+
+def deferred(left: str, function: str, value: Doc) -> str:
+    """A top-level `left = function(() => value);`."""
+    body = Indent([Line(), value])
+    if fits(f"{left} = {function}(") and not fits(f"{left} = {function}(() =>"):
+        return declaration(left, call(function, Group(["() =>", body])))
+    return declaration(left, [f"{function}(() =>", Group([body, Line("", ",")]), ")"])
 
 
 def signature(head: str, parameters: Sequence[str], result: str) -> str:

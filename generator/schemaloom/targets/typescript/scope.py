@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from ... import patterns
 from ...ir.checks import Check
 from .. import naming
-from ..layout import Doc, Group, Indent, Line
+from ..layout import Doc
 from ..syntax import CheckSyntax
 from . import text
-from .code import array, call, declaration, literal
+from .code import array, call, declaration, deferred, literal
 
 _LOCALS = ("at", "check", "depth", "down", "input", "models", "r", "rt", "up", "value")
 
@@ -66,9 +66,8 @@ class Checks:
         found = {}
         while self._pending:
             name = self._pending.pop()
-            body = Group([Indent([Line(), self.print(self._validators[name])]), Line("", ",")])
             left = f"const {self._names[name]}: check.Check"
-            found[name] = declaration(left, ["check.validator(() =>", body, ")"])
+            found[name] = deferred(left, "check.validator", self.print(self._validators[name]))
         return [found[name] for name in sorted(found)]
 
 
