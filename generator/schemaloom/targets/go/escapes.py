@@ -1,0 +1,126 @@
+"""Any text as a Go identifier, package name, string, literal or comment."""
+
+import re
+import textwrap
+from collections.abc import Collection, Sequence
+from typing import Any
+from unicodedata import category
+
+from ..layout import Doc, bracketed, lay_out
+from ..naming import chunks, pascal
+
+WIDTH = 96
+INITIALISMS = frozenset(
+    "ACL API ASCII CPU CSS DNS EOF GUID HTML HTTP HTTPS ID IP JSON LHS QPS RAM RHS RPC SLA SMTP"
+    " SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS".split()
+)
+_SPECIAL_PACKAGES = re.compile(
+    "break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import"
+    "|interface|map|package|range|return|select|struct|switch|type|var"
+    "|main|init|internal|vendor|testdata|documentation|wire|con|prn|aux|nul|com[0-9]|lpt[0-9]"
+)
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+def word(text: str, initialisms: Collection[str] = INITIALISMS) -> str:
+    """A part of an identifier. Upper-casing can split a letter into one and a combining mark."""
+    name = pascal(text, initialisms)
+    return name if name.isascii() else "".join(c for c in name if c.isalpha() or c.isdecimal())
+
+
+def exported(text: str, initialisms: Collection[str] = INITIALISMS) -> str:
+    name = word(text, initialisms)
+    return name if category(name[0]) == "Lu" else f"X{name}"
+
+
+def ascii_words(text: str) -> list[str]:
+    """For import paths, which allow only ASCII."""
+    return [re.sub(r"[^a-z0-9]", lambda m: f"u{ord(m[0]):x}", c.lower()) for c in chunks(text)]
+
+
+def package_name(text: str) -> str:
+    """Also a folder's name, so it avoids those that the go command or Windows treats specially."""
+    name = "".join(ascii_words(text))
+    if name[0].isdigit():
+        return f"v{name}"
+    return f"{name}pkg" if _SPECIAL_PACKAGES.fullmatch(name) else name
+
+
+def _visible(char: str) -> str:
+    if char.isprintable():
+        return char
+    if "\ud800" <= char <= "\udfff":
+        return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogatepass"))
+    return f"\\u{ord(char):04x}" if char <= "\uffff" else f"\\U{ord(char):08x}"
+
+
+def string(text: str) -> str:
+    if text.isprintable():
+        if '"' not in text and "\\" not in text:
+            return f'"{text}"'
+        if "`" not in text:
+            return f"`{text}`"
+    return '"' + "".join(_ESCAPES.get(char) or _visible(char) for char in text) + '"'
+
+
+def call(function: str, arguments: Sequence[Doc]) -> Doc:
+    return bracketed(f"{function}(", arguments, ")")
+
+
+def slice_of(item_type: str, items: Sequence[Doc]) -> Doc:
+    return bracketed(f"[]{item_type}{{", items, "}") if items else "nil"
+
+
+def text_of(doc: Doc, depth: int = 0) -> str:
+    return lay_out(doc, WIDTH, "\t", depth)
+
+
+def literal(data: Any, *, typed: bool = False) -> str:
+    """A tree on one line. `typed` gives every integer the type that a decoder would."""
+    if data is None or isinstance(data, bool):
+        return {None: "nil", True: "true", False: "false"}[data]
+    if isinstance(data, str):
+        return string(data)
+    if isinstance(data, float):
+        return repr(data)
+    if isinstance(data, list):
+        return "[]any{" + ", ".join(literal(item, typed=typed) for item in data) + "}"
+    if isinstance(data, dict):
+        entries = (f"{string(key)}: {literal(data[key], typed=typed)}" for key in data)
+        return "map[string]any{" + ", ".join(entries) + "}"
+    if abs(data) < 2**31 and not typed:
+        return str(data)
+    if -(2**63) <= data < 2**64:
+        return f"int64({data})" if data < 2**63 else f"uint64({data})"
+    return f'json.Number("{data}")'
+
+
+def _comment_line(line: str) -> str:
+    if not line.isprintable():
+        line = "".join(map(_visible, line.expandtabs(4)))
+    # gofmt and vet take this for a build constraint, wherever it is.
+    return "// " + re.sub(r"^(\s*)\+build", r"\1\\+build", line) if line else "//"
+
+
+def comment(text: str) -> list[str]:
+    """Keeps the lines as they are, so it is for a comment that documents no declaration."""
+    return [_comment_line(line.rstrip()) for line in text.splitlines()]
+
+
+def doc_comment(*paragraphs: str) -> list[str]:
+    """Plain paragraphs, since gofmt rewrites whatever it takes for a list, code or a heading."""
+    lines: list[str] = []
+    for paragraph in paragraphs:
+        for line in [*paragraph.splitlines(), ""]:
+            line = re.sub(r"``+|''+", lambda m: " ".join(m[0]), " ".join(line.split()))
+            if len(line) > WIDTH:
+                lines += textwrap.wrap(line, WIDTH, break_long_words=False, break_on_hyphens=False)
+            elif line or lines and lines[-1]:
+                lines.append(line)
+    del lines[-1:]
+    for at, line in enumerate(lines):
+        if line.startswith("["):
+            lines[at] = line.replace("]:", "] :", 1)
+        elif line[:1].isupper() and line[-1].isalnum() and at and not lines[at - 1]:
+            lines[at] += "" if any(lines[at + 1 : at + 2]) else "."
+    return [_comment_line(line) for line in lines]

@@ -1,0 +1,179 @@
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Every integer up to this one has a float64 of its own.
+const maxExact = 1 << 53
+
+// unheld is a number that neither an int64, a uint64 nor a float64 holds.
+type unheld struct {
+	text    string
+	nearest float64
+}
+
+// foreign stands for anything that JSON lacks.
+type foreign struct{}
+
+// plain gives the top level of a tree its one spelling: nil, bool, string, int64, uint64 (only
+// past int64), a finite float64, []any, map[string]any, unheld or foreign.
+func plain(tree any) any {
+	switch v := tree.(type) {
+	case nil, bool, string, int64, []any, map[string]any:
+		return tree
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return foreign{}
+		}
+		return tree
+	case int:
+		return int64(v)
+	case json.Number:
+		return plainNumber(string(v))
+	case time.Time:
+		if v = v.UTC(); v.Year() < 1 || v.Year() > 9999 {
+			return foreign{}
+		}
+		return v.Format(time.RFC3339Nano)
+	case Model:
+		if built, err := ToTree(v); err == nil {
+			return built
+		}
+		return foreign{}
+	}
+	return plainOfKind(reflect.ValueOf(tree))
+}
+
+func plainNumber(text string) any {
+	if strings.ContainsAny(text, ".eE") {
+		return plainFloat(text)
+	}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n
+	}
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return n
+	}
+	number := plainFloat(text)
+	if f, ok := number.(float64); ok && strconv.FormatFloat(f, 'f', 0, 64) != text {
+		return unheld{text, f}
+	}
+	return number
+}
+
+func plainFloat(text string) any {
+	f, err := strconv.ParseFloat(text, 64)
+	if errors.Is(err, strconv.ErrRange) {
+		return unheld{text, f}
+	} else if err != nil {
+		return foreign{}
+	}
+	return plain(f)
+}
+
+// plainOfKind is for what people put in free-form values, such as a []string.
+func plainOfKind(v reflect.Value) any {
+	switch kind := v.Kind(); {
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint() && v.Uint() > math.MaxInt64:
+		return v.Uint()
+	case v.CanUint():
+		return int64(v.Uint())
+	case v.CanFloat():
+		return plain(v.Float())
+	case kind == reflect.Bool:
+		return v.Bool()
+	case kind == reflect.String:
+		return v.String()
+	case kind == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = v.Index(i).Interface()
+		}
+		return items
+	case kind == reflect.Map:
+		entries := make(map[string]any, v.Len())
+		for key, entry := range v.Seq2() {
+			text, ok := plain(key.Interface()).(string)
+			if !ok {
+				return foreign{}
+			}
+			entries[text] = entry.Interface()
+		}
+		return entries
+	}
+	return foreign{}
+}
+
+// ValueKind is a kind of JSON value. 3.0 is an integer.
+type ValueKind uint8
+
+const (
+	Nulls ValueKind = 1 << iota
+	Booleans
+	Integers
+	Fractions
+	Strings
+	Arrays
+	Objects
+)
+
+// kindOf takes a plain value, and gives zero for a foreign one.
+func kindOf(value any) ValueKind {
+	switch v := value.(type) {
+	case nil:
+		return Nulls
+	case bool:
+		return Booleans
+	case int64, uint64, unheld:
+		return Integers
+	case float64:
+		if v == math.Trunc(v) {
+			return Integers
+		}
+		return Fractions
+	case string:
+		return Strings
+	case []any:
+		return Arrays
+	case map[string]any:
+		return Objects
+	}
+	return 0
+}
+
+func kindSet(kinds []ValueKind) (set ValueKind) {
+	for _, kind := range kinds {
+		set |= kind
+	}
+	return set
+}
+
+// nestsDeeper reports whether a tree has more than this many levels. It ends on a cycle too.
+func nestsDeeper(tree any, levels int) bool {
+	switch v := plain(tree).(type) {
+	case []any:
+		for _, item := range v {
+			if levels == 0 || nestsDeeper(item, levels-1) {
+				return true
+			}
+		}
+	case map[string]any:
+		for _, entry := range v {
+			if levels == 0 || nestsDeeper(entry, levels-1) {
+				return true
+			}
+		}
+	default:
+		return false
+	}
+	return levels == 0
+}
