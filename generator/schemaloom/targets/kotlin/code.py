@@ -1,0 +1,151 @@
+"""Expressions that break into lines as ktlint wants, and stay under the JVM's method size."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...ir.values import Value
+from ..layout import Doc, Group, Indent, Line, bracketed, lay_out
+from .escapes import string
+
+WIDTH = 140
+INDENT = "    "
+_METHOD_TEXT = 10_000
+"""No spelling here takes more than 4 bytes of a method's 64 KB for a character."""
+_LONGEST_LITERAL = 100
+
+
+class Nested(NamedTuple):
+    flat: str
+    doc: Doc
+
+
+Code = str | Nested
+
+
+def flat(code: Code) -> str:
+    return code if isinstance(code, str) else code.flat
+
+
+def doc(code: Code) -> Doc:
+    return code if isinstance(code, str) else code.doc
+
+
+def lay(code: Code, depth: int, after: str = "") -> str:
+    """The text of code that starts `depth` levels in, with room left for what comes `after`."""
+    if isinstance(code, str) or fits(code.flat + after, depth):
+        return flat(code)
+    return lay_out([code.doc, after], WIDTH, INDENT, depth).removesuffix(after)
+
+
+def fits(text: str, depth: int) -> bool:
+    return len(text) + depth * len(INDENT) <= WIDTH and "\n" not in text
+
+
+def call(head: str, *args: Code, tail: str = "", broken: bool = False) -> Nested:
+    gap = "\n" if broken and args else ""
+    return Nested(
+        f"{head}({gap}{', '.join(map(flat, args))}){tail}",
+        bracketed(f"{head}(", [doc(arg) for arg in args], f"){tail}", broken=broken),
+    )
+
+
+def joined(*parts: Code) -> Nested:
+    return Nested("".join(map(flat, parts)), [doc(part) for part in parts])
+
+
+def hanging(left: Code, right: Code) -> Nested:
+    """`right` follows on the same line if all of it fits, and otherwise starts the next."""
+    text = flat(right)
+    rest = Group(Indent([Line(), doc(right)]), "\n" in text)
+    return Nested(f"{flat(left)} {text}", [doc(left), rest])
+
+
+def assign(left: Code, right: Code) -> Nested:
+    return hanging(joined(left, " ="), right)
+
+
+def pair(left: Code, right: Code) -> Nested:
+    return hanging(joined(left, " to"), right)
+
+
+def block(head: Code, *body: Code, broken: bool = False) -> Nested:
+    """Braces around statements, one a line unless a single one fits beside them."""
+    text = "\n".join(map(flat, body))
+    gap = "\n" if broken else " "
+    inside = Indent([[Line(), doc(statement)] for statement in body])
+    return Nested(
+        f"{flat(head)} {{{gap}{text} }}",
+        [doc(head), " {", Group([inside, Line(), "}"], broken or "\n" in text)],
+    )
+
+
+def _batches(items: Sequence[Code]) -> Iterator[list[Code]]:
+    batch: list[Code] = []
+    size = 0
+    for item in items:
+        if batch and size + len(flat(item)) > _METHOD_TEXT:
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
+        size += len(flat(item)) + 2
+    yield batch
+
+
+def varargs(items: Sequence[Code], element: str) -> Sequence[Code]:
+    """The same arguments, built in several methods if one could not hold them."""
+    batches = list(_batches(items))
+    if len(batches) == 1:
+        return items
+    return [block("*outOfLine", call(f"arrayOf<{element}>", *batch)) for batch in batches]
+
+
+def statements(items: Sequence[Code]) -> Sequence[Code]:
+    """The same statements, run in several methods if one could not hold them."""
+    batches = list(_batches(items))
+    if len(batches) == 1:
+        return items
+    return [block("outOfLine<Unit>", *batch, broken=True) for batch in batches]
+
+
+def whens(subject: str, arms: Sequence[Code]) -> list[Code]:
+    """A `when` that may match nothing, as several if one method could not hold it."""
+    found = [block(f"when ({subject})", *batch, broken=True) for batch in _batches(arms) if batch]
+    return [block("outOfLine<Unit>", each) for each in found] if len(found) > 1 else [*found]
+
+
+def listing(head: str, items: Sequence[Code], element: str) -> Nested:
+    """One item a line, so that one more is a diff of one line."""
+    return call(head, *varargs(items, element), broken=len(items) > 1)
+
+
+def strings(head: str, texts: Sequence[str]) -> Nested:
+    return call(head, *varargs([string(text) for text in texts], "String"))
+
+
+def number(value: int | float) -> str:
+    if isinstance(value, float):
+        return repr(value).replace("e+", "e")
+    return str(value) if abs(value) < 2**63 else f'"{value}".toBigInteger()'
+
+
+def literal(value: Value) -> Code:
+    """A plain tree."""
+    if len(value.text) > _LONGEST_LITERAL and value.text[0] in "[{":
+        return call("JsonTree.parse", string(value.text))
+    return _tree(value.data)
+
+
+def _tree(data: Any) -> Code:
+    match data:
+        case None:
+            return "null"
+        case bool():
+            return str(data).lower()
+        case str():
+            return string(data)
+        case list():
+            return call("listOf", *map(_tree, data)) if data else "emptyList<Any?>()"
+        case dict():
+            pairs = [pair(string(key), _tree(item)) for key, item in data.items()]
+            return call("mapOf", *pairs) if data else "emptyMap<String, Any?>()"
+    return number(data)

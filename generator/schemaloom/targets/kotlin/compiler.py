@@ -1,0 +1,65 @@
+"""The Kotlin compiler and the libraries, fetched once through Maven and then called directly."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from ... import toolchain
+from ..templates import Templates
+from . import DEFAULT_PACKAGE, pom
+
+JAVA = ("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
+"""A short run is over before the optimising compiler pays back the core that it takes."""
+_COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+_COMPILER = """<dependencies><dependency>
+<groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler</artifactId>
+<version>${kotlin.version}</version></dependency></dependencies>"""
+
+
+def cached(inputs: Mapping[str, str], build: Callable[[Path], object]) -> Path:
+    """A folder with these files, in which `build` has run. It appears whole or not at all."""
+    digest = sha256(repr(sorted(inputs.items())).encode()).hexdigest()[:20]
+    folder = toolchain.cache_folder("kotlin") / digest
+    if not folder.is_dir():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch) / "draft"
+            toolchain.write_files(draft, inputs)
+            build(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():  # Otherwise another run finished first.
+                    raise
+    return folder
+
+
+def _jars(project: str) -> list[Path]:
+    folder = cached({"pom.xml": project}, lambda at: toolchain.run(["mvn", "-B", "-q", _COPY], at))
+    return sorted(folder.glob("target/dependency/*.jar"))
+
+
+def _project() -> str:
+    return pom(Templates("kotlin"), DEFAULT_PACKAGE, [])
+
+
+def libraries() -> list[Path]:
+    """What a generated package depends on."""
+    return _jars(_project())
+
+
+def class_path(entries: Iterable[Path]) -> str:
+    return os.pathsep.join(map(str, entries))
+
+
+def compile_sources(
+    folder: Path, sources: Sequence[str], output: str, uses: Iterable[Path] = (), *flags: str
+) -> None:
+    """Paths are relative to the folder. The output is a folder or a jar."""
+    head, _, _ = _project().partition("<dependencies>")
+    compiler = class_path(_jars(f"{head}{_COMPILER}</project>"))
+    command = [*JAVA, "-Xss64m", "-Xms1g", "-XX:MaxRAMPercentage=60", "-cp", compiler]
+    command += ["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect"]
+    command += ["-jvm-target", "11", "-cp", class_path([*uses, *libraries()])]
+    toolchain.run([*command, *flags, "-d", output, *sources], folder)

@@ -1,0 +1,147 @@
+"""The views of enums, unions and aliases, and what they share with records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...ir import ids
+from ...ir import types as ir
+from ...ir.checks import call as check_call
+from .. import naming
+from .checks import kind
+from .code import Code, assign, block, call, lay, listing
+from .escapes import string, type_name
+from .spelling import RESERVED, Spelling, preface, typed_literal
+
+COMPANION = "companion object Codec"
+
+
+@dataclass(frozen=True)
+class EnumView:
+    preface: str
+    name: str
+    type: str
+    supertypes: str
+    members: Sequence[str]
+    codec: str
+    check: str
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    name: str
+    type: str
+    """Empty for a constant, which needs no value."""
+    encoder: str
+
+
+@dataclass(frozen=True)
+class UnionView:
+    preface: str
+    name: str
+    supertypes: str
+    wrappers: Sequence[Wrapper]
+    codec: str
+    branches: str
+    check: str
+
+
+@dataclass(frozen=True)
+class AliasView:
+    preface: str
+    declaration: str
+    codec: str
+    target: str
+
+
+def supertypes(names: Sequence[str], *, after_parameters: bool) -> str:
+    names = names or ["WireModel"]
+    opening = " : " if after_parameters or len(names) == 1 else " :\n    "
+    return opening + ",\n    ".join(names)
+
+
+def check_override(spelling: Spelling, definition: ir.Definition) -> str:
+    if not definition.checks:
+        return ""
+    check = spelling.checks.once(check_call("all_of", *definition.checks))
+    return lay(assign("override fun check(): TreeCheck", check), 2)
+
+
+def enum_view(spelling: Spelling, definition: ir.Definition) -> EnumView:
+    members = spelling.members(definition)
+    own = spelling.name(definition.id, members.values())
+    header = spelling.codec_header(COMPANION, "EnumCodec", definition, own, "entries")
+    return EnumView(
+        preface(definition),
+        spelling.name(definition.id),
+        spelling.type(ir.Const(next(iter(members)))),
+        supertypes(spelling.supertypes(definition), after_parameters=True),
+        [lay(call(name, typed_literal(value)), 1, ",") for value, name in members.items()],
+        lay(header, 1, " {"),
+        check_override(spelling, definition),
+    )
+
+
+def alias_view(spelling: Spelling, definition: ir.Definition) -> AliasView:
+    body, name = definition.body, spelling.name(definition.id)
+    assert not isinstance(body, ir.Nominal)
+    whole = ir.Checked(body, definition.checks) if definition.checks else body
+    keyword = f"object {spelling.name(f'{definition.id} codec')}"
+    return AliasView(
+        preface(definition),
+        lay(assign(f"typealias {name}", spelling.type(whole)), 0),
+        lay(spelling.codec_header(keyword, "AliasCodec", definition, name), 0, " {"),
+        lay(assign("override fun target()", spelling.codec(whole, definition.name)), 1),
+    )
+
+
+def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
+    subject = ids.aspect_id(owner, branch.label)
+    if isinstance(branch.type, ir.Const):
+        text = str(branch.type.value.data)
+        return naming.Claim(subject, text, type_name, fallbacks=(f"{text} constant",))
+    return naming.Claim(subject, f"{type_name(branch.label)} value", type_name)
+
+
+def union_view(spelling: Spelling, definition: ir.Definition) -> UnionView:
+    union, name = definition.body, spelling.name(definition.id)
+    assert isinstance(union, ir.Union)
+    claims = {
+        branch.label: _wrapper_claim(definition.id, branch)
+        for branch in union.branches
+        if not spelling.nominal(branch.type)
+    }
+    reserved = {*RESERVED, name, "Branch"}
+    names = naming.assign(claims.values(), reserved, spelling.binding.seniority, fold=str.lower)
+    hidden = {*names.values(), "Branch"}
+    wrappers, branches = [], []
+    for branch in union.branches:
+        codec = spelling.codec(branch.type, f"{definition.name} {branch.label}", hidden)
+        if claim := claims.get(branch.label):
+            wrapper = _wrapper(names[claim.id], branch.type, spelling.type(branch.type, hidden))
+            wrappers.append(wrapper)
+            codec = block(call("wrapped", codec), wrapper.name + ("(it)" if wrapper.type else ""))
+        args: list[Code] = [codec, *map(string, branch.tags)]
+        if branch.kinds:
+            args.append(assign("kinds", call("setOf", *map(kind, branch.kinds))))
+        if branch.guard:
+            args.append(assign("guard", spelling.checks.once(branch.guard)))
+        branches.append(call("branch", *args))
+    tag = [] if union.tag is None else [assign("tag", string(union.tag))]
+    return UnionView(
+        preface(definition),
+        name,
+        supertypes(spelling.supertypes(definition), after_parameters=False),
+        wrappers,
+        lay(spelling.codec_header(COMPANION, "UnionCodec", definition, name, *tag), 1, " {"),
+        lay(
+            assign("override fun branches(): List<Branch>", listing("listOf", branches, "Branch")),
+            2,
+        ),
+        check_override(spelling, definition),
+    )
+
+
+def _wrapper(name: str, held: ir.Type, spelled: str) -> Wrapper:
+    tree = typed_literal(held.value) if isinstance(held, ir.Const) else "treeOf(value)"
+    encoder = lay(assign("override fun toTree(): Any?", tree), 2)
+    return Wrapper(name, "" if isinstance(held, ir.Const) else spelled, encoder)

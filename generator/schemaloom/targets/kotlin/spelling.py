@@ -1,0 +1,213 @@
+"""The names of one binding's types, and how each IR type is spelled, decoded and defaulted."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from ...ir import ids
+from ...ir import types as ir
+from ...ir.checks import Check
+from ...ir.checks import call as check_call
+from ...ir.values import Value
+from .. import naming
+from ..package import Binding
+from .checks import Checks
+from .code import Code, call, flat, literal, number
+from .escapes import constant_name, identifier, kdoc, string, type_name
+from .sources import FOR_MODELS, JDK, dotted
+
+DEVICES = ("con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
+"""Windows has no files of these names."""
+RESERVED = frozenset(
+    [
+        *(name for name in FOR_MODELS if name[0].isupper()),
+        *JDK,
+        *DEVICES,
+        *"Any Boolean Deprecated Double Int JvmField List Long Map Nothing Pair Set String".split(),
+        *"Suppress Unit Codec Converter TypeCatalog Validators VectorsTest Versions".split(),
+    ]
+)
+_MOST_MEMBERS = 3000
+"""An enum builds all its members in one method."""
+_SCALARS: dict[ir.Type, tuple[str, str]] = {
+    ir.Json(): ("Any?", "JSON"),
+    ir.Null(): ("Nothing?", "NULL"),
+    ir.Boolean(): ("Boolean", "BOOLEAN"),
+    ir.Number(): ("Double", "DOUBLE"),
+    ir.String("date-time"): ("OffsetDateTime", "DATE_TIME"),
+    ir.String("date"): ("LocalDate", "DATE"),
+    ir.String("uuid"): ("UUID", "UUID"),
+    **dict.fromkeys([ir.String(), ir.String("duration")], ("String", "STRING")),
+    **{ir.Integer(wide): ("Long", "LONG") for wide in (False, True)},
+    **{ir.Integer(wide, True): ("BigInteger", "UNSIGNED") for wide in (False, True)},
+}
+_OF_KIND: dict[str, ir.Type] = {
+    "string": ir.String(),
+    "boolean": ir.Boolean(),
+    "integer": ir.Integer(),
+}
+
+
+def as_file(name: str) -> str:
+    """Names that differ by case share a file on some systems, and `Order.kt` makes `OrderKt`."""
+    return name.removesuffix("Kt").lower()
+
+
+def type_key(definition: ir.Definition) -> str:
+    return definition.id if definition.key is None else definition.key
+
+
+def typed_literal(value: Value) -> Code:
+    """A string, boolean or Long."""
+    return f"{value.text}L" if value.kind == "integer" else literal(value)
+
+
+def preface(item: ir.Definition | ir.Field, indent: str = "", *, doc: bool = True) -> str:
+    """The lines above a declaration."""
+    deprecation = f'{indent}@Deprecated("The schema marks it as deprecated.")\n'
+    return kdoc(item.doc if doc else "", indent) + (deprecation if item.deprecated else "")
+
+
+def _holdable(definition: ir.Definition) -> ir.Definition:
+    body = definition.body
+    if not isinstance(body, ir.Enum) or len(body.values) <= _MOST_MEMBERS:
+        return definition
+    checks = (Check("among", body.values), *definition.checks)
+    return replace(definition, body=_OF_KIND[body.values[0].kind], checks=checks)
+
+
+class Spelling:
+    """`hidden` holds the names that mean something else where the code will stand."""
+
+    def __init__(self, binding: Binding, package: str, overrides: Mapping[str, str]) -> None:
+        self.binding, self.overrides, self._package = binding, overrides, dotted(package)
+        self.definitions = {d.id: _holdable(d) for d in binding.definitions}
+        self.checks = Checks("internal")
+        self.checks.use(binding.validators, "valid")
+        aliases = [d for d in self.definitions.values() if not isinstance(d.body, ir.Nominal)]
+        claims = [naming.definition_claim(d, type_name) for d in binding.definitions]
+        claims += [
+            naming.Claim(f"{d.id} codec", f"{self._wanted(d)} codec", type_name, 3, subject=d.id)
+            for d in aliases
+        ]
+        self.names = naming.assign(claims, RESERVED, binding.seniority, overrides, as_file)
+        self._members: dict[str, dict[Value, str]] = {}
+        self._unions: dict[str, set[str]] = {}
+        for definition in binding.definitions:
+            for branch in definition.body.branches if isinstance(definition.body, ir.Union) else ():
+                if member := self.nominal(branch.type):
+                    self._unions.setdefault(member.id, set()).add(self.names[definition.id])
+        self.deprecated = [self.names[d.id] for d in binding.definitions if self._warns(d)]
+
+    def _wanted(self, definition: ir.Definition) -> str:
+        return self.overrides.get(definition.id) or type_name(definition.name)
+
+    def _warns(self, definition: ir.Definition) -> bool:
+        parts = [] if isinstance(definition.body, ir.Nominal) else ir.walk(definition.body)
+        named = (self.definitions[part.id] for part in parts if isinstance(part, ir.Ref))
+        return definition.deprecated or any(map(self._warns, named))
+
+    def assign(
+        self, claims: Iterable[naming.Claim], reserved: Collection[str] = ()
+    ) -> dict[str, str]:
+        return naming.assign(claims, reserved, self.binding.seniority)
+
+    def core(self, shape: ir.Shape) -> ir.Shape:
+        """The type behind aliases and checks. A record, enum, tuple or union stays a reference."""
+        while isinstance(shape, ir.Checked | ir.Ref):
+            inner = (
+                shape.inner if isinstance(shape, ir.Checked) else self.definitions[shape.id].body
+            )
+            if isinstance(inner, ir.Nominal):
+                break
+            shape = inner
+        return shape
+
+    def nominal(self, shape: ir.Shape) -> ir.Definition | None:
+        core = self.core(shape)
+        return self.definitions[core.id] if isinstance(core, ir.Ref) else None
+
+    def supertypes(self, definition: ir.Definition) -> list[str]:
+        return sorted(self._unions.get(definition.id, ()))
+
+    def members(self, definition: ir.Definition) -> dict[Value, str]:
+        """The name of each value of an enum."""
+        if definition.id not in self._members:
+            assert isinstance(definition.body, ir.Enum)
+            claims = {
+                value: naming.Claim(
+                    ids.aspect_id(definition.id, str(value.data)),
+                    value.data if value.kind == "string" else value.text.replace("-", "minus "),
+                    constant_name,
+                )
+                for value in definition.body.values
+            }
+            names = self.assign(claims.values())
+            self._members[definition.id] = {value: names[c.id] for value, c in claims.items()}
+        return self._members[definition.id]
+
+    def name(self, subject: str, hidden: Collection[str] = ()) -> str:
+        name = identifier(self.names[subject])
+        return f"{self._package}.{name}" if name in hidden else name
+
+    def type(self, shape: ir.Shape, hidden: Collection[str] = ()) -> str:
+        match shape:
+            case ir.Ref(name):
+                return self.name(name, hidden)
+            case ir.Const(value):
+                return self.type(_OF_KIND[value.kind])
+            case ir.ListOf(item):
+                return f"List<{self.type(item, hidden)}>"
+            case ir.MapOf(inner):
+                return f"Map<String, {self.type(inner, hidden)}>"
+            case ir.Nullable(inner):
+                return self.type(inner, hidden).removesuffix("?") + "?"
+            case ir.Checked(inner, _):
+                return self.type(inner, hidden).removesuffix("?")
+        assert not isinstance(shape, ir.Nominal)
+        return _SCALARS[shape][0]
+
+    def codec(self, shape: ir.Shape, place: str, hidden: Collection[str] = ()) -> Code:
+        """`place` names the function that holds a large check."""
+        match shape:
+            case ir.Ref(name):
+                is_alias = not isinstance(self.definitions[name].body, ir.Nominal)
+                return self.name(f"{name} codec" if is_alias else name, hidden)
+            case ir.Const(value):
+                return call("Codecs.constant", typed_literal(value))
+            case ir.ListOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
+                function = {ir.ListOf: "list", ir.MapOf: "map"}.get(type(shape), "nullable")
+                return call(f"Codecs.{function}", self.codec(inner, place, hidden))
+            case ir.Checked(inner, checks):
+                base = "Codecs.NOT_NULL" if inner == ir.Json() else self.codec(inner, place, hidden)
+                check = self.checks.often(check_call("all_of", *checks), place)
+                return call("Codecs.checked", base, check)
+        assert not isinstance(shape, ir.Nominal)
+        return f"Codecs.{_SCALARS[shape][1]}"
+
+    def value(self, shape: ir.Type, value: Value, place: str, hidden: Collection[str]) -> Code:
+        """A value of the type, as a literal where there is one."""
+        data = value.data
+        core = self.core(shape.inner if isinstance(shape, ir.Nullable) else shape)
+        match core:
+            case _ if data is None:
+                return "null"
+            case ir.Boolean() | ir.Const() | ir.String(None | "duration"):
+                return typed_literal(value)
+            case ir.Integer(_, False) if isinstance(data, int) and abs(data) < 2**63:
+                return typed_literal(value)
+            case ir.Number() if abs(data) <= 2**53:
+                return number(float(data))
+            case ir.ListOf() | ir.MapOf() if not data:
+                return "emptyList()" if data == [] else "emptyMap()"
+            case ir.Ref(name) if isinstance(self.definitions[name].body, ir.Enum):
+                return f"{self.name(name, hidden)}.{self.members(self.definitions[name])[value]}"
+        codec = "Codecs.NOT_NULL" if core == ir.Json() else self.codec(core, place, hidden)
+        return call(f"{flat(codec)}.fromTree", literal(value))
+
+    def codec_header(
+        self, keyword: str, base: str, definition: ir.Definition, own: str, *args: Code
+    ) -> Code:
+        """The declaration of a definition's codec, up to its body."""
+        is_messages = definition.id in (self.binding.message, *self.binding.groups.values())
+        key = "null" if is_messages else string(type_key(definition))
+        return call(f"{keyword} : {base}<{own}>", key, "Versions.CURRENT", *args)

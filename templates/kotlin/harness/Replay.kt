@@ -1,0 +1,44 @@
+package runtime
+
+import java.util.Base64
+
+/** Answers replay requests, one a line. A protocol with no converter is asked about one version at a time. */
+class Replay(
+    catalogs: List<CodecCatalog>,
+    private val converters: Map<String, VersionConverter>,
+) {
+    private val catalogs = catalogs.associateBy { it.protocol to it.version }
+
+    fun serve() {
+        System.out.bufferedWriter().use { output ->
+            System.`in`.bufferedReader().forEachLine { output.write(JsonTree.write(answer(objectOf(JsonTree.parse(it)))) + "\n") }
+        }
+    }
+
+    private fun answer(request: Map<*, *>): Map<String, Any?> =
+        try {
+            val (protocol, version, type, to) = listOf("protocol", "version", "type", "to").map { request[it] as String? }
+            val source = catalogs.getValue(protocol!! to version!!)
+            val tree = source.roundTrip(type, parse(request))
+            val converted = if (to == null) null else converters[protocol]?.convert(tree, version, to, type)
+            val result = if (converted == null) tree else catalogs.getValue(protocol to to!!).roundTrip(converted.type, converted.value)
+            mapOf("json" to JsonTree.write(result), "losses" to converted?.losses.orEmpty().map(::describe))
+        } catch (error: CodecException) {
+            mapOf("error" to error.kind.name.lowercase(), "path" to error.pointer, "message" to error.reason)
+        } catch (error: RefusedException) {
+            mapOf("error" to "refused", "path" to error.pointer, "message" to error.reason, "from" to error.from, "to" to error.to)
+        }
+
+    private fun parse(request: Map<*, *>): Any? {
+        val packed = request["msgpack"] as String? ?: return JsonTree.parse(request["json"] as String)
+        return MessagePackTree.parse(Base64.getDecoder().decode(packed))
+    }
+
+    private fun describe(loss: Loss) =
+        mapOf(
+            "path" to loss.pointer,
+            "from" to loss.from,
+            "to" to loss.to,
+            "kind" to loss.kind.name.lowercase(),
+        )
+}

@@ -1,0 +1,125 @@
+package runtime
+
+/** A type that exists from version [first] to [last], and the [tag] field and value that mark it as a message. */
+class Lifetime(
+    internal val key: String,
+    internal val first: String,
+    internal val last: String? = null,
+    internal val tag: Pair<String, String>? = null,
+)
+
+/** One step between adjacent versions, in one direction. */
+abstract class Hop(
+    internal val from: String,
+    internal val to: String,
+    internal val renames: Map<String, String> = emptyMap(),
+) {
+    abstract fun convert(
+        type: String,
+        node: Node,
+    )
+}
+
+/** Converts trees between versions. It never changes its input, and the result shares what was not altered. */
+abstract class VersionConverter(
+    /** Oldest first. */
+    val versions: List<String>,
+) {
+    private val lifetimes by lazy { types() }
+    private val catalogues = versions.map { lazy { Catalogue(it) } }
+
+    /** The hop that arrives at [version] from the one before it. */
+    protected abstract fun upgradeTo(version: String): Hop?
+
+    /** The hop that leaves [version] for the one before it. */
+    protected abstract fun downgradeFrom(version: String): Hop?
+
+    protected abstract fun types(): List<Lifetime>
+
+    /** With no [type] the message's tag decides, and failing that the root. Throws [RefusedException] rather than lose a value. */
+    @JvmOverloads
+    fun convert(
+        message: Any?,
+        from: String,
+        to: String,
+        type: String? = null,
+    ): Converted<Any?> {
+        val hops = hops(from, to)
+        var key = catalogues[indexOf(from)].value.keyOf(message, type)
+        var value = message
+        val losses = ArrayList<Loss>()
+        for (hop in hops) {
+            value = Node(value, Run(hop, losses)).also { hop.convert(key, it) }.value
+            key = hop.renames[key] ?: key
+        }
+        return Converted(value, key, losses)
+    }
+
+    /** A model as a tree of another version. */
+    fun <T> encode(
+        codec: DefinitionCodec<T>,
+        model: T,
+        to: String,
+    ): Converted<Any?> = convert(codec.toTree(model), codec.version, to, codec.typeKey)
+
+    /** A tree of another version as a model. */
+    fun <T> decode(
+        codec: DefinitionCodec<T>,
+        message: Any?,
+        from: String,
+    ): Converted<T> {
+        val key = codec.typeKey?.let { hops(codec.version, from).fold(it) { key, hop -> hop.renames[key] ?: key } }
+        val (tree, type, losses) = convert(message, from, codec.version, key)
+        return Converted(codec.fromTree(tree), type, losses)
+    }
+
+    /** The oldest version that the message reaches without a refusal. */
+    @JvmOverloads
+    fun oldestVersion(
+        message: Any?,
+        from: String = versions.last(),
+        type: String? = null,
+    ): String =
+        try {
+            convert(message, from, versions.first(), type)
+            versions.first()
+        } catch (refused: RefusedException) {
+            refused.from
+        }
+
+    private fun indexOf(version: String): Int =
+        versions.indexOf(version).takeIf { it >= 0 } ?: throw UnknownVersionException(version, versions)
+
+    private fun hops(
+        from: String,
+        to: String,
+    ): List<Hop> {
+        val start = indexOf(from)
+        val end = indexOf(to)
+        return if (start <= end) {
+            (start + 1..end).mapNotNull { upgradeTo(versions[it]) }
+        } else {
+            (start downTo end + 1).mapNotNull { downgradeFrom(versions[it]) }
+        }
+    }
+
+    /** The types of one version. */
+    private inner class Catalogue(
+        private val version: String,
+    ) {
+        private val alive = lifetimes.filter { indexOf(version) in indexOf(it.first)..indexOf(it.last ?: versions.last()) }
+        private val keys = alive.mapTo(LinkedHashSet()) { it.key }
+        private val tag = alive.firstNotNullOfOrNull { it.tag?.first }
+        private val byTag = alive.mapNotNull { it.tag?.second?.to(it.key) }.toMap()
+
+        fun keyOf(
+            message: Any?,
+            type: String?,
+        ): String {
+            if (type != null) return type.takeIf { it in keys } ?: throw UnknownTypeException("type \"$type\"", version, keys.toList())
+            val isTagged = tag != null && message is Map<*, *> && message.containsKey(tag)
+            val key = if (isTagged) byTag[textOf(message[tag])] else "#".takeIf { it in keys }
+            return key ?: throw UnknownTypeException("tag", version, byTag.keys.toList())
+        }
+    }
+}
