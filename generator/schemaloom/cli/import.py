@@ -1,0 +1,98 @@
+"""`schemaloom import`."""
+
+import argparse
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ..findings import CommandError, Finding
+from ..importing import files, foreign, history, models, names
+from ..importing.incoming import Incoming
+from ..importing.links import Shelf
+from ..importing.store import Store
+from ..output.write import commit, exclusively
+from .report import add_format, progress, report
+
+_KINDS = ("schema", "git", "pydantic", "samples", *foreign.CONVERTERS)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        metavar="SOURCE",
+        nargs="+",
+        help="a JSON Schema or OpenAPI file, a folder of them, or a pydantic type as module:name",
+    )
+    parser.add_argument(
+        "--from",
+        dest="kind",
+        choices=_KINDS,
+        help="what the source is; `git` takes every version in a file's history",
+    )
+    parser.add_argument("--protocol", metavar="NAME", help="default: named after the source")
+    parser.add_argument(
+        "--version",
+        dest="as_version",
+        metavar="VERSION",
+        help="default: the one that the source states, else the newest here, else 1",
+    )
+    parser.add_argument("--force", action="store_true", help="replace a draft that differs")
+    add_format(parser)
+    parser.epilog = """\
+Checks everything before it writes anything. It never changes a release, and fetches nothing.
+
+examples:
+  schemaloom import api/openapi.yaml --protocol shop
+  schemaloom import shop.messages:ToWorker --version 2026-06-16
+  schemaloom import ../server/schema.json --from git
+  schemaloom import captured/ --from samples"""
+
+
+def run(options: argparse.Namespace) -> int:
+    notes: list[Finding] = []
+    with progress("Importing"):
+        usual_name, snapshots = _read(options, notes)
+        if options.as_version is not None:
+            if len(snapshots) > 1:
+                raise CommandError(f"--version names one version, but this has {len(snapshots)}")
+            snapshots = [replace(snapshots[0], version=options.as_version)]
+        with exclusively():
+            store = Store(options.root, options.protocol or usual_name, force=options.force)
+            changes = store.changes(snapshots)
+            commit(changes)
+    lines = [f"{'Removed' if c.new is None else 'Wrote'} {c.label}" for c in changes]
+    summary = "\n".join([*lines, "Next: schemaloom generate"]) if lines else "Up to date."
+    return report(options, notes, summary)
+
+
+def _read(options: argparse.Namespace, notes: list[Finding]) -> tuple[str, list[Incoming]]:
+    """The protocol's usual name, and the snapshots."""
+    sources = options.sources
+    if url := next((s for s in sources if re.match(r"\w\w+://", s)), None):
+        raise CommandError(f"nothing is fetched. Download {url}, and import the file")
+    kind = options.kind or _kind_of(sources[0])
+    if kind == "pydantic":
+        return names.snake_case(models.name_in(sources[0])), [models.from_models(sources)]
+    paths = [Path(source).resolve() for source in sources]
+    name = names.protocol_name(paths[0])
+    if kind == "git":
+        if len(paths) > 1 or paths[0].is_dir():
+            raise CommandError("--from git takes one file")
+        return name, history.from_history(options.root, paths[0], notes)
+    for source, path in zip(sources, paths, strict=True):
+        if not path.exists():
+            raise CommandError(f"there is no file or folder {source}")
+        if path.is_dir() and (kind in foreign.CONVERTERS or kind == "schema" and len(paths) > 1):
+            raise CommandError(f"{source} is a folder, where a file is needed")
+    shelf = Shelf(options.root, files.boundary_of(paths[0]))
+    if kind == "samples":
+        return name, [foreign.from_samples(shelf, paths)]
+    if kind in foreign.CONVERTERS:
+        return name, [foreign.converted(shelf, path, kind) for path in paths]
+    return name, files.from_paths(shelf, paths, notes)
+
+
+def _kind_of(source: str) -> str:
+    if re.fullmatch(r"[\w.]+:[\w.]+", source) and not Path(source).exists():
+        return "pydantic"
+    return "avro" if source.lower().endswith(".avsc") else "schema"

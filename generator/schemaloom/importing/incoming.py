@@ -1,0 +1,23 @@
+"""A snapshot on its way into a project."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from ..load.documents import Document
+from .links import SourceFile
+
+
+@dataclass(frozen=True)
+class Incoming:
+    version: str | None
+    """None if the source does not say."""
+    document: Document
+    source: SourceFile | None = None
+    """Set if the document may refer to other local files."""
+
+
+def derived(label: str, data: Any) -> Document:
+    """JSON that is in no file yet. Findings count its lines, so its label says so."""
+    text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    return Document(f"{label.removesuffix(' (as imported)')} (as imported)", text)

@@ -1,0 +1,46 @@
+"""The schemas of an OpenAPI document, without its paths and the rest."""
+
+from typing import Any
+from urllib.parse import unquote
+
+from ..findings import InputError
+from ..load.documents import Document
+from .incoming import derived
+
+
+def schemas_only(document: Document) -> Document:
+    """It stays an OpenAPI document, since 3.0 reads `nullable` and `$ref` in its own way."""
+    data = document.data
+    components, info = data.get("components"), data.get("info")
+    if not isinstance(components, dict) or not components.get("schemas"):
+        fix = "Move the schemas there. Those written inside paths are not imported."
+        message = "there is nothing under components/schemas"
+        raise InputError(document.error(("components",), "no-schemas", message, fix))
+    kept = {key: data[key] for key in ("openapi", "jsonSchemaDialect") if key in data}
+    if isinstance(info, dict):
+        kept["info"] = {key: info[key] for key in ("title", "version") if key in info}
+    pending: list[Any] = [{"$ref": "#/components/schemas"}]
+    seen: set[str] = set()
+    while pending:
+        value = pending.pop()
+        ref = value.get("$ref") if isinstance(value, dict) else None
+        if isinstance(ref, str) and ref.startswith("#/") and ref not in seen:
+            seen.add(ref)
+            tokens = unquote(ref).split("/")[1:]
+            pending.append(
+                _keep(data, kept, [t.replace("~1", "/").replace("~0", "~") for t in tokens])
+            )
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
+    return derived(document.label, kept)
+
+
+def _keep(source: dict[str, Any], kept: dict[str, Any], keys: list[str]) -> Any:
+    """Copies what is at a path, and a list on the way to it whole. Returns what that added."""
+    key, *rest = keys
+    if key not in source or key in kept and kept[key] is source[key]:
+        return None
+    if rest and isinstance(source[key], dict):
+        return _keep(source[key], kept.setdefault(key, {}), rest)
+    kept[key] = source[key]
+    return kept[key]
