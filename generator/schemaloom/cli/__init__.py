@@ -21,6 +21,7 @@ COMMANDS = {
     "vendor": "copy a self-contained binding into an SDK, or verify such a copy",
     "schema": "print the JSON Schema of a settings or rule file, for editors",
     "diff": "show what changed between two schemas, and what happens to messages",
+    "import": "make snapshots from schemas, OpenAPI, pydantic models, git history or samples",
     "replay": "run messages through a binding built with the real toolchain",
 }
 """Each is a module here with `configure(parser)` and `run(options) -> int`, imported on use.

@@ -1,4 +1,4 @@
-"""What the parts of the planner share: the two versions, the rules, and how a refusal is decided."""
+"""What the parts of the planner share: both versions, the rules, and how rules decide."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from ..ir.overlap import Footprints
 from ..ir.schema import Schema, Snapshot
 from ..ir.types import Place, Type
 from .implication import Equivalence
-from .plan import Refusal
+from .plan import OnField, OnItems, OnOthers, Refusal
 from .rules import Rules, Use
 from .sketch import Effect, Entry, Node
 
@@ -37,7 +37,8 @@ class Context(ABC):
         self.source_prints, self.target_prints = Footprints(self.source), Footprints(self.target)
         self.equivalence = Equivalence(self.source, self.target, unchanged)
         self.nodes: dict[str, Node] = {}
-        self.scopes = {place for rule in rules.rules.values() for place in rule.drops}
+        self.droppable: set[str] = set()
+        self._scopes = {place for rule in rules.rules.values() for place in rule.drops}
         pairs = [
             (old.declared[former].id, name)
             for name, former in rules.renamed_types.items()
@@ -65,8 +66,12 @@ class Context(ABC):
             return self.renames[definition]
         return None if definition in self.renames.values() else definition
 
-    def scope(self, site: str) -> str | None:
-        return site if site in self.scopes else None
+    def holder(self, step: OnField | OnOthers | OnItems, site: str, cannot_drop: str) -> Entry:
+        """A step on the value at `site`, which drops that value if a rule names the place."""
+        if not cannot_drop:
+            self.droppable.add(site)
+        scoped = replace(step, scope=site) if site in self._scopes else step
+        return Entry(scoped, cannot_drop=cannot_drop)
 
     def by_direction(self, up: str, down: str) -> str:
         return up if self.upgrade else down
@@ -75,14 +80,14 @@ class Context(ABC):
         return (target or source) if self.upgrade else (source or target)
 
     def in_source(self, check: Check) -> Check:
-        return check.substitute(lambda name: matches(f"{self.source_version.version} {name}"))
+        return check.substitute(lambda name: matches(f"{self.by_direction('old', 'new')} {name}"))
 
     def in_target(self, check: Check) -> Check:
-        return check.substitute(lambda name: matches(f"{self.target_version.version} {name}"))
+        return check.substitute(lambda name: matches(f"{self.by_direction('new', 'old')} {name}"))
 
     def validator(self, name: str) -> Check:
-        version, _, own = name.partition(" ")
-        if version == self.target_version.version:
+        side, _, own = name.partition(" ")
+        if side == self.by_direction("new", "old"):
             return self.in_target(self.target.validator(own))
         return self.in_source(self.source.validator(own))
 

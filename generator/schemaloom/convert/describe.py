@@ -47,9 +47,10 @@ def data(report: Report) -> dict[str, Any]:
     return {"old": report.old, "new": report.new, "changes": list(map(entry, report.changes))}
 
 
-def markdown(report: Report) -> str:
+def markdown(report: Report, protocol: str | None = None) -> str:
     old, new = text(report.old), text(report.new)
-    lines = [f"### {old} to {new}", ""]
+    name = f"{text(protocol)} " if protocol else ""
+    lines = [f"### {name}{old} to {new}", ""]
     if not report.changes:
         return "\n".join([*lines, _verdict(report), ""])
     lines += [f"| Change | Up to {new} | Down to {old} |", "|---|---|---|"]

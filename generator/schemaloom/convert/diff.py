@@ -59,36 +59,27 @@ class Report:
         reason = (change.down if change.down.options else change.up).detail
         return f"{toml_string(change.id)} = {{ refuse = {toml_string(reason)} }}"
 
-    def _finding(self, change: Change) -> Finding:
-        options = {*change.up.options, *change.down.options}
-        subject = toml_string(change.id)
-        lines = []
+    def _choices(self, change: Change) -> Iterator[tuple[str, str]]:
+        """The bodies of the rules that could settle a change, each with when to pick it."""
         if change.rename_of is not None:
-            lines.append(
-                f"{subject} = {{ renamed_from = {toml_string(change.rename_of)} }}  # if it was renamed"
-            )
-        droppable = ids.split_keys(ids.without_aspects(change.id))[1] or change.id.endswith(
-            ids.ENTRY
-        )
-        parts = ["fill = <value>"] * ("fill" in options) + ["drop = true"] * bool(
-            "drop" in options
-            and droppable
-            and change.kind.startswith(("field", "closed", "opened"))
-        )
+            yield f"renamed_from = {toml_string(change.rename_of)}", "if it was renamed"
+        options = {*change.up.options, *change.down.options}
+        parts = ["fill = <value>"] * ("fill" in options) + ["drop = true"] * ("drop" in options)
         if parts:
-            lines.append(
-                f"{subject} = {{ {', '.join(parts)} }}  # if the other version can do without it"
-            )
+            yield ", ".join(parts), "if the other version can do without it"
+
+    def _finding(self, change: Change) -> Finding:
+        subject, file = toml_string(change.id), self.rules.file.label
+        lines = [f"{subject} = {{ {body} }}  # {when}" for body, when in self._choices(change)]
         lines.append(f"{self.refusal_line(change)}  # if it changes what the message means")
         blocked = [
             v for v, fate in ((self.old, change.down), (self.new, change.up)) if fate.options
         ]
         how = "Add to its rule" if change.id in self.rules.rules else "Decide"
-        head = (
-            f"Some messages cannot go to {' or '.join(blocked)}. {how} in {self.rules.file.label}:"
+        fix = "\n  ".join(
+            [f"Some messages cannot go to {' or '.join(blocked)}. {how} in {file}:", *lines]
         )
-        location = change.place.locate() if change.place else Location(self.rules.file.label)
-        fix = "\n  ".join([head, *lines])
+        location = change.place.locate() if change.place else Location(file)
         return Finding(location, "undecided-change", f"{change.id} {change.summary}", fix)
 
 
@@ -107,7 +98,7 @@ def compare(old: Snapshot, new: Snapshot, rules: Rules | None = None) -> Report:
 
 
 def not_accepted(source: Snapshot, target: Snapshot) -> list[Effect]:
-    """Why the target's root may reject a value of the source's. With none, it accepts them all."""
+    """Why the target may reject a value of the source's root or, if it has none, of its types."""
     rules = Rules(TomlFile("rules.toml", ""))
     planner = Planner(
         source, target, rules, _unchanged(source, target, rules), upgrade=True, containment=True

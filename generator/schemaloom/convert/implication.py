@@ -8,7 +8,7 @@ from ..ir.evaluate import COMPARISONS, SIZES, is_multiple
 from ..ir.schema import Schema
 from ..ir.values import Kind
 
-_ABOUT: dict[str, frozenset[Kind]] = {
+_ABOUT = {
     op: frozenset(kinds)
     for kinds, ops in (
         (("integer", "fraction"), (*COMPARISONS, "multiple_of")),
@@ -17,7 +17,7 @@ _ABOUT: dict[str, frozenset[Kind]] = {
         (("object",), ("min_properties", "max_properties", "required", "prop", "prop_names")),
     )
     for op in ops
-}  # type: ignore[arg-type]
+}
 _UNORDERED = ("all_of", "any_of", "one_of", "none_of")
 
 

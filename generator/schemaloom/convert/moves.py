@@ -128,7 +128,8 @@ def _clear_the_way(
 def _rearranged(context: Context, member: Field, edit: Callable[[Record], Record]) -> Field:
     inner = member.type.inner if isinstance(member.type, Nullable) else member.type
     origin = context.source.definitions[inner.id] if isinstance(inner, Ref) else None
-    name = f"{origin.id.partition(REARRANGED)[0] if origin else ''}{REARRANGED}{len(context.added_definitions)}"
+    base = origin.id.partition(REARRANGED)[0] if origin else ""
+    name = f"{base}{REARRANGED}{len(context.added_definitions)}"
     body = edit(_record_in(context.source, inner) or Record((), None))
     context.added_definitions[name] = Definition(name, body, place=origin.place if origin else None)
     return replace(

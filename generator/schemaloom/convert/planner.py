@@ -51,7 +51,7 @@ class Planner(Context):
         entries = {
             key: self._entry(definition, definition.id in top_level)
             for key, definition in self.source_version.declared.items()
-            if not self.containment or key == ids.ROOT
+            if key == ids.ROOT or not (self.containment and self.source_version.has_root)
         }
         while self._pending:
             name, source, target, place = self._pending.popleft()
@@ -234,10 +234,7 @@ class Planner(Context):
             items = site + ids.ITEM
             counted = any(c.op == "min_items" and c.args[0] > length for c in checks)
             function = self.position(source.rest, target.rest, items, place)
-            yield Entry(
-                OnItems(length, function, self.scope(items)),
-                cannot_drop="its list has minItems" * counted,
-            )
+            yield self.holder(OnItems(length, function), items, "its list has minItems" * counted)
 
 
 def _whole(definition: Definition) -> Type:

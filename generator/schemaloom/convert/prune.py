@@ -105,7 +105,16 @@ class Pruner:
                 seen |= fresh
                 pending += sorted(fresh)
         self.uses.update(use for effect in found for use in effect.uses)
-        return found
+        return list(map(self._with_real_options, found))
+
+    def _with_real_options(self, effect: Effect) -> Effect:
+        """`drop = true` is an option only where something can be left out."""
+        if (
+            "drop" not in effect.options
+            or ids.without_aspects(effect.id) in self._context.droppable
+        ):
+            return effect
+        return replace(effect, options=("refuse",))
 
     def hop(self) -> Hop:
         context = self._context

@@ -67,7 +67,7 @@ def record_entries(
             check.op == "min_properties" for check in checks
         )
         known = tuple(sorted(declared | targets.keys()))
-        yield Entry(OnOthers(known, function, context.scope(others)), cannot_drop=counted)
+        yield context.holder(OnOthers(known, function), others, counted)
 
 
 def shared_field(
@@ -93,10 +93,7 @@ def shared_field(
         yield Entry(OnField(source.key, context.node(site, [swap])))
     elif not isinstance(source, Settled):
         function = context.position(source_type, target_type, site, place)
-        yield Entry(
-            OnField(source.key, function, context.scope(site)),
-            cannot_drop=_REQUIRED * target.required,
-        )
+        yield context.holder(OnField(source.key, function), site, _REQUIRED * target.required)
     if presence and not early:
         yield presence
 
@@ -185,6 +182,7 @@ def source_only_field(context: Context, member: Field, site: str) -> Entry:
     if emptied or values is not None and set(values) <= set(silent):
         carried = replace(effect, outcome="carried", detail="left out")
         return Entry(LeaveOut(member.key, silent, Refusal(effect.detail)), (carried,))
+    context.droppable.add(site)
     refusal, effect = context.decide(effect)
     if site in refusal.scopes:
         dropped = replace(effect, detail="dropped", uses=((effect.subject, f"drop {site}"),))

@@ -148,9 +148,9 @@ class Rules:
 
 
 _WHEN_USED = {
-    "drop": "A drop must name a field, `[]` or `{}` that holds the value which the other version refuses.",
+    "drop": "A drop must name a field, `[]` or `{}` that holds the refused value.",
     "refuse": "Nothing that changes here is left to refuse. Remove it.",
-    "fill": "A fill needs a required field that the other version may lack, and a value valid for it.",
+    "fill": "A fill needs a required field that may be absent, and a value valid for it.",
     "map": "`old` must be valid here in the older version, and `new` in the newer.",
     "renamed_from": "The older version must have the old key here, and the newer one the new key.",
     "moved_from": "Each version must have its field, with only records on the way to it.",
@@ -162,15 +162,14 @@ def _overlap(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
 
 
 def _value(table: Mapping[str, Any], key: str) -> Value | None:
-    if key in table and f"{key}_json" in table:
-        raise ValueError(f"give `{key}` or `{key}_json`, not both")
-    if key in table:
-        return Value.of(table[key])
-    if f"{key}_json" not in table:
+    given = [name for name in (key, f"{key}_json") if name in table]
+    if not given:
         return None
+    if len(given) > 1:
+        raise ValueError(f"give `{key}` or `{key}_json`, not both")
     try:
-        value = Value.of(json.loads(table[f"{key}_json"]))
-        json.dumps(value.data, allow_nan=False, ensure_ascii=False).encode()
+        data = table[key] if key in table else json.loads(table[given[0]])
+        json.dumps(data, allow_nan=False, ensure_ascii=False).encode()
+        return Value.of(data)
     except (ValueError, RecursionError):
-        raise ValueError(f"`{key}_json` is not JSON") from None
-    return value
+        raise ValueError(f"`{given[0]}` is not JSON") from None

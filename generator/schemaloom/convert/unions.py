@@ -1,6 +1,6 @@
 """Planning where either version has a union: which branch becomes which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..ir import ids
@@ -130,7 +130,7 @@ class UnionPlanner:
             else function
         )
 
-    def _candidates(self, branch: Branch, is_record: bool) -> Sequence[_Option]:
+    def _candidates(self, branch: Branch, is_record: bool) -> list[_Option]:
         context = self._context
         own = context.source_prints.of(branch.type)
         prints = {o: context.target_prints.of(o.type) for o in self._options if not o.is_union}

@@ -68,7 +68,7 @@ class Schema:
                 definition = self.definitions[shape.id]
                 shape, checks = definition.body, checks + definition.checks
             else:
-                shape, checks = shape.inner, checks + shape.checks
+                checks, shape = checks + shape.checks, shape.inner
         return shape, checks
 
     def kinds(self, shape: Shape) -> frozenset[Kind]:

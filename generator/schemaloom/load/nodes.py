@@ -32,7 +32,7 @@ class Node:
             own_id = data.get(dialect.id_keyword)
             alone = dialect.ref_stands_alone and isinstance(data.get("$ref"), str)
             if isinstance(own_id, str) and not alone and not own_id.startswith("#"):
-                base = urldefrag(urljoin(base, own_id)).url
+                base = urldefrag(self.absolute(base, dialect.id_keyword)).url
                 if path and isinstance(uri := data.get("$schema"), str):
                     dialect = dialect_named(uri) or dialect
             known = ("$ref", "nullable") if alone else data
@@ -40,6 +40,12 @@ class Node:
         elif data is False:
             self.keywords = {"enum": []}
         self.base, self.dialect = base, dialect
+
+    def absolute(self, base: str, keyword: str) -> str:
+        try:
+            return urljoin(base, str(self.data[keyword]))
+        except ValueError:
+            raise InputError(self.error(keyword, "invalid-schema", "this is not a URI")) from None
 
     def child(self, *steps: str | int) -> "Node":
         node = self
@@ -140,7 +146,7 @@ class SchemaGraph:
     def _dangling(self, node: Node, keyword: str) -> Finding:
         ref = node.keywords[keyword]
         file = ref.partition("#")[0]
-        if file and urljoin(node.base, file) not in self._crawled:
+        if file and urldefrag(node.absolute(node.base, keyword)).url not in self._crawled:
             fix = "Nothing is fetched. Put that file in this protocol's refs/ folder."
             return node.error(keyword, "missing-ref-file", f"{file!r} is not a local file", fix)
         fix = suggestion(ref.rpartition("/")[2], self.declared)
@@ -178,4 +184,9 @@ class SchemaGraph:
 
     @cached_property
     def _crawled(self) -> "Registry[Any]":
-        return self._registry.crawl()
+        self._validate(*(n for n in self.files.values() if not is_openapi(n.data)))
+        try:
+            return self._registry.crawl()
+        except (ValueError, TypeError, AttributeError):
+            message = "an `$id` or `$anchor` in this file or under refs/ is malformed"
+            raise InputError(self.root.error(None, "invalid-schema", message)) from None

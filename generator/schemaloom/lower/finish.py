@@ -57,7 +57,7 @@ class _Finisher:
             source = self._simplified[name]
             body, checks = self._body(source), self._resolved(source.checks)
             if isinstance(body, Checked):
-                body, checks = body.inner, conjuncts(body.checks + checks)
+                checks, body = conjuncts(body.checks + checks), body.inner
             if isinstance(body, Json) and _with_null(_checked(body, checks), source) == Json():
                 checks = ()
             nullable = source.nullable and (bool(checks) or not isinstance(body, Json | Null))
@@ -168,7 +168,7 @@ class _Finisher:
 
 def _checked(inner: Type, checks: tuple[Check, ...]) -> Type:
     if isinstance(inner, Checked):
-        inner, checks = inner.inner, conjuncts(inner.checks + checks)
+        checks, inner = conjuncts(inner.checks + checks), inner.inner
     return Checked(inner, checks) if checks and inner != Null() else inner
 
 
