@@ -1,0 +1,111 @@
+import shutil
+
+import pytest
+
+from tests.commands.workspace import PAGE, RULES, V2
+
+
+def test_stale_output_shows_a_diff_and_the_cure(shop):
+    line = shop.line_of(PAGE, "One line")
+    shop.reword()
+    findings = {finding["file"]: finding for finding in shop.findings("check")}
+    assert {finding["rule"] for finding in findings.values()} == {"stale-output"}
+    assert findings[PAGE]["line"] == line
+    for text in ("-One line of an order.", "+One row of an order.", "`schemaloom generate`"):
+        assert text in findings[PAGE]["fix"]
+
+
+def test_every_kind_of_fault_comes_at_once_and_nothing_is_written(shop):
+    shop.write({"schema/old/1.json": {"type": "string"}})
+    shop.write({"schemaloom.toml": 'targets = ["markdown"]\n'})
+    shop.write({"schema/new/1.json": {"type": "string"}})
+    shop.ok("release", "orders", "1")
+    shop.add_field(V2, "sku", "colour")
+    shop.replace("schema/orders/1.json", "One line", "A line")
+    shop.ok("generate")
+    shutil.rmtree(shop / "schema/old")
+    (shop / "generated/markdown/new.md").unlink()
+    shop.replace(PAGE, "One line", "My line")
+    before = shop.tree()
+    assert shop.faults("check") == [
+        ("missing-output", "generated/markdown/new.md", 1),
+        ("orphaned-output", "generated/markdown/old.md", 1),
+        ("edited-output", PAGE, shop.line_of(PAGE, "My line")),
+        ("edited-release", "schema/orders/1.json", 5),
+        ("undecided-change", V2, shop.line_of(V2, "colour")),
+    ]
+    assert shop.tree() == before
+
+
+def test_a_fresh_checkout_tells_edited_from_stale_by_its_history(shop):
+    shop.commit()
+    shop.replace(PAGE, "One line", "My line")
+    shop.commit()
+    clone = shop.clone()
+    assert [rule for rule, _, _ in clone.faults("check")] == ["edited-output"]
+    clone.reword()
+    assert {rule for rule, _, _ in clone.faults("check")} == {"stale-output"}
+    clone.commit()
+    assert {rule for rule, _, _ in clone.faults("check")} == {"stale-output"}
+
+
+def test_a_lost_list_is_drift(shop):
+    (shop / "generated/markdown/.schemaloom-files").unlink()
+    assert shop.faults("check") == [("missing-output", "generated/markdown/.schemaloom-files", 1)]
+    shop.ok("generate")
+    assert shop.faults("check") == []
+
+
+def test_the_printed_line_decides_a_change(shop):
+    shop.add_field(V2, "sku", "colour")
+    shop.ok("generate")
+    [finding] = shop.findings("check")
+    shop.append(RULES, next(line for line in finding["fix"].split("\n") if "drop" in line))
+    shop.ok("generate")
+    assert shop.faults("check") == []
+
+
+@pytest.mark.parametrize("bom", [b"", b"\xef\xbb\xbf"])
+def test_crlf_and_a_bom_are_not_drift(shop, bom):
+    shop.append(
+        "schemaloom.toml", '[[vendors]]\nprotocol = "orders"\nlang = "python"\ninto = "sdk"\n'
+    )
+    shop.ok("release", "orders", "2")
+    shop.ok("vendor")
+    files = {name: content for name, content in shop.tree().items() if content is not None}
+    shop.write({name: bom + content.replace(b"\n", b"\r\n") for name, content in files.items()})
+    before = shop.tree()
+    assert shop.faults("check") == []
+    assert shop.faults("vendor", "--check", "sdk") == []
+    shutil.rmtree(shop.cache)
+    shop.ok("generate")
+    shop.ok("vendor")
+    assert shop.tree() == before
+
+
+def test_two_branches_that_change_different_types_merge(started):
+    vendors = [
+        f'[[vendors]]\nprotocol = "orders"\nlang = "{language}"\ninto = "sdks/{language}/orders"\n'
+        for language in ("python", "go", "typescript", "kotlin")
+    ]
+    started.write({"schemaloom.toml": "".join(vendors)})
+    started.append(RULES, "\n# Items\n\n# Cancellations\n")
+
+    def finish():
+        started.ok("generate")
+        started.ok("vendor")
+        started.commit()
+
+    finish()
+    started.git("checkout", "-b", "items")
+    started.add_field(V2, "sku", "colour")
+    started.replace(RULES, "# Items\n", '# Items\n"Item.colour" = { drop = true }\n')
+    finish()
+    started.git("checkout", "main")
+    tag = '"type": { "const": "CancelOrder"'
+    started.replace(V2, tag, f'"reason": {{ "type": "string" }},\n        {tag}')
+    started.append(RULES, '"CancelOrder.reason" = { drop = true }\n')
+    finish()
+    started.git("merge", "items")
+    assert started.faults("check") == []
+    assert started.faults("vendor", "--check", "sdks/go/orders") == []
