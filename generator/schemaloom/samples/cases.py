@@ -206,8 +206,6 @@ class Sampler:
                     whole for _, _, whole in self.slots(definition, base) if whole is not NONE
                 ]
                 yield "full", wholes[-1] if wholes else NONE
-        if definition.nullable and definition.key is not None:
-            yield "null", None
 
     def _is_nullable(self, member: Field) -> bool:
         return "null" in self.schema.kinds(member.type)

@@ -68,15 +68,18 @@ def strings(facts: Facts, seed: Seed) -> Iterator[str]:
     least, most = size_range(facts, "length")
     if least > most:
         return
-    for name in arguments(facts, "has_format"):
-        yield from _formatted(name, seed)
+    formatted = [text for name in arguments(facts, "has_format") for text in _formatted(name, seed)]
+    yield from formatted
     for turn in range(seed.turn, seed.turn + 3):
         text = f"some {seed.name[:40]}" + (f" {turn + 1}" if turn else "")
         yield text.ljust(least, "x") if len(text) <= most else _short(least, most, turn)
     if patterns := [regex.source for regex in arguments(facts, "pattern")]:
         from .texts import matching
 
-        yield from matching(patterns, least, most, seed)
+        for text in matching(patterns, least, most, seed):
+            yield text
+            for usual in formatted[:1] if text else ():
+                yield from (text + usual[len(text) :], usual[: -len(text)] + text)
     yield from (filler * least for filler in " 0A")
     yield from (filler * max(least, 1) for filler in "!0Aa")
 

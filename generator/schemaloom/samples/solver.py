@@ -5,7 +5,7 @@ branch, on that check. The shallowest value wins, which is what ends recursive t
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain
 from typing import Any
 
 from .. import limits
@@ -20,6 +20,9 @@ NONE: Any = object()
 """No value was found. `None` is JSON's null."""
 
 _STEPS = 3_000
+_PATIENCE = 3
+_FILTERS = ("fails", "has_kind")
+_ON_PARTS = (*_FILTERS, "prop", "pattern_props", "other_props", "item", "items_from")
 _PREFERRED: tuple[Kind, ...] = (
     "string", "fraction", "integer", "boolean", "object", "array", "null",
 )  # fmt: skip
@@ -120,7 +123,7 @@ class Solver:
             if kind_of(guess) not in kinds or any(passes(taboo, guess) for taboo in taboos):
                 continue
             # A built container's parts were found from these very checks.
-            met = _MET if "among" not in facts and isinstance(guess, dict | list) else _MET[:2]
+            met = _ON_PARTS if "among" not in facts and isinstance(guess, dict | list) else _FILTERS
             if all(passes(c, guess) for op in facts if op not in met for c in facts[op]):
                 yield guess
 
@@ -161,17 +164,25 @@ class Solver:
         least = max(least, min(most, bool(seed.turn)))
         if len(result) >= least:
             yield dict(result)
-        for key in chain(named, self._fresh_keys(facts, least + 3, depth)):
+        for key in chain(named, self._fresh_keys(facts, least + 3)):
             allowed = key not in result and all(self._schema.passes(c, key) for c in names)
             if allowed and (value := entry(key)) is not NONE:
                 result[key] = value
                 if len(result) >= least:
                     yield dict(result)
-        yield {}
+        yield from self._last_resort({}, seed, depth)
 
-    def _fresh_keys(self, facts: Facts, wanted: int, depth: int) -> Iterator[str]:
+    def _last_resort(self, empty: Any, seed: Seed, depth: int) -> Iterator[Any]:
+        """A later turn settles for an empty value only once deeper ones have been tried."""
+        self._wanted_depth |= bool(seed.turn) and depth < _PATIENCE
+        if seed.turn and depth >= _PATIENCE:
+            yield empty
+
+    def _fresh_keys(self, facts: Facts, wanted: int) -> Iterator[str]:
         names = (_STRING, *arguments(facts, "prop_names"))
-        patterns = [(call("pattern", regex),) for regex in arguments(facts, "pattern_props")]
+        spared = [regex for check in facts.get("other_props", ()) for regex in check.args[1]]
+        regexes = dict.fromkeys([*arguments(facts, "pattern_props"), *spared])
+        patterns = [(call("pattern", regex),) for regex in regexes]
         for turn in range(wanted):
             for pattern in (*patterns, ()):
                 if (key := self._shallowest(names + pattern, Seed("key", turn), 0)) is not NONE:
@@ -187,7 +198,7 @@ class Solver:
         taken: set[Value] = set()
         owed = [times for _, times, _ in contains]
         spare = [limit if limit >= 0 else LONGEST for _, _, limit in contains]
-        for at in islice(count(), min(most, least + sum(owed) + 8) + 1):
+        for at in range(min(most, least + sum(owed) + 8) + 1):
             if at >= least and not any(times > 0 for times in owed):
                 yield list(items)
             own = (
@@ -211,7 +222,4 @@ class Solver:
             for index, (check, _, _) in enumerate(contains):
                 hit = self._schema.passes(check, item)
                 owed[index], spare[index] = owed[index] - hit, spare[index] - hit
-        yield []
-
-
-_MET = ("fails", "has_kind", "prop", "pattern_props", "other_props", "item", "items_from")
+        yield from self._last_resort([], seed, depth)

@@ -42,6 +42,9 @@ class Suite:
         roots = [Site(declared[k], b, declared[k]) for k, b in bases.items() if b is not NONE]
         for site in sites(self._sampler, roots):
             self._add_site(site)
+        for definition in declared.values():
+            if definition.nullable:
+                self._add_valid(definition, "null", None)
         for example in examples:
             self._add_valid(declared[example.key], f"example: {example.name}", example.data)
 

@@ -1,0 +1,166 @@
+"""Which cases a schema gets, and what each expects."""
+
+import pytest
+from schemaloom import samples
+from schemaloom.findings import InputError
+from schemaloom.project import Project
+
+from tests.samples.suites import cases_of, protocol_of
+from tests.shorthand import (
+    INTEGER,
+    NULL,
+    STRING,
+    any_of,
+    defs,
+    enum,
+    list_of,
+    map_of,
+    one_of,
+    record,
+    ref,
+    tag,
+)
+
+ORDER = record(
+    "id",
+    closed=True,
+    type=tag("order"),
+    id=INTEGER | {"minimum": 1},
+    note=any_of(STRING, NULL),
+    rush={"type": "boolean", "default": True},
+    lines=list_of(record("unit", unit=enum("kg", "box"))),
+    pay=one_of(ref("Card"), ref("Cash")),
+)
+SHOP = defs(
+    Order=ORDER,
+    Card=record("kind", "last", kind={"const": "card"}, last=STRING),
+    Cash=record("kind", kind={"const": "cash"}),
+)
+UNGUESSABLE = STRING | {"pattern": "^(?=open sesame)(?=.*e$)[a-z ]{11}$"}
+
+
+def test_each_kind_of_case(tmp_path):
+    cases = cases_of(protocol_of(tmp_path, SHOP))
+    minimal = cases["Order/minimal"]["input"]
+    assert list(minimal) == ["id"]
+    assert cases["Order/minimal"]["output"] == minimal | {"type": "order"}
+    assert cases["Order/full"]["input"].keys() == ORDER["properties"].keys()
+    assert cases["Order/full"]["input"]["rush"] is False
+    assert "output" not in cases["Order/full"]
+    assert cases["Order/nulls"]["input"] == minimal | {"note": None}
+    assert cases["Order/defaults"]["input"] == minimal | {"type": "order", "rush": True}
+    valid = [case["input"] for case in cases.values() if "error" not in case]
+    assert {line["unit"] for value in valid for line in value.get("lines", ())} == {"kg", "box"}
+    assert {value["pay"]["kind"] for value in valid if "pay" in value} == {"card", "cash"}
+    assert not any(case["type"] == "#" for case in cases.values())
+
+
+def test_invalid_cases_point_at_their_fault(tmp_path):
+    cases = cases_of(protocol_of(tmp_path, SHOP))
+    assert {n: c["path"] for n, c in cases.items() if c["type"] == "Order" and "error" in c} == {
+        "Order/invalid: no id": "/id",
+        "Order/invalid: wrong kind of id": "/id",
+        "Order/invalid: undeclared field": "/x-undeclared",
+        "Order/invalid: id breaks minimum": "/id",
+        "Order/lines[]: invalid: no unit": "/lines/0/unit",
+        "Order/lines[]: invalid: wrong kind of unit": "/lines/0/unit",
+        "Order/lines[].unit: invalid: unknown member": "/lines/0/unit",
+        "Order/pay: invalid: unknown tag": "/pay/kind",
+    }
+
+
+def test_a_new_type_or_field_disturbs_no_other_type(tmp_path):
+    card = record("kind", "last", kind={"const": "card"}, last=STRING, bank=ref("Bank"))
+    grown = defs(**SHOP["$defs"] | {"Card": card, "Bank": record("id", id=INTEGER)})
+    before = cases_of(protocol_of(tmp_path / "a", SHOP))
+    after = cases_of(protocol_of(tmp_path / "b", grown))
+    changed = {name for name in before if before[name] != after.get(name)}
+    assert changed == {"Card/full"}
+
+
+def test_the_order_of_keys_does_not_matter(tmp_path):
+    def backwards(value):
+        return {k: backwards(value[k]) for k in reversed(value)} if type(value) is dict else value
+
+    one, other = protocol_of(tmp_path / "a", SHOP), protocol_of(tmp_path / "b", backwards(SHOP))
+    assert samples.vectors(one, "1") == samples.vectors(other, "1")
+
+
+def test_older_lists_changes_and_the_oldest_version_reached(tmp_path):
+    first = defs(T=record())
+    noted = defs(T=record(note=STRING))
+    sized = defs(T=record(note=STRING, size=INTEGER | {"default": 1}))
+    cases = cases_of(protocol_of(tmp_path, first, noted, noted, sized, sized))
+    assert cases["T/minimal"]["older"] == [{"to": "1"}]
+    assert cases["T/defaults"]["older"] == [{"to": "3", "output": {}}, {"to": "1"}]
+    assert cases["T/with note"]["older"] == [{"to": "2"}, {"to": "1", "refused": "/note"}]
+    assert cases["T/with size"]["older"] == [{"to": "4"}, {"to": "3", "refused": "/size"}]
+
+
+def test_examples_join_by_name_tag_or_upgrade(tmp_path):
+    new = defs(T=record(type=tag("t"), at=STRING | {"format": "date-time"}))
+    old = defs(T=record(type=tag("t"), gone=STRING))
+    examples = {
+        "examples/2/T__named.yaml": "at: 2024-01-02t03:04:05.500+00:00\r\n",
+        "examples/2/tagged.json": '\ufeff{"type": "t"}',
+        "examples/1/T__kept.json": {"other": 1},
+        "examples/1/T__refused.json": {"gone": "x"},
+    }
+    cases = cases_of(protocol_of(tmp_path, old, new, files=examples))
+    assert {name: case["input"] for name, case in cases.items() if "example" in name} == {
+        "T/example: named": {"at": "2024-01-02T03:04:05.5Z"},
+        "T/example: tagged": {"type": "t"},
+        "T/example: kept (from 1)": {"other": 1},
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "rule", "line"),
+    [
+        ("1/Order__bad.json", {"note": "", "id": 0}, "invalid-example", 3),
+        ("1/Order__huge.json", {"id": 2**60}, "invalid-example", 2),
+        ("1/Ordre__typo.json", {"id": 1}, "unknown-example-type", 1),
+        ("1/untagged.json", {"id": 1}, "unknown-example-type", 1),
+        ("7/Order__early.json", {"id": 1}, "unknown-example-version", 1),
+        ("Order__loose.json", {"id": 1}, "unknown-example-version", 1),
+    ],
+)
+def test_a_faulty_example_is_a_located_error(tmp_path, name, body, rule, line):
+    with pytest.raises(InputError) as raised:
+        cases_of(protocol_of(tmp_path, SHOP, files={f"examples/{name}": body}))
+    (finding,) = raised.value.findings
+    assert finding.rule == rule
+    assert (finding.location.path, finding.location.line) == (f"schema/p/examples/{name}", line)
+
+
+def test_a_type_with_no_sample_asks_for_an_example(tmp_path):
+    protocol_of(tmp_path, defs(Secret=UNGUESSABLE, Holder=record(secret=ref("Secret"))))
+    (finding,) = Project(tmp_path).warnings()
+    assert (finding.rule, finding.severity) == ("missing-example", "warning")
+    assert "examples/1/Secret__" in finding.fix
+    protocol_of(tmp_path, files={"examples/1/Secret__phrase.json": '"open sesame"'})
+    assert Project(tmp_path).warnings() == []
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [False, record("next", next=ref("T")), INTEGER | {"minimum": 2, "maximum": 1}, enum()],
+)
+def test_a_type_that_accepts_nothing_needs_no_example(tmp_path, schema):
+    protocol = protocol_of(tmp_path, defs(T=schema))
+    assert samples.missing_examples(protocol, "1") == []
+    assert all("error" in case for case in cases_of(protocol).values())
+
+
+def test_samples_stay_small_where_the_least_message_is_huge(tmp_path):
+    doubling = {
+        f"T{n}": record("a", "b", a=ref(f"T{n + 1}"), b=ref(f"T{n + 1}")) for n in range(40)
+    }
+    wide = map_of(STRING, minProperties=10**9)
+    long = STRING | {"pattern": "^(a{300}){300}$"}
+    schema = defs(**doubling, T40=INTEGER, Wide=wide, Long=long)
+    protocol = protocol_of(tmp_path, schema)
+    assert len(samples.vectors(protocol, "1")) < 500_000
+    lacking = {finding.message.split()[3] for finding in samples.missing_examples(protocol, "1")}
+    assert {"T0", "Wide", "Long"} <= lacking
+    assert "T39" not in lacking
