@@ -351,10 +351,11 @@ func IfElse(condition, then, otherwise Check) Check {
 // object and array, or nested unions would take exponential time.
 func Matches(validator *Check) Check {
 	return func(k *checker, value any) *fault {
-		if kindOf(value)&(Objects|Arrays) == 0 {
+		identity := reflect.ValueOf(value)
+		// Empty containers have no address of their own.
+		if kindOf(value)&(Objects|Arrays) == 0 || identity.Len() == 0 {
 			return (*validator)(k, value)
 		}
-		identity := reflect.ValueOf(value)
 		key := verdictKey{validator, identity.UnsafePointer(), identity.Len()}
 		verdict, known := k.verdicts[key]
 		if !known {

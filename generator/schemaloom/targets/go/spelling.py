@@ -35,14 +35,17 @@ class Spelled:
     codec: str
 
 
+_FORMATS: dict[Type, Spelled] = {
+    String("date-time"): Spelled("time.Time", "wire.AsTime"),
+    String("date"): Spelled("wire.Date", "wire.AsDate"),
+    String("uuid"): Spelled("wire.UUID", "wire.AsUUID"),
+}
 _SCALARS: dict[Type, Spelled] = {
     Json(): Spelled("any", "wire.AsJSON"),
     Null(): Spelled("struct{}", "wire.AsNull"),
     Boolean(): Spelled("bool", "wire.AsBool"),
     Number(): Spelled("float64", "wire.AsFloat"),
-    String("date-time"): Spelled("time.Time", "wire.AsTime"),
-    String("date"): Spelled("wire.Date", "wire.AsDate"),
-    String("uuid"): Spelled("wire.UUID", "wire.AsUUID"),
+    **_FORMATS,
 }
 _STRING = Spelled("string", "wire.AsString")
 _CONSTANTS = {"string": "string", "boolean": "bool", "integer": "int64"}
@@ -120,10 +123,13 @@ class Speller:
             return self._names.member(shape.id, value)
         if spelled.type == "any":
             return literal(data, typed=True)
-        if spelled.type in ("string", "bool"):
-            return literal(data)
-        if spelled.type in ("int64", "float64") and abs(data) < 2**63:
-            return str(int(data) if spelled.type == "int64" else data)
-        if isinstance(shape, ListOf | MapOf) and not data:
+        body = self._definitions[shape.id].body if isinstance(shape, Ref) else shape
+        unsigned = isinstance(body, Integer) and body.unsigned
+        # An untyped constant fits the named types around these too.
+        if isinstance(body, Boolean | Const | String) and body not in _FORMATS:
+            return literal(data) if value.kind != "integer" else value.text
+        if isinstance(body, Integer | Number) and (0 if unsigned else -(2**63)) <= data < 2**63:
+            return str(int(data) if isinstance(body, Integer) else data)
+        if isinstance(body, ListOf | MapOf) and not data:
             return spelled.type + "{}"
         return f"wire.Literal({string(value.text)}, {spelled.codec})"
