@@ -1,0 +1,63 @@
+"""One set of cases for all four languages. Each language is built once."""
+
+import json
+from functools import cache
+
+import pytest
+from schemaloom.convert.run import RefusedError, convert
+from schemaloom.project import Project
+
+from tests.conformance import bundled, decoding, fuzzed, ruled
+from tests.projects import replay, write
+from tests.toolchains import LANGUAGES, require
+
+SETS = (decoding, bundled, ruled, fuzzed)
+GROUPS = {group.__name__: group for module in SETS for group in module.GROUPS}
+
+
+@cache
+def cases(group):
+    return list(GROUPS[group]())
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    files = {path: content for module in SETS for path, content in module.FILES.items()}
+    return write(tmp_path_factory.mktemp("conformance"), files)
+
+
+@pytest.fixture(scope="module", params=LANGUAGES)
+def answers(request, project):
+    require(request.param)
+    given = iter(replay(project, request.param, [c.request for g in GROUPS for c in cases(g)]))
+    return {group: [next(given) for _ in cases(group)] for group in GROUPS}
+
+
+def assert_right(group, answers):
+    faults = [case.fault(answer) for case, answer in zip(cases(group), answers, strict=True)]
+    assert faults
+    assert not any(faults), "\n".join(filter(None, faults))
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_binding(answers, group):
+    assert_right(group, answers[group])
+
+
+@pytest.mark.parametrize("group", [g.__name__ for g in (*bundled.GROUPS, *ruled.GROUPS)])
+def test_plan(project, group):
+    loaded = Project(project)
+
+    def answer(request):
+        protocol, message = loaded.protocol(request["protocol"]), json.loads(request["json"])
+        source = protocol.snapshot(request["version"])
+        key = request.get("type") or source.messages[message[source.tag]]
+        try:
+            _, result, losses = convert(
+                protocol.converter(), key, message, source.version, request["to"]
+            )
+        except RefusedError as error:
+            return {"error": "refused", "path": error.path, "message": str(error)}
+        return {"json": json.dumps(result), "losses": list(map(vars, losses))}
+
+    assert_right(group, [answer(case.request) for case in cases(group)])

@@ -1,0 +1,70 @@
+"""Where ids and names come from, and that additions leave them alone."""
+
+from schemaloom.ir.types import Union
+from schemaloom.project import Project
+from schemaloom.targets.naming import Claim, assign, camel, pascal, snake
+
+from tests.convert.laws import snapshot
+from tests.projects import write
+from tests.shorthand import INTEGER, STRING, any_of, defs, enum, list_of, one_of, record, ref, tag
+
+
+def test_cases():
+    assert [snake(t) for t in ("TIRunContext", "GetXCom", "SentFDs", "!=")] == [
+        "ti_run_context",
+        "get_xcom",
+        "sent_fds",
+        "not_equal",
+    ]
+    assert [pascal(t, {"ID"}) for t in ("task_ids", "BIN_CODE", "HITLUser")] == [
+        "TaskIDs",
+        "BinCode",
+        "HITLUser",
+    ]
+    assert [camel(t) for t in ("URL", "map_index", "")] == ["url", "mapIndex", "empty"]
+
+
+def test_inline_types_are_named_after_where_they_were_written():
+    base = record(state=enum("a", "b"), rows=list_of(record(n=INTEGER)))
+    heir = {"allOf": [ref("Base"), record(shape=one_of(record("k", k={"const": "dot"}), STRING))]}
+    assert list(snapshot(defs(Base=base, AHeir=heir)).schema.definitions) == [
+        "#",
+        "AHeir",
+        "AHeir.shape",
+        "AHeir.shape(dot)",
+        "Base",
+        "Base.rows[]",
+        "Base.state",
+    ]
+
+
+def test_the_older_field_keeps_a_contested_name(tmp_path):
+    old, new = record(binCode=STRING), record(binCode=STRING, bin_code=STRING, BinCode=STRING)
+    project = Project(write(tmp_path, {"schema/p/1.json": old, "schema/p/2.json": new}))
+    claims = [Claim(f"#.{key}", key, pascal) for key in new["properties"]]
+    names = assign(claims, seniority=project.protocol("p").binding("2").seniority)
+    assert names["#.binCode"] == "BinCode"
+    assert len(set(names.values())) == 3
+    assert names == assign(claims[::-1], seniority=project.protocol("p").binding("2").seniority)
+
+
+def test_the_tag_of_messages_is_found():
+    lowered = snapshot(
+        defs(
+            A=record(op=tag("a"), v=tag("1"), part=ref("P")),
+            B=record(op=tag("b"), v=tag("1")),
+            P=record(kind=tag("p")),
+        )
+    )
+    assert (lowered.tag, lowered.messages) == ("op", {"a": "A", "b": "B"})
+
+
+def test_only_overlapping_branches_get_guards():
+    overlapping = any_of(STRING, record(a=STRING), record("b", b=STRING))
+    body = snapshot(overlapping).declared["#"].body
+    assert isinstance(body, Union)
+    assert [(b.label, b.guard is not None) for b in body.branches] == [
+        ("b", True),
+        ("string", False),
+        ("object", False),
+    ]
