@@ -30,7 +30,7 @@ def render(package: Package) -> dict[str, str]:
 def pom(templates: Templates, name: str, banner: list[str]) -> str:
     group, _, artifact = name.rpartition(".")
     lines = [re.sub("-(?=-)", "- ", line) for line in banner]
-    return templates.render("pom.xml.jinja", banner=lines, group=group or name, artifact=artifact)
+    return templates.render("pom.xml.j2", banner=lines, group=group or name, artifact=artifact)
 
 
 def vendored_name(folder: Path, protocol: str) -> str:

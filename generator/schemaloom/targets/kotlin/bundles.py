@@ -53,9 +53,9 @@ def add_bundle(sources: Sources, bundle: Bundle, packages: list[str], *, replay:
         _add_models(sources, package, spelling, lean=replay)
         known = lay(assign("val KNOWN: List<String>", strings("listOf", bundle.versions)), 1)
         view = {"current": string(binding.version), "known": known}
-        sources.add(package, "Versions", sources.templates.render("versions.kt.jinja", **view))
+        sources.add(package, "Versions", sources.templates.render("versions.kt.j2", **view))
         if replay or binding.vectors is not None:
-            body = sources.templates.render("catalog.kt.jinja", catalog=_catalog(bundle, spelling))
+            body = sources.templates.render("catalog.kt.j2", catalog=_catalog(bundle, spelling))
             root = MAIN if replay else TEST
             sources.add(package, "TypeCatalog", body, root=root, deprecated=spelling.deprecated)
         _add_suite(sources, bundle, binding, package, packages[0])
@@ -67,20 +67,20 @@ def _add_models(sources: Sources, package: str, spelling: Spelling, *, lean: boo
         match definition.body:
             case ir.Record() | ir.Tuple():
                 record = record_view(spelling, definition, lean=lean)
-                body = render(f"{'wide' if record.is_wide else 'record'}.kt.jinja", record=record)
+                body = render(f"{'wide' if record.is_wide else 'record'}.kt.j2", record=record)
             case ir.Enum():
-                body = render("enum.kt.jinja", enum=enum_view(spelling, definition))
+                body = render("enum.kt.j2", enum=enum_view(spelling, definition))
             case ir.Union():
-                body = render("union.kt.jinja", union=union_view(spelling, definition))
+                body = render("union.kt.j2", union=union_view(spelling, definition))
             case _:
-                body = render("alias.kt.jinja", alias=alias_view(spelling, definition))
+                body = render("alias.kt.j2", alias=alias_view(spelling, definition))
         sources.add(package, spelling.names[definition.id], body, deprecated=spelling.deprecated)
     validators = spelling.checks.functions()
     for start in range(0, len(validators), _VALIDATORS_IN_A_FILE):
         batch = validators[start : start + _VALIDATORS_IN_A_FILE]
         # No type's name has an underscore.
         name = f"Validators_{start}" if start else "Validators"
-        sources.add(package, name, render("validators.kt.jinja", validators=batch))
+        sources.add(package, name, render("validators.kt.j2", validators=batch))
 
 
 def _catalog(bundle: Bundle, spelling: Spelling) -> CatalogView:
@@ -102,7 +102,7 @@ def _catalog(bundle: Bundle, spelling: Spelling) -> CatalogView:
 def _add_suite(sources: Sources, bundle: Bundle, binding: Binding, package: str, own: str) -> None:
     if binding.vectors is None:
         return
-    body = sources.templates.render("suite.kt.jinja", converts=converts(bundle))
+    body = sources.templates.render("suite.kt.j2", converts=converts(bundle))
     imports = [f"{own}.Converter"] if converts(bundle) and package != own else []
     sources.add(package, "VectorsTest", body, root=TEST, imports=imports)
     sources.files[f"{folder_of('src/test/resources', package)}/vectors.jsonl"] = binding.vectors

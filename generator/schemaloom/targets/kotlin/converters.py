@@ -76,7 +76,7 @@ def add_converter(
         step = StepView(string(up.target), f"UpgradeTo{name}", f"DowngradeFrom{name}")
         checks = Checks("private")
         hops = [_Printer(up, checks).view(step.up), _Printer(down, checks).view(step.down)]
-        body = sources.templates.render("step.kt.jinja", hops=hops, validators=checks.functions())
+        body = sources.templates.render("step.kt.j2", hops=hops, validators=checks.functions())
         sources.add(f"{package}.{STEPS}", name, body, symbols=FOR_CONVERTERS)
         steps.append(step)
     lifetimes = listing("listOf", [*map(_lifetime, converter.types)], "Lifetime")
@@ -90,7 +90,7 @@ def add_converter(
         lay(assign("override fun types(): List<Lifetime>", lifetimes), 1),
     )
     imports = [f"{package}.{STEPS}.{hop}" for step in steps for hop in (step.up, step.down)]
-    body = sources.templates.render("converter.kt.jinja", converter=view)
+    body = sources.templates.render("converter.kt.j2", converter=view)
     sources.add(package, "Converter", body, symbols=FOR_CONVERTERS, imports=imports)
 
 
