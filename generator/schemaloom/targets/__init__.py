@@ -2,16 +2,17 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
-from .package import Package
+if TYPE_CHECKING:
+    from .package import Package
 
 LANGUAGES = ("python", "go", "typescript", "kotlin")
 TARGETS = (*LANGUAGES, "markdown")
 
 
 class Target(Protocol):
-    def render(self, package: Package) -> dict[str, str]:
+    def render(self, package: "Package") -> dict[str, str]:
         """Each file's text, by its path under the output folder. Pure; raises InputError."""
 
 
@@ -19,7 +20,7 @@ class Language(Target, Protocol):
     def vendored_name(self, folder: Path, protocol: str) -> str:
         """The package name for a copy in this folder of an SDK, when the user gives none."""
 
-    def build_replay(self, package: Package, folder: Path) -> list[str]:
+    def build_replay(self, package: "Package", folder: Path) -> list[str]:
         """Build a program in an empty folder that answers replay requests; return its command."""
 
 
