@@ -6,7 +6,7 @@ FILE_VALUES = 2_000_000
 """Values in one file, counted after YAML aliases are expanded."""
 REFERENCE_CHAIN = 100
 """`$ref`, `allOf`, `anyOf` and `oneOf` steps that apply to one and the same value."""
-EXPANSION = 20_000
+EXPANSION = 2_000
 """Types that merging `allOf`, `anyOf` and `oneOf` may add to those that a snapshot spells out."""
 MESSAGE_DEPTH = 128
 """Objects and arrays inside one another, in every generated decoder and converter."""

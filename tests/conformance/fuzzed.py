@@ -6,6 +6,7 @@ from schemaloom.convert.run import RefusedError, Runner
 from tests.conformance.cases import Ask
 from tests.convert.laws import report
 from tests.random_protocols import Protocol
+from tests.random_schemas import Wild
 
 PROTOCOLS = {f"random_{seed}": Protocol(seed) for seed in range(16)}
 FILES = {
@@ -13,6 +14,15 @@ FILES = {
     for name, protocol in PROTOCOLS.items()
     for version, schema in (("1", protocol.old), ("2", protocol.new))
 }
+WILD = {f"wild_{seed}": Wild(seed) for seed in range(60)}
+FILES |= {f"schema/{name}/1.json": wild.schema for name, wild in WILD.items()}
+
+
+def wild_keywords():
+    for name, wild in WILD.items():
+        ask, oracle = Ask(name, "1", "#"), Draft202012Validator(wild.schema)
+        for value in (wild.value() for _ in range(30)):
+            yield ask.gives(value) if oracle.is_valid(value) else ask.fails(value, None)
 
 
 def random_messages():
@@ -35,4 +45,4 @@ def random_conversions():
                     yield ask.refuses(message, error.path)
 
 
-GROUPS = [random_messages, random_conversions]
+GROUPS = [wild_keywords, random_messages, random_conversions]

@@ -1,7 +1,8 @@
 """Whether a check of one version says anything that the other version has not already said."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection
+from itertools import chain
 
 from ..ir.checks import Check, call
 from ..ir.evaluate import COMPARISONS, SIZES, is_multiple
@@ -21,7 +22,7 @@ _ABOUT = {
 _UNORDERED = ("all_of", "any_of", "one_of", "none_of")
 
 
-def is_implied(check: Check, known: Sequence[Check], kinds: frozenset[Kind]) -> bool:
+def is_implied(check: Check, known: Collection[Check], kinds: frozenset[Kind]) -> bool:
     """Whether every value of these kinds that passes the known checks passes this simple one."""
     if check.op == "has_kind":
         return kinds <= set(check.args)
@@ -77,6 +78,11 @@ class Equivalence:
         self._different.add((a, b))
         return False
 
+    def is_among(self, check: Check, sources: Collection[Check]) -> bool:
+        """Whether a check of the target is one of the source's. Most are spelled alike."""
+        likely = [check] if check in sources else []
+        return any(self.same(source, check) for source in chain(likely, sources))
+
     def _same_parts(self, a: Check, b: Check) -> bool:
         if a.op != b.op or len(a.args) != len(b.args):
             return False
@@ -86,9 +92,8 @@ class Equivalence:
             return all(map(self._same_argument, a.args, b.args))
         left = list(b.args)
         for part in a.args:
-            if (
-                at := next((i for i, other in enumerate(left) if self.same(part, other)), None)
-            ) is None:
+            at = next((i for i, other in enumerate(left) if self.same(part, other)), None)
+            if at is None:
                 return False
             del left[at]
         return True

@@ -45,7 +45,7 @@ class UnionPlanner:
         branches = body.branches if isinstance(body, Union) else (Branch(target),)
         seen: set[Type] = set()
         self._options = [o for b in branches for o in _options(context, b.type, b.label, (), seen)]
-        self._by_id = {o.type.id: o for o in self._options if isinstance(o.type, Ref)}
+        self._by_type = {option.type: option for option in self._options}
         self._claimed: set[Type] = set()
         self._planned: dict[Type, str] = {}
 
@@ -73,7 +73,7 @@ class UnionPlanner:
 
     def _namesake(self, source: Type) -> _Option | None:
         name = self._context.counterpart(source.id) if isinstance(source, Ref) else None
-        option = self._by_id.get(name) if name is not None else None
+        option = self._by_type.get(Ref(name)) if name is not None else None
         if option and self._context.target.kinds(option.type) & self._context.source.kinds(source):
             return option
         return None
@@ -132,6 +132,14 @@ class UnionPlanner:
 
     def _candidates(self, branch: Branch, is_record: bool) -> list[_Option]:
         context = self._context
+        check = context.source.check_of(branch.type)
+
+        def is_same(option: _Option) -> bool:
+            return context.equivalence.same(check, context.target.check_of(option.type))
+
+        twin = self._by_type.get(branch.type)
+        if twin and not isinstance(twin.type, Ref) and is_same(twin):
+            return [twin]
         own = context.source_prints.of(branch.type)
         prints = {o: context.target_prints.of(o.type) for o in self._options if not o.is_union}
         found = [option for option, other in prints.items() if own.kinds & other.kinds]
@@ -140,10 +148,8 @@ class UnionPlanner:
             found = [option for option in free if not _tagged_apart(own, prints[option])]
         if len(found) < 2:
             return found
-        check = context.source.check_of(branch.type)
-        for option in found:
-            if context.equivalence.same(check, context.target.check_of(option.type)):
-                return [option]
+        if twin := next(filter(is_same, found), None):
+            return [twin]
         namesakes = [option for option in found if is_record and option.label == branch.label]
         return namesakes[:1] or sorted(
             found, key=lambda option: -self._shared_keys(branch.type, option.type)

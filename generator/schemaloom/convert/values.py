@@ -6,7 +6,7 @@ from ..findings import InputError
 from ..ir import ids
 from ..ir.checks import Check, Regex, call, conjuncts
 from ..ir.types import Boolean, Place, Shape, Type
-from ..ir.values import Value
+from ..ir.values import Kind, Value
 from .context import Context
 from .implication import is_implied
 from .plan import Refusal, Replace, Require
@@ -25,6 +25,8 @@ _ASPECTS = {
     "pattern_props": "patternProperties",
     "other_props": "additionalProperties",
 }
+_ON_ITEMS = ("unique_items", "contains", "item", "items_from")
+_ON_ANYTHING = ("among", "all_of", "any_of", "one_of", "none_of", "if_else", "matches")
 
 
 def _aspect(op: str) -> str:
@@ -146,30 +148,24 @@ def require_checks(
 ) -> Iterator[Entry]:
     """A step for each check of the target that the source does not already ensure."""
     kinds = context.source.kinds(source) - {"null"}
-    known = conjuncts(known)
+    ensured = dict.fromkeys(conjuncts(known))
+    was_exclusive = any(map(_is_exclusivity, ensured)) and not context.containment
     for check in conjuncts(wanted):
-        alterable = (
-            "object" in kinds
-            and check.op not in ("has_kind", "min_items", "max_items")
-            or check.op in _ON_ITEMS
-        )
-        if is_implied(check, known, kinds) or any(
-            context.equivalence.same(o, check) for o in known
-        ):
-            if alterable or "array" in kinds and check.op in _ON_ANYTHING:
+        if is_implied(check, ensured, kinds) or context.equivalence.is_among(check, ensured):
+            if _looks_inside(check, kinds):
                 yield _safeguard(context, check, site, guard=True)
-        elif (
-            _is_exclusivity(check) and any(map(_is_exclusivity, known)) and not context.containment
-        ):
+        elif was_exclusive and _is_exclusivity(check):
             yield _safeguard(context, check, site, guard=False)
         else:
-            yield narrowing(
-                context, check, ids.aspect_id(site, _aspect(check.op)), _described(check), place
-            )
+            change = ids.aspect_id(site, _aspect(check.op))
+            yield narrowing(context, check, change, _described(check), place)
 
 
-_ON_ITEMS = ("unique_items", "contains", "item", "items_from")
-_ON_ANYTHING = ("among", "all_of", "any_of", "one_of", "none_of", "if_else", "matches")
+def _looks_inside(check: Check, kinds: frozenset[Kind]) -> bool:
+    """Whether converting a value's fields or items could change the check's verdict."""
+    if "object" in kinds and check.op not in ("has_kind", "min_items", "max_items"):
+        return True
+    return check.op in _ON_ITEMS or "array" in kinds and check.op in _ON_ANYTHING
 
 
 def _is_exclusivity(check: Check) -> bool:

@@ -19,6 +19,7 @@ As in JSON Schema, a check about one kind of value passes every other kind.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from .values import ALL_KINDS, Kind, in_order
@@ -44,6 +45,18 @@ class Check:
 
     op: str
     args: tuple[Any, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args))
+
+    @cached_property
+    def members(self) -> frozenset[Any]:
+        """The arguments as a set, since `among` can have thousands."""
+        return frozenset(self.args)
 
     def walk(self) -> Iterator["Check"]:
         yield self

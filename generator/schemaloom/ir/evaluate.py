@@ -53,7 +53,7 @@ class _Run:
         if op == "has_kind":
             return kind_of(data) in args
         if op == "among":
-            return Value.of(data) in args
+            return Value.of(data) in check.members
         if op == "matches":
             key = (args[0].name, id(data))
             if key not in self._verdicts:

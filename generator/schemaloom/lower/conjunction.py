@@ -87,7 +87,9 @@ class Closures:
 
     def conjunction(self, parts: Iterable[Node], spent: Spent = frozenset()) -> Conjunction:
         atoms = tuple(node for node in self.of_all(parts) if live_keywords(node, spent))
-        return Conjunction(atoms, frozenset(pair for pair in spent if pair[0] in atoms))
+        # An atom's own `$ref` would bring back a union that is spent, so that mark must stay.
+        included = set(self.of_all(atoms)) if spent else set()
+        return Conjunction(atoms, frozenset(pair for pair in spent if pair[0] in included))
 
     def _height(self, node: Node, trail: list[Node]) -> int:
         """Refuses a schema that applies itself to the same value, which would never end."""

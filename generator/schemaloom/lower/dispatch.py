@@ -1,10 +1,11 @@
 """The last pass: decide how a decoder picks the branch of each union."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..ir.checks import ALWAYS, Check, call
-from ..ir.overlap import Footprint, Footprints, find_tag, witness
+from ..ir.checks import ALWAYS, Check, call, conjuncts
+from ..ir.overlap import Footprint, Footprints, Outline, find_tag, witness
 from ..ir.schema import Schema
 from ..ir.types import Branch, Union
 from ..ir.values import Kind, in_order
@@ -25,36 +26,28 @@ def with_dispatch(schema: Schema) -> Schema:
 
 def _dispatched(union: Union, schema: Schema, footprints: Footprints) -> Union:
     tag = find_tag([footprints.of(branch.type) for branch in union.branches], union.tag)
-    ordered = (
-        union.branches
-        if tag
-        else sorted(union.branches, key=lambda b: _generality(footprints.of(b.type)))
-    )
+    ordered = list(union.branches)
+    if not tag:
+        ordered.sort(key=lambda branch: _generality(footprints.of(branch.type)))
     prints = [footprints.of(branch.type) for branch in ordered]
-    kinds: list[frozenset[Kind]] = [
-        p.kinds - {"null"} - ({"object"} if tag and p.requires(tag) else set()) for p in prints
-    ]
-    contenders = [index for index, own in enumerate(kinds) if own]
+    kinds = [_untagged_kinds(own, tag) for own in prints]
+    takers = Counter(kind for own in kinds for kind in own)
     branches = []
     for index, (branch, own) in enumerate(zip(ordered, prints, strict=True)):
-        rivals = (
-            [at for at in contenders if at != index and kinds[at] & kinds[index]]
-            if kinds[index]
-            else []
-        )
-        later = [prints[at] for at in rivals if at > index]
-        guard = _guard(branch, own, later, schema) if rivals else ALWAYS
+        guard = ALWAYS
+        if any(takers[kind] > 1 for kind in kinds[index]):
+            later = [prints[at] for at in range(index + 1, len(prints)) if kinds[at] & kinds[index]]
+            guard = _guard(branch, own, later, schema)
         tags = own.tags(tag) if tag else ()
-        branches.append(
-            Branch(
-                branch.type,
-                branch.label,
-                tags,
-                in_order(kinds[index]),
-                None if guard == ALWAYS else guard,
-            )
-        )
+        guarded = None if guard == ALWAYS else guard
+        branches.append(replace(branch, tags=tags, kinds=in_order(kinds[index]), guard=guarded))
     return Union(tuple(branches), tag)
+
+
+def _untagged_kinds(footprint: Footprint, tag: str | None) -> frozenset[Kind]:
+    """The kinds of value that can reach a branch without a tag."""
+    kinds = footprint.kinds - {"null"}
+    return kinds - {"object"} if tag and footprint.requires(tag) else kinds
 
 
 def _generality(footprint: Footprint) -> tuple[bool, int, int]:
@@ -65,26 +58,26 @@ def _generality(footprint: Footprint) -> tuple[bool, int, int]:
 
 def _guard(branch: Branch, own: Footprint, later: Sequence[Footprint], schema: Schema) -> Check:
     """Passes every value of the branch, and no other that a later branch would take."""
-    if own.kinds == {"object"} and len(own.outlines) == 1:
-        (outline,) = own.outlines
-        proofs = [witness(outline, other) for rival in later for other in rival.outlines]
-        if all(proofs):
-            marks = [
-                call("prop", k, Check("among", v))
-                for k, v in outline.choices.items()
-                if len(v) == 1
-            ]
-            basics = [call("required", *outline.required), *marks]
-            implied = {call("required", key) for key in outline.required}
-            parts = call("all_of", *basics, *filter(None, proofs))
-            return (
-                call("all_of", *(p for p in parts.args if p not in implied or p in basics))
-                if parts.op == "all_of"
-                else parts
-            )
+    is_record = own.kinds == {"object"} and len(own.outlines) == 1
+    if is_record and (shallow := _shallow_guard(own.outlines[0], later)):
+        return shallow
     if not later:
         return ALWAYS
     check = schema.check_of(branch.type)
     if own.kinds == {"integer"} and any("fraction" in rival.kinds for rival in later):
         return call("all_of", check, *_INT64)
     return check
+
+
+def _shallow_guard(own: Outline, later: Sequence[Footprint]) -> Check | None:
+    """A guard that looks only at keys and constants, if those tell the record from the others."""
+    proofs = []
+    for other in (outline for rival in later for outline in rival.outlines):
+        if (proof := witness(own, other)) is None:
+            return None
+        proofs.append(proof)
+    constants = {key: values for key, values in own.choices.items() if len(values) == 1}
+    marks = (call("prop", key, Check("among", value)) for key, value in constants.items())
+    implied = {call("required", key) for key in own.required}
+    further = (part for part in conjuncts(proofs) if part not in implied)
+    return call("all_of", call("required", *own.required), *marks, *further)

@@ -7,6 +7,7 @@ like any other, enums are checks, and each nested type is a reference.
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from math import prod
 from pathlib import PurePosixPath
 
 from .. import limits
@@ -27,6 +28,12 @@ _STRUCTURE: dict[Kind, set[str]] = {
     "array": {"items", "prefixItems", "unevaluatedItems"},
 }
 _TYPING = {"type", "const", "enum", "anyOf", "oneOf", "properties", "items", "prefixItems"}
+_UNIONS = ("oneOf", "anyOf")
+_LARGEST_PRODUCT = 32
+"""Unions that apply together multiply into this many types at most. Past it, one gives the types
+and the others stay checks, which `_BRANCHING` marks among the spent keywords."""
+_BRANCHING = "branching"
+_TYPES_PER_SCHEMA = 4
 _HOMES = ("$defs", "definitions", "schemas")
 _SCALARS: dict[Kind, Shape] = {"null": Null(), "boolean": Boolean(), "fraction": Number()}
 
@@ -81,7 +88,10 @@ class _Drafter:
                 self._define(ref, source)
             except InputError as error:
                 findings += error.findings
-            if len(self._draft.definitions) > limits.EXPANSION + 4 * len(self.closures.visited):
+                if findings[-1].rule == "limit-exceeded":
+                    break
+            spelled = len(self.closures.visited) + len(self._graph.declared)
+            if len(self._draft.definitions) > limits.EXPANSION + _TYPES_PER_SCHEMA * spelled:
                 message = f"merging allOf, anyOf and oneOf adds over {limits.EXPANSION} types"
                 origin = self._draft.origins.get(ref.id, root)
                 raise InputError(*findings, origin.error(None, "limit-exceeded", message))
@@ -219,7 +229,7 @@ class _Drafter:
         if "enum" in keywords or "const" in keywords:
             self._draft.enumerated.add(ref.id)
             return Json(), self._enumeration(whole, keywords)
-        for keyword in ("oneOf", "anyOf"):
+        for keyword in _UNIONS:
             for atom, _ in whole.each(keyword) if keyword in keywords else ():
                 if self._offers_types(whole, atom, keyword):
                     return self._union(ref, whole, atom, keyword)
@@ -252,10 +262,7 @@ class _Drafter:
 
     def _offers_types(self, whole: Conjunction, owner: Node, keyword: str) -> bool:
         """Whether the branches are alternative types, and not conditions on one type."""
-        if any(
-            spent_keyword in ("anyOf", "oneOf") and self._is_sibling(owner, node, whole)
-            for node, spent_keyword in whole.spent
-        ):
+        if (owner, _BRANCHING) in whole.spent:
             return False
         branches = [self.closures.conjunction([branch]) for branch in owner.each(keyword)]
         shared = {key for _, properties in whole.each("properties") for key in properties}
@@ -270,20 +277,14 @@ class _Drafter:
             for own in fields
         )
 
-    def _is_sibling(self, owner: Node, distributed: Node, whole: Conjunction) -> bool:
-        """A second union beside one that became branches stays a check: no cross product."""
-        inside = self.closures.of_all([*distributed.each("anyOf"), *distributed.each("oneOf")])
-        return owner not in inside and all(
-            owner not in self.closures.of_all(node.each(keyword))
-            for node, keyword in whole.spent
-            if keyword in ("anyOf", "oneOf")
-        )
-
     def _union(
         self, ref: Ref, whole: Conjunction, owner: Node, keyword: str
     ) -> tuple[Shape, list[Check]]:
         spent = whole.spent | {(owner, keyword)}
         around = [atom for atom in whole.atoms if live_keywords(atom, spent)]
+        unions = [(atom, options) for k in _UNIONS for atom, options in whole.each(k)]
+        if prod(len(options) for _, options in unions) > _LARGEST_PRODUCT:
+            spent |= {(atom, _BRANCHING) for atom, _ in unions}
         branches = []
         for node in owner.each(keyword):
             branch = self.ref([node, *around], spent) if around else self.ref([node])
