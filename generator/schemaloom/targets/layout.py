@@ -26,6 +26,13 @@ class Group:
     broken: bool = False
 
 
+@dataclass(frozen=True)
+class Either(Group):
+    """`inner` if it fits up to its first break, and else `otherwise`."""
+
+    otherwise: "Doc" = ""
+
+
 Doc = str | Line | Indent | Group | Sequence["Doc"]
 
 
@@ -62,6 +69,10 @@ def lay_out(doc: Doc, width: int, indent: str, depth: int = 0) -> str:
             column += width_of(out[-1])
         elif isinstance(part, Indent):
             pending.append((level + 1, flat, part.inner))
+        elif isinstance(part, Either) and not flat:
+            pending.append((level, False, part.inner))
+            if not _fits("", pending, width - column):
+                pending[-1] = (level, False, part.otherwise)
         elif isinstance(part, Group):
             fits = flat or not part.broken and _fits(part.inner, pending, width - column)
             pending.append((level, fits, part.inner))
@@ -84,6 +95,8 @@ def _fits(doc: Doc, after: Sequence[tuple[int, bool, Doc]], room: int) -> bool:
             room -= len(part.flat)
         elif isinstance(part, Group) and part.broken and flat:
             return False
+        elif isinstance(part, Either) and not flat:
+            pending.append((flat, part.otherwise))
         elif isinstance(part, Indent | Group):
             pending.append((flat, part.inner))
         else:
