@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..layout import Doc, Group, Indent, Line, bracketed, lay_out, width_of
+from ..layout import Doc, Either, Group, Indent, Line, bracketed, lay_out, width_of
 from . import text
 from .text import INDENT, WIDTH
 
 _SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
-_UP_TO_A_BREAK = re.compile(r"[^(\[{]*.")
 _NEVER_FITS = "\0" * (WIDTH + 1)
 
 
@@ -37,13 +36,29 @@ def printed(doc: Doc, depth: int = 0) -> str:
 
 
 def call(function: str, *arguments: Doc) -> Doc:
-    if arguments and isinstance(arguments[-1], _Bracketed):
-        return [function, "(", *([each, ", "] for each in arguments[:-1]), arguments[-1], ")"]
-    return bracketed(f"{function}(", arguments, ")")
+    spread = bracketed(f"{function}(", arguments, ")")
+    if not arguments or not isinstance(last := arguments[-1], _Bracketed):
+        return spread
+    before = [flat(each) for each in arguments[:-1]]
+    if before and before[-1][0] == flat(last)[0]:
+        return spread
+    return Either([function, "(", *(f"{each}, " for each in before), last, ")"], otherwise=spread)
 
 
 def array(items: Sequence[Doc], *, broken: bool = False) -> Doc:
     return _Bracketed([bracketed("[", items, "]", broken=broken)]) if items else "[]"
+
+
+def subscript(subject: str, key: str) -> Doc:
+    if text.is_identifier(key):
+        return f"{subject}.{key}"
+    return [subject, "[", Group([Indent([Line(""), text.string(key)]), Line("")]), "]"]
+
+
+def operation(left: Doc, operator: str, right: str, *, is_test: bool = False) -> Doc:
+    """As the test of an `if`, its second line is not indented."""
+    rest = Group([operator, Line(), right])
+    return [left, " ", rest if is_test else Indent(rest)]
 
 
 def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
@@ -53,12 +68,18 @@ def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
 
 
 def _member(key: str, value: Doc) -> Doc:
-    can_hang = (
-        isinstance(value, str) and value not in ("true", "false") and value[0] not in "-0123456789"
-    )
-    if can_hang and width_of(key) > len(INDENT) + 2:
-        return [key, ":", Group(Indent([Line(), value]))]
-    return [key, ": ", value]
+    is_glued = isinstance(value, str) and (value in ("true", "false") or value[0] in "-0123456789")
+    if is_glued or isinstance(value, str) and width_of(key) <= len(INDENT) + 2:
+        return [key, ": ", value]
+    return [key, ":", _hanging(value)]
+
+
+def _hanging(value: Doc) -> Doc:
+    """What follows `=` or `:`. It moves to the next line unless its start fits on this one."""
+    below = Indent([Line(), value])
+    if isinstance(value, str):
+        return Group(below)
+    return Either([" ", value], otherwise=below)
 
 
 def literal(data: Any) -> Doc:
@@ -77,7 +98,7 @@ def literal(data: Any) -> Doc:
 def _list_literal(data: list[Any]) -> Doc:
     items = [literal(item) for item in data]
     if len(data) > 1 and all(type(item) in (int, float) and abs(item) <= 2**53 for item in data):
-        filled = [[",", Group([Line(), item])] for item in items[1:]]
+        filled: list[Doc] = [[",", Group([Line(), item])] for item in items[1:]]
         return ["[", Group([Indent([Line(""), items[0], filled]), Line("", ",")]), "]"]
     kinds = {
         type(item) if isinstance(item, dict | list) and len(item) > 1 else None for item in data
@@ -104,23 +125,21 @@ def conditional(test: Doc, body: Sequence[Doc], depth: int = 1) -> str:
     return f"{head}\n{margin}{INDENT}{statement(*body, depth=depth + 1)}\n{margin}}}"
 
 
-def declaration(left: str, value: Doc) -> str:
-    """A top-level `left = value;`."""
+def declaration(left: str, value: Doc, depth: int = 0) -> str:
+    """The statement `left = value;`."""
     line = flat(value)
-    if fits(f"{left} = {line};"):
-        return f"{left} = {line};"
-    head = _UP_TO_A_BREAK.findall(line)[0]
-    if isinstance(value, str) or _SHORT_CALL.fullmatch(line) or not fits(f"{left} = {head}"):
-        return f"{left} =\n{INDENT}{statement(value)}"
-    return statement(left, " = ", value, depth=0)
+    if fits(whole := f"{left} = {line};", depth):
+        return whole
+    is_short = _SHORT_CALL.fullmatch(line)
+    right = Group(Indent([Line(), value])) if is_short else _hanging(value)
+    return lay_out([left, " =", right, ";"], WIDTH, INDENT, depth)
 
 
-def deferred(left: str, function: str, value: Doc) -> str:
-    """A top-level `left = function(() => value);`."""
+def deferred(function: str, value: Doc) -> Doc:
+    """`function(() => value)`."""
     body = Indent([Line(), value])
-    if fits(f"{left} = {function}(") and not fits(f"{left} = {function}(() =>"):
-        return declaration(left, call(function, Group(["() =>", body])))
-    return declaration(left, [f"{function}(() =>", Group([body, Line("", ",")]), ")"])
+    hugged: Doc = [f"{function}(() =>", Group([body, Line("", ",")]), ")"]
+    return Either(hugged, otherwise=call(function, Group(["() =>", body])))
 
 
 def signature(head: str, parameters: Sequence[str], result: str) -> str:

@@ -1,5 +1,6 @@
 """The view of `decoders.ts`: one function of straight-line checks for each definition."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from ...ir.checks import Check
 from ...ir.values import KINDS
 from ..layout import Doc
 from ..package import Binding
-from . import text
+from . import code, text
 from .code import array, call, conditional, declaration, literal, members, signature, statement
 from .functions import Arm, Function, switch
 from .scope import Checks, Scope
@@ -130,7 +131,7 @@ class Decoders:
         if member.fixed is not None:
             method = "r.constant" if member.required else "r.tag"
             if member.null_is_absent:
-                value = [value, " ?? undefined"]
+                value = code.operation(value, "??", "undefined")
             return statement(call(method, key, value, literal(member.fixed.data)))
         shape = member.type.inner if isinstance(member.type, ir.Nullable) else member.type
         read = [self._read(f"{owner} {member.key}", shape, key, value)]
@@ -141,7 +142,8 @@ class Decoders:
             return statement(*read)
         if member.null_is_absent:
             return conditional(call("r.present", key, value), read)
-        return conditional([value, " != null" if accepts_null else " !== undefined"], read)
+        test = ("!=", "null") if accepts_null else ("!==", "undefined")
+        return conditional(code.operation(value, *test, is_test=True), read)
 
     def _read(self, hint: str, shape: ir.Type, key: str, value: Doc) -> Doc:
         if isinstance(shape, ir.ListOf):
@@ -154,7 +156,7 @@ class Decoders:
         return call("r.read", key, value, reader)
 
     def _union(self, head: str, name: str, union: ir.Union) -> Function:
-        usable = [branch for branch in union.branches if branch.tags or branch.kinds]
+        usable = list(_reachable(union))
         readers = {b: self._named(f"{name} {b.label or 'member'}", b.type) for b in usable}
         last, subject = "throw rt.noBranch();", call("rt.kindOf", "value")
         if union.tag is not None:
@@ -191,6 +193,16 @@ class Decoders:
         return [Arm(labels, lines) for lines, labels in by_statements.items()]
 
 
+def _reachable(union: ir.Union) -> Iterator[ir.Branch]:
+    """A branch is never picked if earlier ones with no guard take all of its kinds."""
+    taken: set[str] = set()
+    for branch in union.branches:
+        if branch.tags or not taken.issuperset(branch.kinds):
+            yield branch
+        if branch.guard is None:
+            taken.update(branch.kinds)
+
+
 def _returning(reader: str, *arguments: Doc) -> list[Doc]:
     return ["return ", call(reader, "value", "depth", *arguments)]
 
@@ -198,4 +210,4 @@ def _returning(reader: str, *arguments: Doc) -> list[Doc]:
 def _access(key: str) -> Doc:
     if key in _PROTOTYPE:
         return call("rt.own", "input", text.string(key))
-    return f"input.{key}" if text.is_identifier(key) else f"input[{text.string(key)}]"
+    return code.subscript("input", key)

@@ -43,7 +43,7 @@ def _model(definition: ir.Definition, types: Types) -> Model:
     declared = declaration(f"export const {name}", codec) if codec else ""
     if isinstance(body, ir.Record):
         return Model(name, doc, _members(body, types), "", declared, definition.deprecated)
-    alias = types.spell(body, in_alias=True).after(f"export type {name} = ", ";", 0)
+    alias = types.spell(body, in_alias=True).as_alias(name)
     return Model(name, doc, (), alias, declared, definition.deprecated)
 
 
@@ -81,7 +81,7 @@ def _members(record: ir.Record, types: Types) -> list[Member]:
     # undeclared fields get none.
     if record.extra not in (None, ir.Json()) or not found:
         others = union([types.spell(record.extra), *held] if record.extra else [])
-        found.append(Member("", others.after("[key: string]: ", ";", 1)))
+        found.append(Member("", others.as_index(1)))
     return found
 
 

@@ -67,7 +67,8 @@ class Checks:
         while self._pending:
             name = self._pending.pop()
             left = f"const {self._names[name]}: check.Check"
-            found[name] = deferred(left, "check.validator", self.print(self._validators[name]))
+            check = self.print(self._validators[name])
+            found[name] = declaration(left, deferred("check.validator", check))
         return [found[name] for name in sorted(found)]
 
 

@@ -29,7 +29,7 @@ def history(converter: plan.Converter, modules: Sequence[str]) -> str:
     parts = {
         "versions": literal(list(converter.versions)),
         "steps": array(modules),
-        "types": array(types, broken=True),
+        "types": array(types, broken=len(types) > 1),
     }
     return declaration(
         "export const converter", call("new Converter", members(parts.items(), broken=True))
@@ -115,7 +115,7 @@ class _Hop:
                 return [_replacement(old.data, new.data, lossy) for old, new in pairs]
             case plan.Need(key, refusal):
                 return [statement(call("at.need", "value", text.string(key), *_because(refusal)))]
-        return [statement("value = ", self._edit(step, function))]
+        return [declaration("value", self._edit(step, function), depth=1)]
 
     def _edit(self, step: plan.Step, function: plan.Function) -> Doc:
         if isinstance(step, plan.Choose):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ...findings import CommandError
+from ...ir import ids
 from ...ir import types as ir
 from ..naming import assign, definition_claim
 from ..package import Binding
@@ -41,6 +42,8 @@ class Spelling:
         first = self.parts[0]
         if self.form == "union":
             return self._union_after(head, tail, depth)
+        if self.form == "array" and first.is_nullable_object:
+            return first.after(f"{head}(", f")[]{tail}", depth)
         if self.form == "array" and first.form == "union":
             return f"{head}({inner}{first.after('', '', depth + 1)}{outer})[]{tail}"
         if self.form == "array":
@@ -49,15 +52,37 @@ class Spelling:
             value = first.after("", "", depth + 1)
             return f"{head}Record<{inner}string,{inner}{value}{outer}>{tail}"
         if self.form == "index":
-            return f"{head}{{{inner}{first.after('[key: string]: ', ';', depth + 1)}{outer}}}{tail}"
+            return f"{head}{{{inner}{first.as_index(depth + 1)}{outer}}}{tail}"
         items = "".join(inner + part.after("", ",", depth + 1) for part in self.parts)
         return f"{head}[{items}{outer}]{tail}"
 
+    def as_alias(self, name: str) -> str:
+        head = f"export type {name} ="
+        lines = self.after(f"{head} ", ";", 0)
+        if lines.startswith(f"{head}\n") or _starts_in_width(lines, 0):
+            return lines
+        return f"{head}\n{INDENT}{self.after('', ';', 1)}"
+
+    def as_index(self, depth: int) -> str:
+        """The index signature whose values have this type."""
+        lines = self.after("[key: string]: ", ";", depth)
+        if _starts_in_width(lines, depth):
+            return lines
+        line = "\n" + INDENT * depth
+        return f"[{line}{INDENT}key: string{line}{self.after(']: ', ';', depth)}"
+
+    @property
+    def is_nullable_object(self) -> bool:
+        """Prettier never breaks such a union at its bar."""
+        if self.form != "union" or self.parts[1:] != (NULL,):
+            return False
+        first = self.parts[0]
+        is_reference = first.line[0] not in "\"'-0123456789" and first.line not in text.KEYWORDS
+        return first.form in ("record", "index") or first.form == "name" and is_reference
+
     def _union_after(self, head: str, tail: str, depth: int) -> str:
         first, *others = self.parts
-        is_reference = first.form == "name" and first.line[0] not in "\"'-0123456789"
-        is_object = first.form in ("record", "index")
-        if others == [NULL] and (is_object or is_reference and first.line not in text.KEYWORDS):
+        if self.is_nullable_object:
             return first.after(head, f" | null{tail}", depth)
         depth += bool(head)
         line = "\n" + INDENT * depth
@@ -66,6 +91,10 @@ class Spelling:
         tails = [*[""] * len(others), tail]
         members = (f"| {p.after('', t, depth + 1)}" for p, t in zip(self.parts, tails, strict=True))
         return (head.rstrip() + line if head else "") + line.join(members)
+
+
+def _starts_in_width(lines: str, depth: int) -> bool:
+    return fits(lines.partition("\n")[0], depth)
 
 
 NULL = Spelling("null")
@@ -96,8 +125,26 @@ def _operand(part: Spelling) -> str:
     return f"({part.line})" if part.form == "union" else part.line
 
 
-def index(value: Spelling) -> Spelling:
+def _index(value: Spelling) -> Spelling:
     return Spelling(f"{{ [key: string]: {value.line} }}", "index", (value,))
+
+
+def _check_overrides(
+    binding: Binding, overrides: Mapping[str, str], names: Mapping[str, str]
+) -> None:
+    for subject, name in overrides.items():
+        if subject not in names:
+            if subject in _field_ids(binding):
+                raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
+        elif name in _RESERVED:
+            raise CommandError(f"typescript.names: {name!r} is reserved in TypeScript bindings")
+        elif list(names.values()).count(name) > 1:
+            raise CommandError(f"typescript.names: {name!r} is given to more than one type")
+
+
+def _field_ids(binding: Binding) -> set[str]:
+    records = ((d.id, d.body) for d in binding.definitions if isinstance(d.body, ir.Record))
+    return {ids.field_id(owner, member.key) for owner, body in records for member in body.fields}
 
 
 class Types:
@@ -105,9 +152,8 @@ class Types:
         self._definitions = binding.schema.definitions
         claims = [definition_claim(d, text.type_name) for d in binding.definitions]
         self.names = assign(claims, _RESERVED, binding.seniority, overrides)
-        for name in sorted(_RESERVED.intersection(self.names.values())):
-            raise CommandError(f"typescript.names: {name!r} is reserved in TypeScript bindings")
-        self._in_place: dict[str, Spelling | None] = {}
+        _check_overrides(binding, overrides, self.names)
+        self._in_place: dict[str, Spelling | None] = dict.fromkeys(overrides)
 
     def in_place(self, name: str) -> Spelling | None:
         """A short inline enum or union of nameless types, which reads best with no name."""
@@ -151,7 +197,7 @@ class Types:
             case ir.ListOf():
                 return _array(parts[0])
             case ir.MapOf() if in_alias:
-                return index(parts[0])
+                return _index(parts[0])
             case ir.MapOf():
                 return Spelling(f"Record<string, {parts[0].line}>", "record", (parts[0],))
             case ir.Tuple(items, required, rest):

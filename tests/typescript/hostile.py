@@ -1,0 +1,126 @@
+"""Schemas whose names, text and sizes are hard for TypeScript or for Prettier's layout."""
+
+import json
+
+from tests.shorthand import (
+    BOOLEAN,
+    INTEGER,
+    NULL,
+    STRING,
+    any_of,
+    defs,
+    enum,
+    list_of,
+    map_of,
+    one_of,
+    record,
+    ref,
+    tag,
+)
+
+NAMES = [
+    *"__proto__ constructor toString valueOf __defineGetter__ then default class new".split(),
+    *"Record Error Object Json Codec rt models decoders version convert value input".split(),
+    *[
+        "",
+        " ",
+        "1",
+        "1e3",
+        "a b",
+        "a_b",
+        "aB",
+        "名前",
+        "ﬁ",
+        "\U0001f600",
+        "'\"\\",
+        "`${a}`",
+        "a\nb",
+    ],
+]
+TEXTS = [
+    "*/ throw 1; /*",
+    "@deprecated {@link nothing} @ts-nocheck",
+    "prettier-ignore",
+    "\\u000a \0 \x1b \u202e \u2028 \x0c",
+    "first\n    indented\n\n\tmore\r\n * starred",
+    "long " * 40,
+    "字" * 50,
+]
+HEADER = "@ts-nocheck\nprettier-ignore\n\n*/ \u2028 throw 1; © Acme"
+
+
+def _names(names):
+    def text(at):
+        return {"description": TEXTS[at % len(TEXTS)]}
+
+    types = {name: record(tag=tag(name)) | text(at) for at, name in enumerate(names)}
+    fields = {name: STRING | {"default": name} | text(at) for at, name in enumerate(names)}
+    return defs(**types, Fields=record(**fields), Members=enum(*names))
+
+
+def widths(lengths, newer):
+    """Each kind of declaration, with names that put its line breaks in different places."""
+    types = {}
+    for length in lengths:
+        name, key, quoted = "T" + "o" * length, "k" * length, "q-" + "q" * length
+        fields = {
+            key: any_of(ref(name), NULL),
+            quoted: list_of(any_of(enum(key, quoted), INTEGER)) | {"default": [key, 1]},
+            f"{quoted}t": tag(key),
+            f"{key}m": map_of(list_of(ref(name)), maxProperties=3),
+            f"{key}p": STRING | {"pattern": f"^(a|{key})$", "default": key},
+            f"{key}e": enum(key, "b", *["c"] * newer),
+            f"{key}x": {"type": "array", "prefixItems": [ref(name), STRING], "items": BOOLEAN},
+        }
+        types[name] = record(
+            **fields, **{f"{quoted}n": BOOLEAN | {"default": False}} if newer else {}
+        )
+        types[f"{name}U"] = one_of(record(key, **{key: STRING}), list_of(ref(name)), ref(name))
+        types[f"{name}A"] = ref(name)
+        types[f"{name}L"] = list_of(any_of(ref(name), NULL))
+        types[f"{name}C"] = enum({key: [1, 2]}, {quoted: {}}, [key], [1, 2], None)
+        types[f"{name}D"] = record(**{key: {"default": [key, {key: newer}]}}) | map_of(ref(name))
+        types[f"{name}M"] = map_of(any_of(ref(name), STRING))
+    return defs(**types)
+
+
+SHAPES = defs(
+    Anything=True,
+    Nothing=False,
+    Alias=ref("Inner"),
+    Inner=ref("Count"),
+    Count=INTEGER | {"minimum": 0},
+    Nest=list_of(ref("Nest")),
+    Forest=map_of(any_of(ref("Forest"), list_of(ref("Forest")), STRING)),
+    Chain=record(next=ref("Chain")),
+    Tangle=any_of(record("a", x=ref("Tangle"), z=INTEGER), record("a", x=ref("Tangle"), z=STRING)),
+    Empty={"type": "object", "additionalProperties": False},
+    Counts=record(total=INTEGER, label=STRING) | {"additionalProperties": INTEGER},
+    Old=record(a=STRING | {"deprecated": True}) | {"deprecated": True},
+    Maybe=record(a=STRING) | {"type": ["object", "null"]},
+    Numbers=record(
+        count=INTEGER,
+        wide=INTEGER | {"format": "int64", "default": -(2**63)},
+        ratio={"type": "number", "default": 1e-7},
+        free={"default": {"__proto__": [1, 2], "a": [[1, 2], [3, 4]]}},
+    ),
+    Login=record("password", closed=True, password=STRING | {"maxLength": 4}, role=enum("a", "b")),
+)
+_DEEPER = {"Chain": record(next=ref("Chain"), mark=BOOLEAN | {"default": False})}
+_LENGTHS = (9, 24, 41, 58, 70, 90)
+
+FILES = {
+    "schema/runtime/1.0-é.json": _names(NAMES),
+    "schema/runtime/2.json": _names(NAMES[5:]),
+    "schema/widths/1.json": widths(_LENGTHS, newer=False),
+    "schema/widths/2.json": widths(_LENGTHS, newer=True),
+    "schema/widths/protocol.toml": "null_as_absent = true\n",
+    "schema/shapes/1.json": SHAPES,
+    "schema/shapes/2.json": {"$defs": SHAPES["$defs"] | _DEEPER},
+    "schema/scalar/1.json": STRING,
+}
+SETTINGS = f"""
+header = {json.dumps(HEADER)}
+models.runtime = "all"
+typescript.names = {{ "shapes:Count" = "Tally", "shapes:Login.role" = "Role" }}
+"""
