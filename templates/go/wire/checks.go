@@ -3,7 +3,6 @@ package wire
 import (
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -351,12 +350,11 @@ func IfElse(condition, then, otherwise Check) Check {
 // object and array, or nested unions would take exponential time.
 func Matches(validator *Check) Check {
 	return func(k *checker, value any) *fault {
-		identity := reflect.ValueOf(value)
-		// Empty containers have no address of their own.
-		if kindOf(value)&(Objects|Arrays) == 0 || identity.Len() == 0 {
+		id, ok := identityOf(value)
+		if !ok {
 			return (*validator)(k, value)
 		}
-		key := verdictKey{validator, identity.UnsafePointer(), identity.Len()}
+		key := verdictKey{validator, id}
 		verdict, known := k.verdicts[key]
 		if !known {
 			if verdict = (*validator)(k, value); k.verdicts == nil {

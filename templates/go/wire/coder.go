@@ -274,8 +274,7 @@ type checker struct {
 
 type verdictKey struct {
 	validator *Check
-	address   any
-	size      int
+	identity
 }
 
 func (k *checker) mayDescend() bool {

@@ -20,6 +20,8 @@ type Edit struct {
 	losses   []Loss
 	refusal  *RefusalError
 	scopes   []string
+	trying   int // how many calls of FirstOf are open
+	attempts map[attemptKey]attempt
 }
 
 type cursor struct {
@@ -114,6 +116,11 @@ func (e *Edit) Passes(check Check) bool {
 	return !e.stopped() && check(&e.checker, e.value) == nil
 }
 
+// Is reports whether the current value has one of these kinds.
+func (e *Edit) Is(kinds ...ValueKind) bool {
+	return !e.stopped() && kindOf(e.value)&kindSet(kinds) != 0
+}
+
 // Refuse refuses the current value.
 func (e *Edit) Refuse(reason string, scopes ...string) {
 	e.refuse(reason, scopes)
@@ -142,22 +149,6 @@ func (e *Edit) Replace(old, replacement any) bool {
 		e.lose(Replaced)
 	}
 	return replaced
-}
-
-// FirstOf keeps the result of the first function that does not refuse.
-func (e *Edit) FirstOf(functions []func(*Edit), reason string, scopes ...string) {
-	if e.stopped() {
-		return
-	}
-	e.private = false
-	before, losses := e.cursor, len(e.losses)
-	for _, function := range functions {
-		if function(e); e.refusal == nil {
-			return
-		}
-		e.cursor, e.losses, e.refusal = before, e.losses[:losses], nil
-	}
-	e.refuse(reason, scopes)
 }
 
 // SkipNull removes a field if it is null.

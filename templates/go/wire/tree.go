@@ -157,6 +157,21 @@ func kindSet(kinds []ValueKind) (set ValueKind) {
 	return set
 }
 
+// identity tells an object or array from all others, and keeps its address from being reused.
+type identity struct {
+	address any
+	size    int
+}
+
+// identityOf takes a plain value. Scalars and empty containers have no address of their own.
+func identityOf(value any) (identity, bool) {
+	v := reflect.ValueOf(value)
+	if kindOf(value)&(Objects|Arrays) == 0 || v.Len() == 0 {
+		return identity{}, false
+	}
+	return identity{v.UnsafePointer(), v.Len()}, true
+}
+
 // nestsDeeper reports whether a tree has more than this many levels. It ends on a cycle too.
 func nestsDeeper(tree any, levels int) bool {
 	switch v := plain(tree).(type) {

@@ -23,13 +23,14 @@ def render(package: Package) -> dict[str, str]:
     module = package.name or MODULE
     if not _IMPORT_PATH.fullmatch(module):
         raise CommandError(f"{module!r} is not a Go import path")
+    msgpack = package.options.get("msgpack", True)
     if package.vendored:
         name = package_name(module.rpartition("/")[2])
-        sources = Sources(package, module, None if "/" in module else name)
+        sources = Sources(package, module, None if "/" in module else name, msgpack=msgpack)
         _add_bundle(package, sources, package.bundles[0], "", name, module)
         sources.add_runtime()
         return sources.files
-    sources = Sources(package, module)
+    sources = Sources(package, module, msgpack=msgpack)
     names = assign(Claim(bundle.name, bundle.name, package_name) for bundle in package.bundles)
     for bundle in package.bundles:
         name = names[bundle.name]

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 
 from ...convert import plan
 from ...convert.plan import Converter, Hop, Lifetime, Refusal
+from ...ir.checks import ALWAYS
 from ...ir.values import Value
 from ..layout import Doc
 from ..templates import Templates
-from .checks import Checks, Variable
+from .checks import Checks, Variable, kind_name
 from .escapes import ascii_words, call, doc_comment, literal, slice_of, string, text_of
 from .names import Helpers
 
 
 @dataclass(frozen=True)
 class Statement:
-    """One call, some replacements, or a switch whose cases are (condition, function)."""
+    """One call, some replacements, or a switch whose cases are (label, function)."""
 
     call: str = ""
     replacements: list[str] = field(default_factory=list)
-    tag: str = ""
-    by_tag: list[tuple[str, str]] = field(default_factory=list)
+    switch: str = ""
     cases: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -53,6 +53,7 @@ class HopView:
         verb, self._label = "up" if hop.upgrade else "down", f"to {hop.target}"
         self.name = helpers.take(verb, self._label)
         self._names = {f.id: helpers.take(verb, f"{f.name} {self._label}") for f in hop.functions}
+        self._places = {f.id: f.name for f in hop.functions}
         self._checks = Checks(hop.validators, helpers, f"{verb} {self._label}")
         summary = f"{self.name} {verb}grades a message from {hop.source} to {hop.target}."
         self.doc = "\n".join(doc_comment(summary))
@@ -80,21 +81,33 @@ class HopView:
         return Statement(text_of(call(f"e.{method}", arguments), 1))
 
     def _switch(self, step: plan.Choose, place: str) -> Statement:
-        cases = [
-            (
-                f"e.Passes({self._checks.hold([case.check], place)})",
-                self._names[case.function] if case.function else "",
-            )
-            for case in step.cases
-        ]
-        if step.tag is None or not (step.by_tag or cases):
-            return Statement(cases=cases)
+        cases = []
+        for case in step.cases:
+            label = self._case_label(case, place)
+            cases.append((label, self._names[case.function] if case.function else ""))
+            if label == "default":
+                break
+        if step.tag is None:
+            if cases and cases[0][0] == "default":
+                return Statement(cases[0][1] and f"{cases[0][1]}(e)")
+            return Statement(switch="switch", cases=cases)
+        read = f"e.Tag({string(step.tag)})"
         by_tag = [(string(tag), self._names[function]) for tag, function in step.by_tag]
-        if cases:
-            # The comparison also uses `tag`, which Go demands even if no tag has a function.
-            by_tag = [(f"tag == {tag}", function) for tag, function in by_tag]
-            by_tag.append(("tagged" if by_tag else "tagged || tag != nil", ""))
-        return Statement(tag=string(step.tag), by_tag=by_tag, cases=cases)
+        if not cases:
+            labelled = [(f"case {tag}", function) for tag, function in by_tag]
+            return Statement(switch=f"switch tag, _ := {read}; tag", cases=labelled)
+        labelled = [(f"case tag == {tag}", function) for tag, function in by_tag]
+        head = f"switch {'tag' if by_tag else '_'}, tagged := {read};"
+        return Statement(switch=head, cases=[*labelled, ("case tagged", ""), *cases])
+
+    def _case_label(self, case: plan.Case, place: str) -> str:
+        if case.check == ALWAYS:
+            return "default"
+        if case.check.op == "has_kind":
+            return f"case e.Is({', '.join(map(kind_name, case.check.args))})"
+        if case.function:
+            place = f"{self._places[case.function]} {self._label}"
+        return f"case e.Passes({self._checks.hold([case.check], place)})"
 
     def _call(self, step: plan.Step, place: str) -> tuple[str, Sequence[Doc]]:
         match step:

@@ -1,6 +1,6 @@
 """The view of a binding's types, for `models.go.j2` and `codec.go.j2`."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ...ir.types import (
@@ -24,9 +24,11 @@ from ..package import Binding
 from .checks import Checks, Variable, kind_name, variable
 from .escapes import call, doc_comment, literal, slice_of, string
 from .names import ADDITIONAL, Helpers, Names
-from .spelling import Spelled, Speller, constant_type, is_boxed
+from .spelling import Speller, constant_type, is_boxed
 
 _DEPRECATED = "Deprecated: the schema says so."
+_SUM_TYPE = "//sumtype:decl"
+"""With this, go-check-sumtype reports a type switch that leaves out a member."""
 _ONE_LINE_FUNCTION = 90
 """gofmt breaks the braces of a function whose first line is much longer than this."""
 
@@ -54,20 +56,20 @@ class Getter:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A function for a union, since encoding/json cannot fill an interface."""
-
-    name: str
-    decodes: bool
-    json: bool
-    codec: str
+class Functions:
+    tree: str
+    json: str
 
 
 @dataclass(frozen=True)
 class Interface:
-    keyed: bool
+    """A union. It has functions of its own, since encoding/json cannot fill an interface."""
+
+    embedded: str
     markers: list[str]
-    entries: list[Entry]
+    codec: str
+    decoders: Functions | None
+    encoders: Functions | None
 
 
 @dataclass
@@ -83,7 +85,7 @@ class Model:
     union: Interface | None = None
     variables: list[Variable] = field(default_factory=list)
     check: str = ""
-    container: str = ""
+    opening: str = ""
     visits: list[str] = field(default_factory=list)
 
 
@@ -165,7 +167,7 @@ class Models:
 
     def _tuple(self, model: Model, definition: Definition, body: Tuple) -> None:
         size = len(body.items)
-        model.container = f"Tuple({body.required}, {-1 if body.rest else size}, "
+        model.opening = f"c.Tuple({body.required}, {-1 if body.rest else size}, func() {{"
         for at, item in enumerate(body.items):
             name, required = f"Item{at}", at < body.required
             spelled = self._speller.spell(item, f"{definition.name} {name}")
@@ -181,7 +183,7 @@ class Models:
         model.visits = model.visits or ["// It has no items."]
 
     def _record(self, model: Model, definition: Definition, record: Record) -> None:
-        model.container = "Record("
+        model.opening = "c.Record(func() {"
         names = self._names.fields(definition.id, record.fields)
         natives = {}
         for member in record.fields:
@@ -257,12 +259,21 @@ class Models:
             codec = call("wire.Checked", [codec, self._checks.hold(definition.checks, model.name)])
         spelled = self._speller.spell(Ref(definition.id), "")
         model.variables = [variable(spelled.codec, codec), *self._checks.drain()]
-        markers = [_marker(member, model.name) for member in members]
-        model.union = Interface(keyed, markers, list(self._entries(definition, spelled)))
+        named = definition.key is not None or definition.id.startswith("@")
+        model.union = Interface(
+            "wire.Keyed" if keyed else "wire.Model",
+            [_marker(member, model.name) for member in members],
+            f"wire.NilAsNull({spelled.codec})" if definition.nullable else spelled.codec,
+            self._functions(definition, "Decode", "Unmarshal") if named else None,
+            self._functions(definition, "Encode", "Marshal")
+            if named and definition.checks
+            else None,
+        )
         if members:
             model.doc = doc_comment(
                 definition.doc, _DEPRECATED * definition.deprecated, f"{model.name} is one of:"
-            ) + [f"//   - [*{member}]" for member in members]
+            )
+            model.doc += [*(f"//   - [*{member}]" for member in members), "//", _SUM_TYPE]
         return [model, *wrappers]
 
     def _wrapper(self, definition: Definition, branch: Branch) -> Model:
@@ -285,13 +296,8 @@ class Models:
             case.append(call(".If", [self._checks.print(branch.guard)]))
         return case
 
-    def _entries(self, definition: Definition, spelled: Spelled) -> Iterator[Entry]:
-        if definition.key is None and not definition.id.startswith("@"):
-            return
-        codec = f"wire.NilAsNull({spelled.codec})" if definition.nullable else spelled.codec
-        for verb in ("Decode", "Unmarshal", *(("Encode", "Marshal") if definition.checks else ())):
-            name = self._names.function(verb, definition.id)
-            yield Entry(name, verb in ("Decode", "Unmarshal"), verb.endswith("arshal"), codec)
+    def _functions(self, union: Definition, *verbs: str) -> Functions:
+        return Functions(*(self._names.function(verb, union.id) for verb in verbs))
 
 
 def _marker(member: str, union: str) -> str:

@@ -16,7 +16,7 @@ _CORE = (
 _OPTIONAL = {
     "backtracking": ("checks", "equal"),
     "checks": ("equal",),
-    "converter": ("edit", "equal"),
+    "converter": ("attempts", "edit", "equal"),
     "formats": (),
     "regexp": ("checks", "equal"),
     "table": (),
@@ -25,6 +25,7 @@ _OPTIONAL = {
 }
 """Each file that is there only when its names are used, and the others that it needs."""
 _ALL = sorted({*_CORE, *_OPTIONAL, *(name for needs in _OPTIONAL.values() for name in needs)})
+_LIBRARIES = {"wire/backtracking.go": "/dlclark/", "wire/msgpack/msgpack.go": "/vmihailenco/"}
 _STANDARD = {"json": "encoding/json", "testing": "testing", "time": "time"}
 
 _TEXT = r'"(?:[^"\\\n]|\\.)*"|`[^`]*`|\'(?:[^\'\\\n]|\\.)+\'|//.*'
@@ -38,8 +39,11 @@ class Sources:
     """Collects the files of a package. With no import path, nothing can import the runtime, so
     it joins the one package that `flat` names."""
 
-    def __init__(self, package: Package, module: str, flat: str | None = None) -> None:
+    def __init__(
+        self, package: Package, module: str, flat: str | None = None, *, msgpack: bool = True
+    ) -> None:
         self._templates, self._module, self._flat = package.templates, module, flat
+        self._packs = msgpack
         header = "\n".join(comment(package.header))
         self._top = f"{_BANNER}\n\n" + (f"{header}\n\n" if header else "")
         self._used: set[str] = set()
@@ -91,7 +95,8 @@ class Sources:
         for name, needs in _OPTIONAL.items():
             if name in always or not self._used.isdisjoint(_DECLARED.findall(self._runtime[name])):
                 names.update((name, *needs))
-        parts = [*names, "msgpack/msgpack", *["wiretest/wiretest"] * self._tested]
+        parts = sorted(names) + ["msgpack/msgpack"] * self._packs
+        parts += ["wiretest/wiretest"] * self._tested
         for name in parts if self._flat else [*parts, "doc"]:
             path, text = (self._flattened if self._flat else self._separate)(name)
             self.files[path] = self._top + text
@@ -111,9 +116,11 @@ class Sources:
         """The build files, which require only what the runtime files in use import."""
         for name in ("go.mod", "go.sum"):
             text = self._templates.source(name).replace("\r\n", "\n")
-            if "wire/backtracking.go" not in self.files:
-                text = re.sub(r"^.*dlclark/regexp2.*\n+", "", text, flags=re.M)
-            self.files[name] = text.replace(f"module {MODULE}", f"module {self._module}")
+            for importer, owner in _LIBRARIES.items():
+                if importer not in self.files:
+                    text = re.sub(rf"^.*{owner}.*\n+", "", text, flags=re.M)
+            if text := text.strip().replace(f"module {MODULE}", f"module {self._module}"):
+                self.files[name] = f"{text}\n"
         self.files["go.mod"] = f"{_BANNER}\n\n{self.files['go.mod']}"
 
 

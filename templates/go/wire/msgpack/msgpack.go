@@ -48,7 +48,7 @@ func ParseMsgpack(data []byte) (any, error) {
 	decoder := msgpack.GetDecoder()
 	defer msgpack.PutDecoder(decoder)
 	decoder.Reset(input)
-	tree, err := unpacker{decoder, input}.value(0)
+	tree, err := (&unpacker{decoder, input, data}).value(0)
 	if typed := (*wire.Error)(nil); errors.As(err, &typed) {
 		return nil, typed
 	} else if err != nil || input.Len() > 0 {
@@ -58,15 +58,25 @@ func ParseMsgpack(data []byte) (any, error) {
 }
 
 // unpacker walks containers itself, because the library has no limit on their depth, and
-// allocates whatever length they claim.
+// allocates for the length that a header claims.
 type unpacker struct {
 	*msgpack.Decoder
 	input *bytes.Reader
+	data  []byte
 }
 
-const maxReserved = 1024
+// Containers inside one another can each claim all of the input.
+const maxReserved = 64
 
-func (u unpacker) value(depth int) (any, error) {
+// claimed checks a header's length: each byte, item or entry takes at least one byte of input.
+func (u *unpacker) claimed(size int, err error) (int, error) {
+	if err != nil || size < 0 || size > u.input.Len() {
+		return 0, io.ErrUnexpectedEOF
+	}
+	return size, nil
+}
+
+func (u *unpacker) value(depth int) (any, error) {
 	code, err := u.PeekCode()
 	isMap := msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32
 	isArray := msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32
@@ -79,32 +89,35 @@ func (u unpacker) value(depth int) (any, error) {
 		return u.object(depth + 1)
 	case isArray:
 		return u.array(depth + 1)
+	case msgpcode.IsString(code):
+		return u.text()
 	case msgpcode.IsExt(code):
 		return u.extension()
 	case msgpcode.IsBin(code):
-		return u.payload(u.DecodeBytesLen())
+		data, err := u.payload(u.DecodeBytesLen())
+		return bytes.Clone(data), err
 	}
 	return u.DecodeInterfaceLoose()
 }
 
-func (u unpacker) object(depth int) (any, error) {
-	size, err := u.DecodeMapLen()
-	object := make(map[string]any, max(0, min(size, maxReserved)))
+func (u *unpacker) object(depth int) (any, error) {
+	size, err := u.claimed(u.DecodeMapLen())
+	object := make(map[string]any, min(size, maxReserved))
 	for ; size > 0 && err == nil; size-- {
 		if code, err := u.PeekCode(); err == nil && !msgpcode.IsString(code) {
 			return nil, &wire.Error{Kind: wire.Invalid, Message: "has a key that is not a string"}
 		}
 		var key string
-		if key, err = u.DecodeString(); err == nil {
+		if key, err = u.text(); err == nil {
 			object[key], err = u.value(depth)
 		}
 	}
 	return object, err
 }
 
-func (u unpacker) array(depth int) (any, error) {
-	size, err := u.DecodeArrayLen()
-	array := make([]any, 0, max(0, min(size, maxReserved)))
+func (u *unpacker) array(depth int) (any, error) {
+	size, err := u.claimed(u.DecodeArrayLen())
+	array := make([]any, 0, min(size, maxReserved))
 	for ; size > 0 && err == nil; size-- {
 		var item any
 		item, err = u.value(depth)
@@ -113,20 +126,26 @@ func (u unpacker) array(depth int) (any, error) {
 	return array, err
 }
 
-func (u unpacker) payload(size int, err error) ([]byte, error) {
-	if err != nil || size < 0 || size > u.input.Len() {
-		return nil, io.ErrUnexpectedEOF
+func (u *unpacker) text() (string, error) {
+	data, err := u.payload(u.DecodeBytesLen())
+	return string(data), err
+}
+
+// payload steps over the bytes that follow a header, and returns that part of the input.
+func (u *unpacker) payload(size int, err error) ([]byte, error) {
+	if size, err = u.claimed(size, err); err != nil {
+		return nil, err
 	}
-	data := make([]byte, size)
-	return data, u.ReadFull(data)
+	end, err := u.input.Seek(int64(size), io.SeekCurrent)
+	return u.data[int(end)-size : end], err
 }
 
 // extension does without the library's registry, which any package of a program can change.
-func (u unpacker) extension() (any, error) {
+func (u *unpacker) extension() (any, error) {
 	kind, size, err := u.DecodeExtHeader()
 	data, err := u.payload(size, err)
 	if err != nil || kind != -1 {
-		return data, err
+		return bytes.Clone(data), err
 	}
 	seconds, nanos := uint64(0), uint64(time.Second)
 	switch size {
