@@ -8,7 +8,7 @@ from ...load.documents import read_text
 from ..naming import Claim, assign
 from ..package import Binding, Bundle, Package
 from .converters import converter_files
-from .escapes import doc_comment, package_name, string
+from .escapes import chosen_package_name, doc_comment, package_name, string
 from .models import Models
 from .names import Helpers
 from .replay import build_replay
@@ -25,7 +25,7 @@ def render(package: Package) -> dict[str, str]:
         raise CommandError(f"{module!r} is not a Go import path")
     msgpack = package.options.get("msgpack", True)
     if package.vendored:
-        name = package_name(module.rpartition("/")[2])
+        name = chosen_package_name(module.rpartition("/")[2])
         sources = Sources(package, module, None if "/" in module else name, msgpack=msgpack)
         _add_bundle(package, sources, package.bundles[0], "", name, module)
         sources.add_runtime()

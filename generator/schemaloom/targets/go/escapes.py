@@ -14,10 +14,12 @@ INITIALISMS = frozenset(
     "ACL API ASCII CPU CSS DNS EOF GUID HTML HTTP HTTPS ID IP JSON LHS QPS RAM RHS RPC SLA SMTP"
     " SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS".split()
 )
-_SPECIAL_PACKAGES = re.compile(
+_NO_PACKAGE = (
     "break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import"
-    "|interface|map|package|range|return|select|struct|switch|type|var"
-    "|main|init|internal|vendor|testdata|documentation|wire|con|prn|aux|nul|com[0-9]|lpt[0-9]"
+    "|interface|map|package|range|return|select|struct|switch|type|var|main|init|documentation"
+)
+_SPECIAL_PACKAGES = re.compile(
+    f"{_NO_PACKAGE}|internal|vendor|testdata|wire|con|prn|aux|nul|com[0-9]|lpt[0-9]"
 )
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -44,6 +46,12 @@ def package_name(text: str) -> str:
     if name[0].isdigit():
         return f"v{name}"
     return f"{name}pkg" if _SPECIAL_PACKAGES.fullmatch(name) else name
+
+
+def chosen_package_name(text: str) -> str:
+    """The user's own name for a package in a folder that exists, if Go allows it."""
+    allowed = re.fullmatch("[a-z][a-z0-9_]*", text) and not re.fullmatch(_NO_PACKAGE, text)
+    return text if allowed else package_name(text)
 
 
 def _visible(char: str) -> str:
