@@ -32,6 +32,7 @@ type Coder struct {
 	value    any
 	text     []byte
 	keys     []string       // the declared keys met so far in each open record
+	models   int            // how many calls of model are open
 	parsed   bool           // the tree comes from ParseJSON, and nobody else has it
 	unsigned bool           // write -0 as 0, so that equal values give equal text
 	defaults map[string]any // while resolving, the defaults of the outermost record
@@ -171,7 +172,13 @@ func (c *Coder) model(m Model) {
 		c.fail(Invalid, "is nil")
 		return
 	}
-	m.Transcode(c)
+	// A model around a free-form value can hold itself with no object or array in between.
+	if c.models++; c.models > MaxDepth*MaxDepth {
+		c.tooDeep, c.err = true, DepthError()
+	} else {
+		m.Transcode(c)
+	}
+	c.models--
 }
 
 // open starts an object or an array, and returns the container to give to close.

@@ -194,7 +194,7 @@ func adopt(tree any) (_ any, held bool) {
 }
 
 func (c *Coder) encodeTree(tree any) {
-	if m, ok := tree.(Model); ok {
+	if m, ok := modelIn(tree); ok {
 		c.model(m)
 		return
 	}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 )
@@ -76,11 +77,13 @@ func (o Opt[T]) MarshalJSON() ([]byte, error) {
 	return json.Marshal(o.value)
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
+// UnmarshalJSON implements json.Unmarshaler. In an any, a number is a json.Number.
 func (o *Opt[T]) UnmarshalJSON(data []byte) error {
 	if *o = Null[T](); string(data) == "null" {
 		return nil
 	}
 	o.state = present
-	return json.Unmarshal(data, &o.value)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return decoder.Decode(&o.value)
 }

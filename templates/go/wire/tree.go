@@ -20,7 +20,9 @@ type unheld struct {
 }
 
 // foreign stands for anything that JSON lacks.
-type foreign struct{}
+type foreign struct {
+	tooDeep bool // it is a model that nests past the limit
+}
 
 // plain gives the top level of a tree its one spelling: nil, bool, string, int64, uint64 (only
 // past int64), a finite float64, []any, map[string]any, unheld or foreign.
@@ -42,13 +44,26 @@ func plain(tree any) any {
 			return foreign{}
 		}
 		return v.Format(time.RFC3339Nano)
-	case Model:
-		if built, err := ToTree(v); err == nil {
-			return built
+	}
+	if model, ok := modelIn(tree); ok {
+		built, err := ToTree(model)
+		if fault, failed := err.(*Error); failed {
+			return foreign{tooDeep: *fault == *DepthError()}
 		}
-		return foreign{}
+		return built
 	}
 	return plainOfKind(reflect.ValueOf(tree))
+}
+
+// modelIn finds the model that a tree holds, by pointer or by value.
+func modelIn(tree any) (Model, bool) {
+	model, ok := tree.(Model)
+	if v := reflect.ValueOf(tree); !ok && (v.Kind() == reflect.Struct || v.Kind() == reflect.Array) {
+		pointer := reflect.New(v.Type())
+		pointer.Elem().Set(v)
+		model, ok = pointer.Interface().(Model)
+	}
+	return model, ok
 }
 
 func plainNumber(text string) any {
@@ -187,6 +202,8 @@ func nestsDeeper(tree any, levels int) bool {
 				return true
 			}
 		}
+	case foreign:
+		return v.tooDeep
 	default:
 		return false
 	}

@@ -107,7 +107,7 @@ def _comment_line(line: str) -> str:
     if not line.isprintable():
         line = "".join(map(_visible, line.expandtabs(4)))
     # gofmt and vet take this for a build constraint, wherever it is.
-    return "// " + re.sub(r"^(\s*)\+build", r"\1\\+build", line) if line else "//"
+    return "// " + re.sub(r"^(\s*(?:\+|go:))build", r"\1 build", line) if line else "//"
 
 
 def comment(text: str) -> list[str]:

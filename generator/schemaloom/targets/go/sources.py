@@ -44,7 +44,7 @@ class Sources:
     ) -> None:
         self._templates, self._module, self._flat = package.templates, module, flat
         self._packs = msgpack
-        header = "\n".join(comment(package.header))
+        header = _preamble(comment(package.header))
         self._top = f"{_BANNER}\n\n" + (f"{header}\n\n" if header else "")
         self._used: set[str] = set()
         self._tested = False
@@ -83,7 +83,7 @@ class Sources:
             [f'"{path}"' for name, path in _STANDARD.items() if name in qualifiers],
             sorted((own[name] for name in own.keys() & qualifiers), key=lambda s: s.split('"')[1]),
         ]
-        clause = "\n".join([*doc, f"package {package}"])
+        clause = _preamble([*doc, f"package {package}"])
         self.files[path] = f"{self._top}{clause}\n\n{_imports(groups)}{self._qualify(body)}\n"
 
     def _qualify(self, code: str) -> str:
@@ -122,6 +122,11 @@ class Sources:
             if text := text.strip().replace(f"module {MODULE}", f"module {self._module}"):
                 self.files[name] = f"{text}\n"
         self.files["go.mod"] = f"{_BANNER}\n\n{self.files['go.mod']}"
+
+
+def _preamble(lines: Sequence[str]) -> str:
+    """Above the package clause, vet objects to `+build` anywhere in a line."""
+    return "\n".join(lines).replace("+build", "+ build")
 
 
 def _imports(groups: Sequence[Sequence[str]]) -> str:
