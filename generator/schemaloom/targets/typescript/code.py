@@ -138,8 +138,10 @@ def declaration(left: str, value: Doc, depth: int = 0) -> str:
 def deferred(function: str, value: Doc) -> Doc:
     """`function(() => value)`."""
     body = Indent([Line(), value])
-    hugged: Doc = [f"{function}(() =>", Group([body, Line("", ",")]), ")"]
-    return Either(hugged, otherwise=call(function, Group(["() =>", body])))
+    spread = call(function, Group(["() =>", body]))
+    if isinstance(value, str):
+        return spread
+    return Either([f"{function}(() =>", Group([body, Line("", ",")]), ")"], otherwise=spread)
 
 
 def signature(head: str, parameters: Sequence[str], result: str) -> str:
