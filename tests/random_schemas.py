@@ -4,6 +4,7 @@ import random
 
 KEYS = ["a", "b", "c", "ab"]
 SCALARS = [None, True, False, 0, 1, 2, -1, 3, 1.5, "", "a", "b", "ab", "abc"]
+SIZES = [end + of for of in ("Length", "Items", "Properties") for end in ("min", "max")]
 TYPES = ["null", "boolean", "integer", "number", "string", "array", "object", "object"]
 
 
@@ -59,17 +60,14 @@ class Wild:
             "uniqueItems": lambda: True,
             "dependentRequired": lambda: {rng.choice(KEYS): keys()},
         }
-        limits = "minimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties"
-        makers |= dict.fromkeys(limits.split(), count)
+        makers |= dict.fromkeys(["minimum", "exclusiveMaximum", *SIZES], count)
         if reachable:
             makers["$ref"] = lambda: f"#/$defs/{rng.choice(reachable)}"
         nested = {
             **dict.fromkeys(["allOf", "anyOf", "oneOf"], lambda: some(same)),
             **dict.fromkeys(["not", "if", "then", "else"], same),
-            **dict.fromkeys(
-                "items contains additionalProperties propertyNames unevaluatedItems unevaluatedProperties".split(),
-                inner,
-            ),
+            **dict.fromkeys(["items", "contains", "additionalProperties", "propertyNames"], inner),
+            **dict.fromkeys(["unevaluatedItems", "unevaluatedProperties"], inner),
             "properties": lambda: {key: inner() for key in keys()},
             "patternProperties": lambda: {rng.choice(["^a", "b$"]): inner()},
             "dependentSchemas": lambda: {rng.choice(KEYS): same()},

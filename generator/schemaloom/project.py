@@ -1,15 +1,17 @@
 """A project, and generation as a pure function from it to `{path: bytes}`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from .findings import CommandError, Finding, InputError, suggestion
+from . import stale_settings
+from .findings import CommandError, Finding, InputError
 from .load.protocols import find_protocols
 from .load.settings import load_settings
 from .protocol import Protocol, gather
-from .samples import missing_examples
+from .samples import missing_examples, vectors
 from .targets import TARGETS, target
 from .targets.package import Binding, Bundle, Package
 from .targets.templates import Templates
@@ -41,8 +43,8 @@ class Project:
 
     def verify(self) -> None:
         """Raises InputError with every fault in the snapshots, rules and settings."""
-        gather(Protocol.verify, self.protocols.values())
-        if findings := list(self._stale_settings()):
+        gather(lambda p: p.verify(stale_settings.in_protocol), self.protocols.values())
+        if findings := list(stale_settings.in_project(self.root, self.settings, self.protocols)):
             raise InputError(*findings)
 
     def warnings(self) -> list[Finding]:
@@ -50,9 +52,8 @@ class Project:
         found: list[Finding] = []
         for protocol in self.protocols.values():
             found += protocol.snapshot(protocol.versions[-1]).warnings
-            found += (
-                missing_examples(protocol, protocol.versions[-1]) if self.settings.tests else []
-            )
+            if self.settings.tests:
+                found += missing_examples(protocol, protocol.versions[-1])
         return found
 
     def undecided(self) -> list[Finding]:
@@ -71,7 +72,7 @@ class Project:
     ) -> dict[str, bytes]:
         """One binding for an SDK's own tree, with converters for the versions up to its own."""
         source = self.protocol(protocol)
-        source.verify()
+        source.verify(stale_settings.in_protocol)
         known = source.versions[: source.index(version) + 1]
         bundle = self._bundle(source, language, known, [version])
         return _render(language, self._package(language, [bundle], name, header, vendored=True))
@@ -121,13 +122,12 @@ class Project:
     ) -> Bundle:
         for version in modelled:
             if (protocol.name, version) not in self._bindings:
-                self._bindings[protocol.name, version] = protocol.binding(
-                    version, tests=self.settings.tests
-                )
+                cases = vectors(protocol, version) if self.settings.tests else None
+                binding = replace(protocol.binding(version), vectors=cases)
+                self._bindings[protocol.name, version] = binding
         bindings = tuple(self._bindings[protocol.name, version] for version in modelled)
-        names = {
-            s.removeprefix(f"{protocol.name}:"): name for s, name in self._names(language).items()
-        }
+        given = self._options(language).get("names", {})
+        names = {subject.removeprefix(f"{protocol.name}:"): n for subject, n in given.items()}
         return Bundle(
             protocol.name,
             known,
@@ -136,44 +136,6 @@ class Project:
             names,
             partial(protocol.reports, known),
         )
-
-    def _names(self, language: str) -> dict[str, str]:
-        return dict(self.settings.by_target.get(language, {}).get("names", {}))
-
-    def _stale_settings(self) -> Iterator[Finding]:
-        settings = self.settings
-        for name in set(self.targets).difference(TARGETS):
-            yield settings.error(
-                ("targets",), f"there is no target {name!r}", suggestion(name, TARGETS)
-            )
-        if settings.templates and not (self.root / settings.templates).is_dir():
-            yield settings.error(("templates",), f"{settings.templates!r} is not a folder")
-        for name, wanted in settings.models.items():
-            if name not in self.protocols:
-                yield settings.error(
-                    ("models", name),
-                    f"there is no protocol {name!r}",
-                    suggestion(name, self.protocols),
-                )
-                continue
-            known = (*self.protocols[name].versions, "all")
-            for version in {*([wanted] if isinstance(wanted, str) else wanted)}.difference(known):
-                yield settings.error(
-                    ("models", name),
-                    f"{name} has no version {version!r}",
-                    suggestion(version, known),
-                )
-        for language in settings.by_target:
-            for subject, name in self._names(language).items():
-                path = (language, "names", subject)
-                if not name.isidentifier():
-                    yield settings.error(path, f"{name!r} is not an identifier")
-                if not any(
-                    subject.removeprefix(f"{n}:") in p.first_seen for n, p in self.protocols.items()
-                ):
-                    yield settings.error(
-                        path, f"{subject!r} is not a type or field of any protocol"
-                    )
 
 
 def _render(name: str, package: Package) -> dict[str, bytes]:

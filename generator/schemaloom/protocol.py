@@ -1,8 +1,6 @@
 """One protocol of a project: its snapshots, steps and bindings, each worked out at most once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
@@ -13,11 +11,10 @@ from .convert.plan import Converter
 from .convert.rules import Rules
 from .findings import CommandError, Finding, InputError, Location, suggestion
 from .ir.schema import Snapshot
-from .ir.types import Record
+from .load.documents import Document
 from .load.protocols import ProtocolFiles
 from .load.toml import TomlFile
 from .lower import lower
-from .lower.corrections import find_field
 from .targets.package import Binding
 
 Item = TypeVar("Item")
@@ -35,6 +32,14 @@ def gather(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result
     if findings:
         raise InputError(*findings)
     return results
+
+
+def _check_stated_version(document: Document, version: str) -> None:
+    data = document.data if isinstance(document.data, dict) else {}
+    if str(stated := data.get("api_version", version)) != version:
+        message = f"api_version is {stated!r}, but the file is named {version!r}"
+        fix = "Make them equal."
+        raise InputError(document.error(("api_version",), "version-mismatch", message, fix))
 
 
 class Protocol:
@@ -57,18 +62,7 @@ class Protocol:
         if version not in self._snapshots:
             self.index(version)
             document = self.files.document(version)
-            stated = (
-                document.data.get("api_version", version)
-                if isinstance(document.data, dict)
-                else version
-            )
-            if str(stated) != version:
-                message = f"api_version is {stated!r}, but the file is named {version!r}"
-                raise InputError(
-                    document.error(
-                        ("api_version",), "version-mismatch", message, "Make them equal."
-                    )
-                )
+            _check_stated_version(document, version)
             self._snapshots[version] = lower(
                 document, version, self.name, self.files.settings, self.files.refs
             )
@@ -95,13 +89,8 @@ class Protocol:
         versions = versions or self.versions
         return converter_of(gather(self.snapshot, versions), self.reports(versions))
 
-    def binding(self, version: str, *, tests: bool = False) -> Binding:
-        binding = binding_of(self.snapshot(version), self.files.settings, self._seniority)
-        if not tests:
-            return binding
-        from .samples import vectors
-
-        return replace(binding, vectors=vectors(self, version))
+    def binding(self, version: str) -> Binding:
+        return binding_of(self.snapshot(version), self.files.settings, self._seniority)
 
     def _seniority(self, subject: str) -> int:
         return self.first_seen.get(subject, len(self.versions))
@@ -114,65 +103,20 @@ class Protocol:
             found = dict.fromkeys(subjects(self.snapshot(version)), index) | found
         return found
 
-    def verify(self) -> None:
-        """Reads everything, and raises InputError with every fault."""
-        snapshots = gather(self.snapshot, self.versions)
-        findings = [*self._stray_rules(), *self._stale_settings(snapshots)]
+    def verify(self, *more: Callable[["Protocol"], Iterable[Finding]]) -> None:
+        """Raises InputError with every fault in the snapshots and rules, and all `more` finds."""
+        gather(self.snapshot, self.versions)
+        if findings := [*self._rule_faults(), *(f for find in more for f in find(self))]:
+            raise InputError(*findings)
+
+    def _rule_faults(self) -> Iterator[Finding]:
         try:
             self.reports()
         except InputError as error:
-            findings += error.findings
-        if findings:
-            raise InputError(*findings)
-
-    def _stray_rules(self) -> Iterator[Finding]:
+            yield from error.findings
         for path in sorted(self.files.folder.glob("rules/[!.]*.toml")):
             if path.stem not in self.versions[1:]:
-                fix = "Name the file after the newer version of its step. " + suggestion(
-                    path.stem, self.versions[1:]
-                )
+                nearest = suggestion(path.stem, self.versions[1:])
+                fix = f"Name the file after the newer version of its step. {nearest}"
                 where = Location(self.files.label_of(path))
                 yield Finding(where, "unused-rule", f"no step ends at {path.stem!r}", fix.strip())
-
-    def _stale_settings(self, snapshots: Sequence[Snapshot]) -> Iterator[Finding]:
-        settings = self.files.settings
-        if settings.tag is not None and not any(snapshot.messages for snapshot in snapshots):
-            yield settings.error(("tag",), f"no type has a constant {settings.tag!r}")
-        messages = {
-            s.schema.definitions[name].key or "" for s in snapshots for name in s.messages.values()
-        }
-        for group, keys in settings.groups.items():
-            for key in sorted(set(keys) - messages):
-                yield settings.error(
-                    ("groups", group),
-                    f"{key!r} is not a message of any version",
-                    suggestion(key, messages),
-                )
-        for subject, correction in settings.corrections.items():
-            wanted = correction.get("versions", self.versions)
-            found = [
-                v
-                for v in wanted
-                if v in self.versions and find_field(self.files.document(v).data, subject)
-            ]
-            if not found or "versions" in correction and found != wanted:
-                missing = ", ".join(v for v in wanted if v not in found)
-                yield settings.error(
-                    ("corrections", subject), f"{subject} is not a field in {missing}"
-                )
-        newest = snapshots[-1].declared
-        for key, table in settings.field_tables.items():
-            body = newest[key].body if key in newest else None
-            if not isinstance(body, Record):
-                yield settings.error(
-                    ("field_tables", key), f"{key!r} is not a record", suggestion(key, newest)
-                )
-                continue
-            keys = [member.key for member in body.fields]
-            for side, patterns in table.items():
-                for pattern in patterns:
-                    if not any(fnmatchcase(name, pattern) for name in keys):
-                        message = f"{pattern!r} matches no field of {key}"
-                        yield settings.error(
-                            ("field_tables", key, side), message, suggestion(pattern, keys)
-                        )

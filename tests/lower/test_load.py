@@ -69,7 +69,10 @@ def test_all_faults_are_reported_at_once(tmp_path):
 def test_how_a_file_is_saved_does_not_matter(tmp_path):
     schema = record("ü", ü=STRING | {"maxLength": 3, "minLength": 1}, z=INTEGER, b=INTEGER)
     text = json.dumps(schema, indent=2, sort_keys=True, ensure_ascii=False)
-    yaml = "type: object\nrequired: [ü]\nproperties:\n  z: &n {type: integer}\n  b: {<<: *n}\n  ü: {type: string, minLength: 1, maxLength: 3}\n"
+    yaml = (
+        "type: object\nrequired: [ü]\nproperties:\n  z: &n {type: integer}\n  b: {<<: *n}\n"
+        "  ü: {type: string, minLength: 1, maxLength: 3}\n"
+    )
     saved = [{"1.json": schema}, {"1.json": "\ufeff" + text.replace("\n", "\r\n")}, {"1.yml": yaml}]
     first, *others = (load(tmp_path / str(n), f).schema.definitions for n, f in enumerate(saved))
     assert others == [first, first]
@@ -84,7 +87,7 @@ def test_yaml_keeps_dates_and_words_as_text(tmp_path):
 
 def test_versions_sort_naturally():
     versions = ["1", "1.2", "1.9", "1.10", "2.0-rc1", "2.0-rc10", "2.0", "2.0.1", "10"]
-    assert sorted(reversed(versions), key=natural_order) == versions
+    assert sorted(versions[::-1], key=natural_order) == versions
 
 
 @pytest.mark.parametrize("address", ["money.json", "refs/money.json", "https://example.com/money"])
@@ -137,7 +140,10 @@ def test_blemishes_are_warnings(tmp_path):
 
 
 def test_corrections(tmp_path):
-    settings = '[corrections]\n"A.n" = { type = "integer" }\n"A.s" = { nullable = true, required = true }\n'
+    settings = """[corrections]
+"A.n" = { type = "integer" }
+"A.s" = { nullable = true, required = true }
+"""
     snapshot = load(
         tmp_path,
         {"1.json": defs(A=record(n=NUMBER | {"default": 1}, s=STRING)), "protocol.toml": settings},

@@ -1,0 +1,101 @@
+"""Settings that name a protocol, version, type or field which is not there."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from .findings import Finding, suggestion
+from .ir.types import Record
+from .load.settings import Settings
+from .lower.corrections import find_field
+from .protocol import Protocol
+from .targets import TARGETS
+
+
+def in_project(
+    root: Path, settings: Settings, protocols: Mapping[str, Protocol]
+) -> Iterator[Finding]:
+    for name in set(settings.targets or ()).difference(TARGETS):
+        yield settings.error(
+            ("targets",), f"there is no target {name!r}", suggestion(name, TARGETS)
+        )
+    if settings.templates and not (root / settings.templates).is_dir():
+        yield settings.error(("templates",), f"{settings.templates!r} is not a folder")
+    yield from _models(settings, protocols)
+    yield from _names(settings, protocols)
+
+
+def _models(settings: Settings, protocols: Mapping[str, Protocol]) -> Iterator[Finding]:
+    for name, wanted in settings.models.items():
+        path = ("models", name)
+        if name not in protocols:
+            yield settings.error(
+                path, f"there is no protocol {name!r}", suggestion(name, protocols)
+            )
+            continue
+        known = (*protocols[name].versions, "all")
+        for version in {*([wanted] if isinstance(wanted, str) else wanted)}.difference(known):
+            message = f"{name} has no version {version!r}"
+            yield settings.error(path, message, suggestion(version, known))
+
+
+def _names(settings: Settings, protocols: Mapping[str, Protocol]) -> Iterator[Finding]:
+    for language, options in settings.by_target.items():
+        for subject, name in options.get("names", {}).items():
+            path = (language, "names", subject)
+            if not name.isidentifier():
+                yield settings.error(path, f"{name!r} is not an identifier")
+            if not any(subject.removeprefix(f"{n}:") in p.first_seen for n, p in protocols.items()):
+                yield settings.error(path, f"{subject!r} is not a type or field of any protocol")
+
+
+def in_protocol(protocol: Protocol) -> Iterator[Finding]:
+    yield from _messages(protocol)
+    yield from _corrections(protocol)
+    yield from _field_tables(protocol)
+
+
+def _messages(protocol: Protocol) -> Iterator[Finding]:
+    settings = protocol.files.settings
+    messages = {
+        snapshot.schema.definitions[name].key or ""
+        for snapshot in map(protocol.snapshot, protocol.versions)
+        for name in snapshot.messages.values()
+    }
+    if settings.tag is not None and not messages:
+        yield settings.error(("tag",), f"no type has a constant {settings.tag!r}")
+    for group, keys in settings.groups.items():
+        for key in sorted(set(keys) - messages):
+            message = f"{key!r} is not a message of any version"
+            yield settings.error(("groups", group), message, suggestion(key, messages))
+
+
+def _corrections(protocol: Protocol) -> Iterator[Finding]:
+    files = protocol.files
+    for subject, correction in files.settings.corrections.items():
+        wanted = correction.get("versions", protocol.versions)
+        missing = [
+            version
+            for version in wanted
+            if version not in protocol.versions
+            or not find_field(files.document(version).data, subject)
+        ]
+        if len(missing) == len(wanted) or missing and "versions" in correction:
+            message = f"{subject} is not a field in {', '.join(missing)}"
+            yield files.settings.error(("corrections", subject), message)
+
+
+def _field_tables(protocol: Protocol) -> Iterator[Finding]:
+    settings = protocol.files.settings
+    newest = protocol.snapshot(protocol.versions[-1]).declared
+    for key, table in settings.field_tables.items():
+        path, body = ("field_tables", key), newest[key].body if key in newest else None
+        if not isinstance(body, Record):
+            yield settings.error(path, f"{key!r} is not a record", suggestion(key, newest))
+            continue
+        keys = [member.key for member in body.fields]
+        for side, patterns in table.items():
+            for pattern in patterns:
+                if not any(fnmatchcase(name, pattern) for name in keys):
+                    message = f"{pattern!r} matches no field of {key}"
+                    yield settings.error((*path, side), message, suggestion(pattern, keys))
