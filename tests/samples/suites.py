@@ -7,8 +7,10 @@ from jsonschema import Draft202012Validator, FormatChecker
 from jsonschema.validators import validator_for
 from referencing import Registry, Resource
 from schemaloom import samples
+from schemaloom.ir.types import Enum, Record, Union
 from schemaloom.ir.values import pointer
 from schemaloom.project import Project
+from schemaloom.samples.roundtrip import Codec, branch_for
 
 from tests.projects import write
 
@@ -68,3 +70,38 @@ def disagreements(protocol, version=None):
                 yield from [f"{name} in {entry['to']}"] * bool(
                     oracles[entry["to"]].errors(key, output)
                 )
+
+
+def uncovered(protocol, version=None):
+    """The fields, branches and members that no valid case holds, as (type, part)."""
+    version = version or protocol.versions[-1]
+    snapshot, met = protocol.snapshot(version), set()
+
+    class Tracer(Codec):
+        def _body(self, shape, data, path):
+            if isinstance(shape, Union):
+                met.add((id(shape), branch_for(snapshot.schema, shape, data).label))
+            elif isinstance(shape, Record | Enum):
+                met.update((id(shape), p) for p in (data if isinstance(data, dict) else [data]))
+            return super()._body(shape, data, path)
+
+    for case in cases_of(protocol, version).values():
+        if "error" not in case:
+            Tracer(snapshot.schema).read(snapshot.declared[case["type"]].type, case["input"])
+    return [
+        (name, part)
+        for name, definition in snapshot.schema.definitions.items()
+        for part in _parts(definition.body)
+        if (id(definition.body), part) not in met
+    ]
+
+
+def _parts(body):
+    match body:
+        case Record(fields):
+            return [member.key for member in fields]
+        case Union(branches):
+            return [branch.label for branch in branches]
+        case Enum(members):
+            return [member.data for member in members]
+    return []

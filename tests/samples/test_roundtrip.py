@@ -2,7 +2,7 @@
 
 import pytest
 from schemaloom.ir.values import Value
-from schemaloom.samples.roundtrip import FaultError, reencoded
+from schemaloom.samples.roundtrip import Codec, FaultError
 
 from tests.projects import hazards
 from tests.samples.suites import protocol_of
@@ -14,7 +14,7 @@ TIME = STRING | {"format": "date-time"}
 def outcome(root, schema, value, files=None, key="#"):
     snapshot = protocol_of(root, schema, files=files).snapshot("1")
     try:
-        return reencoded(snapshot.schema, snapshot.declared[key].type, value)
+        return Codec(snapshot.schema).read(snapshot.declared[key].type, value)
     except FaultError as fault:
         return fault.kind, fault.pointer
 

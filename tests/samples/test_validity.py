@@ -62,7 +62,7 @@ def test_every_version_of_the_bundled_protocols(tmp_path):
 def test_hazards(tmp_path, name):
     protocol = protocol_of(tmp_path, hazards()[name]["schema"])
     assert_sound(protocol)
-    assert f"{hazards()[name]['root']}/minimal" in cases_of(protocol)
+    assert hazards()[name]["root"] in {case["type"] for case in cases_of(protocol).values()}
 
 
 @pytest.mark.parametrize("folder", ["airflow/supervisor", *(f"families/{f}" for f in FAMILIES)])

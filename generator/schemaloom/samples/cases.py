@@ -1,4 +1,4 @@
-"""The samples of one definition, as values of that definition."""
+"""The valid samples of one definition, as values of that definition."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,8 +7,6 @@ from ..ir.checks import Check, call
 from ..ir.schema import Schema
 from ..ir.types import (
     Branch,
-    Checked,
-    Const,
     Definition,
     Enum,
     Field,
@@ -19,23 +17,21 @@ from ..ir.types import (
     Record,
     Ref,
     Shape,
-    String,
     Tuple,
     Union,
 )
-from ..ir.values import Value, kind_of
+from ..ir.values import Value
 from ..load.documents import DataPath
 from .choices import negation
+from .plain import Builder
 from .roundtrip import branch_for
 from .scalars import Seed
+from .seniority import Seniority, arrivals, eras, oldest_first
 from .solver import NONE, Solver
 
 Sample = tuple[str, Any]
 
-_UNDECLARED = "x-undeclared"
-_OF_EACH_KIND: tuple[Any, ...] = (1.5, "text", True, [], {}, None)
-_LONGEST_FAULT = 300
-_FAULTS_BY_CHECK = 4
+UNDECLARED = "x-undeclared"
 
 
 def holding(path: DataPath, check: Check) -> Check:
@@ -67,15 +63,20 @@ class Sampler:
     """A sample spells out one definition, and holds only the minimal values of the others. So a
     new optional field changes the samples of its own type alone."""
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema, self._solver = schema, Solver(schema)
+    def __init__(self, schema: Schema, since: Seniority) -> None:
+        self.schema, self._since = schema, since
+        preferred = oldest_first(schema, since)
+        self._solver = Solver(preferred)
+        self._builder = Builder(preferred, self._solver)
         self._typical: dict[tuple[Shape, Seed], Any] = {}
 
     def find(self, shape: Shape, seed: Seed, *checks: Check) -> Any:
+        if not checks:
+            return self._builder.build(shape, seed)
         return self._solver.find(call("all_of", self.schema.check_of(shape), *checks), seed)
 
     def minimal(self, definition: Definition) -> Any:
-        return self.find(Ref(definition.id), _seed(definition))
+        return self.find(Ref(definition.id), seed_of(definition))
 
     def placed(self, definition: Definition, base: Any, path: DataPath, value: Any) -> Any:
         """A value of the definition with `value` at the path, and else like `base` if it can be."""
@@ -87,7 +88,7 @@ class Sampler:
         if self.schema.accepts(Ref(definition.id), whole):
             return whole
         wanted = holding(path, Check("among", (Value.of(value),)))
-        return self.find(Ref(definition.id), _seed(definition), wanted) if path else NONE
+        return self.find(Ref(definition.id), seed_of(definition), wanted) if path else NONE
 
     def typical(self, shape: Shape, seed: Seed) -> Any:
         """A value that shows what the place is for: not null, and not an empty list or map."""
@@ -104,8 +105,6 @@ class Sampler:
         match body:
             case Json():
                 value = {seed.name: [seed.number, "text", None]}
-            case String("duration"):
-                value = f"PT{seed.number}M"
             case ListOf(item) if (inner := self.typical(item, seed)) is not NONE:
                 value = [inner]
             case MapOf(entry) if (inner := self.typical(entry, seed)) is not NONE:
@@ -127,7 +126,7 @@ class Sampler:
 
     def slots(self, definition: Definition, base: Any) -> Iterator[tuple[Shape, DataPath, Any]]:
         """Each type directly inside a definition, its path, and a value of the whole with it."""
-        seed = _seed(definition)
+        seed = seed_of(definition)
         match body := definition.body:
             case Record(fields, extra):
                 for member in fields:
@@ -137,12 +136,12 @@ class Sampler:
                         wanted = call("required", member.key)
                         whole = self.find(Ref(definition.id), seed, wanted)
                     yield member.type, path, whole
-                if extra and extra != Json() and all(m.key != _UNDECLARED for m in fields):
+                if extra and extra != Json() and all(m.key != UNDECLARED for m in fields):
                     value = self.typical(extra, seed)
                     yield (
                         extra,
-                        (_UNDECLARED,),
-                        self.placed(definition, base, (_UNDECLARED,), value),
+                        (UNDECLARED,),
+                        self.placed(definition, base, (UNDECLARED,), value),
                     )
             case Tuple(items, _, rest):
                 values: list[Any] = []
@@ -165,7 +164,7 @@ class Sampler:
 
     def _of_branch(self, definition: Definition, union: Union, branch: Branch) -> Any:
         """A value for which decoders pick this branch, unless earlier branches take them all."""
-        seed, own = _seed(definition), Ref(definition.id)
+        seed, own = seed_of(definition), Ref(definition.id)
         value = self.typical(branch.type, seed)
         tagged = []
         if union.tag is not None and branch.tags and isinstance(value, dict):
@@ -182,17 +181,11 @@ class Sampler:
         return self.find(branch.type, seed, *definition.checks) if found is NONE else found
 
     def valid(self, definition: Definition, base: Any) -> Iterator[Sample]:
-        """Some may be NONE, and some may repeat."""
-        yield "minimal", base
+        """Some may be NONE, and some may repeat: the name that says most comes first."""
         match definition.body:
-            case Record(fields, extra):
-                full = {member.key: self.field_value(member) for member in fields}
-                if extra:
-                    full.setdefault(_UNDECLARED, self.typical(extra, Seed("extra")))
-                nulls = {m.key: None for m in fields if m.null_is_absent or self._is_nullable(m)}
-                defaults = {m.key: m.default.data for m in fields if m.default}
-                for label, values in (("full", full), ("nulls", nulls), ("defaults", defaults)):
-                    yield label, self._with_most(definition, base, values)
+            case Record() as record:
+                yield "minimal", base
+                yield from self._of_record(definition, record, base)
             case Enum(members):
                 yield from ((f"member {member.data}", member.data) for member in members)
             case Union(branches) as union:
@@ -202,13 +195,28 @@ class Sampler:
                     for tag in branch.tags[1:] if isinstance(value, dict) else ():
                         yield f"tag {tag}", self.placed(definition, value, (str(union.tag),), tag)
             case _:
+                yield "minimal", base
                 wholes = [
                     whole for _, _, whole in self.slots(definition, base) if whole is not NONE
                 ]
                 yield "full", wholes[-1] if wholes else NONE
 
-    def _is_nullable(self, member: Field) -> bool:
-        return "null" in self.schema.kinds(member.type)
+    def _of_record(self, definition: Definition, record: Record, base: Any) -> Iterator[Sample]:
+        for part, fields in eras(definition.id, record, self._since):
+            full = {member.key: self.field_value(member) for member in fields}
+            if record.extra:
+                full.setdefault(UNDECLARED, self.typical(record.extra, Seed("extra")))
+            nulls = {m.key: None for m in fields if self._takes_null(m)}
+            defaults = {m.key: m.default.data for m in fields if m.default}
+            for label, values in (("full", full), ("nulls", nulls), ("defaults", defaults)):
+                yield label + part, self._with_most(definition, base, values)
+        # Each later field by itself, because in the full sample one refusal hides the others.
+        for member in arrivals(definition.id, record, self._since):
+            value = self.field_value(member)
+            yield f"with {member.key}", self.placed(definition, base, (member.key,), value)
+
+    def _takes_null(self, member: Field) -> bool:
+        return member.null_is_absent or "null" in self.schema.kinds(member.type)
 
     def _with_most(self, definition: Definition, base: Any, values: dict[str, Any]) -> Any:
         """`base` with as many of these fields as the definition's checks allow together."""
@@ -223,53 +231,6 @@ class Sampler:
             base = base | {key: value} if fits(base | {key: value}) else base
         return base
 
-    def invalid(self, definition: Definition, base: Any) -> Iterator[Sample]:
-        """Values with one thing changed. A few may turn out to be valid, or NONE."""
-        seed, body = _seed(definition), definition.body
-        match body:
-            case Record(fields, extra):
-                for member in [m for m in fields if m.required][-1:]:
-                    yield f"no {member.key}", {k: v for k, v in base.items() if k != member.key}
-                typed = (m for m in fields if not isinstance(m.type, Json | Const))
-                for member in [*typed][:1]:
-                    if (wrong := self._of_another_kind(member.type)) is not NONE:
-                        yield f"wrong kind of {member.key}", base | {member.key: wrong}
-                if extra is None:
-                    yield "undeclared field", base | {_UNDECLARED: True}
-                bounded = [m for m in fields if isinstance(_present(m.type), Checked)]
-                for member in bounded[:_FAULTS_BY_CHECK]:
-                    for label, value in self._breaches(_present(member.type), Seed(member.key)):
-                        yield f"{member.key} {label}", base | {member.key: value}
-            case Enum(members):
-                beyond = max(member.data for member in members)
-                yield "unknown member", beyond + ("?" if isinstance(beyond, str) else 1)
-            case Union(_, str(tag)):
-                yield "unknown tag", {tag: "no such tag"}
-            case Tuple(_, required) if required:
-                yield "too short", base[: required - 1]
-            case _:
-                yield "wrong kind", self._of_another_kind(body)
-        if definition.checks:
-            yield from self._breaches(Ref(definition.id), seed)
 
-    def _of_another_kind(self, shape: Shape) -> Any:
-        kinds = self.schema.kinds(shape)
-        return next((value for value in _OF_EACH_KIND if kind_of(value) not in kinds), NONE)
-
-    def _breaches(self, shape: Shape, seed: Seed) -> Iterator[Sample]:
-        """Short values that fail one check of a type, and pass all the rest."""
-        body, checks = self.schema.resolve(shape)
-        for op, check in [*{check.op: check for check in checks}.items()][:_FAULTS_BY_CHECK]:
-            if op.startswith("max_") and check.args[0] > _LONGEST_FAULT:
-                continue
-            others = (other for other in checks if other is not check)
-            if (value := self.find(body, seed, *others, negation(check))) is not NONE:
-                yield f"breaks {op}", value
-
-
-def _present(shape: Shape) -> Shape:
-    return shape.inner if isinstance(shape, Nullable) else shape
-
-
-def _seed(definition: Definition) -> Seed:
+def seed_of(definition: Definition) -> Seed:
     return Seed(definition.name or "value")

@@ -52,7 +52,7 @@ def _read(protocol: Protocol, path: Path) -> Example:
     snapshot, document = protocol.snapshot(version), protocol.files.read(path)
     key, name = _type_of(snapshot, path.stem, document)
     try:
-        Codec(snapshot.schema, narrow=True).read(snapshot.declared[key].type, document.data)
+        Codec(snapshot.schema).read(snapshot.declared[key].type, document.data)
     except FaultError as fault:
         where = fault.pointer or "the message"
         message = f"{where} is missing or not valid for {key} in version {version}"

@@ -11,8 +11,10 @@ from ..ir.evaluate import search
 from ..ir.formats import CHECKED_FORMATS, canonical, has_format
 from ..ir.schema import Schema
 from ..ir.types import (
+    Boolean,
     Branch,
     Checked,
+    Const,
     Integer,
     Json,
     ListOf,
@@ -40,11 +42,6 @@ class FaultError(Exception):
         super().__init__(f"{kind} at {self.pointer!r}")
 
 
-def reencoded(schema: Schema, type: Shape, data: Any) -> Any:
-    """What decoding and then encoding gives in Python, Go and Kotlin. Raises FaultError."""
-    return Codec(schema).read(type, data)
-
-
 def branch_for(schema: Schema, union: Union, data: Any) -> Branch | None:
     if isinstance(data, dict) and union.tag in data:
         return next((b for b in union.branches if data[union.tag] in b.tags), None)
@@ -54,13 +51,13 @@ def branch_for(schema: Schema, union: Union, data: Any) -> Branch | None:
 
 
 class Codec:
-    """With `narrow`, an integer that TypeScript cannot hold is out of range too. With
-    `spelling_only`, values are respelled, but no field is added or removed."""
+    """An integer that TypeScript cannot hold is out of range here, as all share the cases."""
 
-    def __init__(self, schema: Schema, *, narrow: bool = False, spelling_only: bool = False):
-        self._schema, self._narrow, self._spelling_only = schema, narrow, spelling_only
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
 
     def read(self, shape: Shape, data: Any, path: DataPath = ()) -> Any:
+        """What decoding and then encoding gives. Raises FaultError."""
         checks: tuple[Check, ...] = ()
         if isinstance(shape, Nullable):
             if data is None:
@@ -81,11 +78,15 @@ class Codec:
         match shape:
             case String(name) if kind == "string":
                 return _formatted(name, data, path) if name in CHECKED_FORMATS else data
+            case Boolean() if kind == "boolean":
+                return data
+            case Const(constant) if kind == "string" and data == constant.data:
+                return data
             case Record() if kind == "object":
                 return self._record(shape, data, path)
             case Integer(wide, unsigned) if kind == "integer":
                 least, end = (0, 2**64) if unsigned else (-(2**63), 2**63)
-                small = isinstance(data, float) or self._narrow and not wide
+                small = isinstance(data, float) or not wide
                 if not least <= data < end or small and abs(data) > SAFE_INTEGER:
                     raise FaultError("range", path)
                 return int(data)
@@ -123,8 +124,6 @@ class Codec:
                 result[key] = self.read(member.type, data[key], (*path, key))
             elif member.required:
                 raise FaultError("invalid", (*path, key))
-            elif self._spelling_only:
-                result |= {key: None} if key in data else {}
             elif member.fixed is not None:
                 result[key] = member.fixed.data
         if not data.keys() <= result.keys():

@@ -64,6 +64,12 @@ def numbers(facts: Facts, seed: Seed, *, whole: bool) -> Iterator[int | float]:
                 yield int(number) if number.denominator == 1 else float(number)
 
 
+def usual_text(format: str | None, seed: Seed) -> str:
+    if format is None:
+        return f"some {seed.name[:40]}" + (f" {seed.turn + 1}" if seed.turn else "")
+    return next(_formatted(format, seed))
+
+
 def strings(facts: Facts, seed: Seed) -> Iterator[str]:
     least, most = size_range(facts, "length")
     if least > most:
@@ -71,7 +77,7 @@ def strings(facts: Facts, seed: Seed) -> Iterator[str]:
     formatted = [text for name in arguments(facts, "has_format") for text in _formatted(name, seed)]
     yield from formatted
     for turn in range(seed.turn, seed.turn + 3):
-        text = f"some {seed.name[:40]}" + (f" {turn + 1}" if turn else "")
+        text = usual_text(None, Seed(seed.name, turn))
         yield text.ljust(least, "x") if len(text) <= most else _short(least, most, turn)
     if patterns := [regex.source for regex in arguments(facts, "pattern")]:
         from .texts import matching
@@ -96,6 +102,8 @@ def _formatted(name: str, seed: Seed) -> Iterator[str]:
     date = f"{2024 + n // 336}-{n // 28 % 12 + 1:02}-{n % 28 + 1:02}"
     if name == "date":
         yield date
+    elif name == "duration":
+        yield f"PT{n}M"
     elif name == "date-time":
         clock = f"{date}T{n % 24:02}:{n % 60:02}:30"
         endings = ("Z", ".25+05:30", ".123456Z", ".125Z", "-08:00")

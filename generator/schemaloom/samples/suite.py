@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ..findings import Finding, Location
 from ..ir import ids
-from ..ir.types import Definition, Record
+from ..ir.types import Definition
 from ..protocol import Protocol
-from .cases import Sample, Sampler, put
+from .cases import Sampler, put
 from .emptiness import empty_types
 from .examples import examples_for
-from .older import Descent, differ
+from .faults import invalid
+from .older import Descent
 from .roundtrip import Codec, FaultError
 from .sites import Site, sites
 from .solver import NONE
@@ -26,10 +26,8 @@ class Suite:
     def __init__(self, protocol: Protocol, version: str) -> None:
         snapshot = protocol.snapshot(version)
         schema, known = snapshot.schema, protocol.versions[: protocol.index(version) + 1]
-        self._first_seen = protocol.first_seen
-        self._sampler = Sampler(schema)
-        self._codec = Codec(schema, narrow=True)
-        self._speller = Codec(schema, spelling_only=True)
+        self._sampler = Sampler(schema, protocol.first_seen)
+        self._codec = Codec(schema)
         self._descent = Descent(protocol.converter(known).downs[::-1])
         declared = {
             k: d for k, d in snapshot.declared.items() if k != ids.ROOT or snapshot.has_root
@@ -64,25 +62,16 @@ class Suite:
         sampler, definition, owner = self._sampler, site.definition, site.owner
         inline = definition is not owner
         place = f"{definition.id.removeprefix(owner.id).removeprefix('.')}: " if inline else ""
-        for label, value in (*sampler.valid(definition, site.base), *self._arrivals(site)):
+        for label, value in sampler.valid(definition, site.base):
             if inline:
                 value = sampler.placed(owner, site.around, site.path, value)
             if value is not NONE and self._is_new(owner, value):
                 self._add_valid(owner, place + label, value)
-        for label, value in sampler.invalid(definition, site.base):
+        for label, value in invalid(sampler, definition, site.base):
             if value is not NONE:
                 self._add_invalid(
                     owner, f"{place}invalid: {label}", put(site.around, site.path, value)
                 )
-
-    def _arrivals(self, site: Site) -> Iterator[Sample]:
-        """Each later field by itself, because in the full sample one refusal hides the others."""
-        definition, since = site.definition, self._first_seen
-        for member in definition.body.fields if isinstance(definition.body, Record) else ():
-            if since[ids.field_id(definition.id, member.key)] > since[definition.id]:
-                value = self._sampler.field_value(member)
-                whole = self._sampler.placed(definition, site.base, (member.key,), value)
-                yield f"with {member.key}", whole
 
     def _is_new(self, owner: Definition, value: Any) -> bool:
         before = len(self._inputs)
@@ -93,12 +82,11 @@ class Suite:
         """Leaves out a value that some binding cannot hold."""
         try:
             output = self._codec.read(owner.type, value)
-            if differ(output, value):
-                value = self._speller.read(owner.type, value)
-                output = self._codec.read(owner.type, value)
+            if (spelled := _respelled(value, output)) != value:
+                value, output = spelled, self._codec.read(owner.type, spelled)
         except FaultError:
             return
-        case = {"input": value} | ({"output": output} if differ(output, value) else {})
+        case = {"input": value} | ({"output": output} if output != value else {})
         if older := self._descent.of(str(owner.key), output):
             case["older"] = older
         self._add(owner, label, case)
@@ -115,6 +103,17 @@ class Suite:
         while name in cases:
             name += " again"
         cases[name] = {"name": name, "type": owner.key, **case}
+
+
+def _respelled(value: Any, output: Any) -> Any:
+    """With the output's spelling of each date-time and UUID, since TypeScript keeps their text."""
+    if value == output:
+        return value
+    if isinstance(value, dict):
+        return {key: _respelled(part, output.get(key, part)) for key, part in value.items()}
+    if isinstance(value, list):
+        return [*map(_respelled, value, output)]
+    return output if isinstance(value, str) else value
 
 
 def _ask_for_example(definition: Definition, folder: str) -> Finding:
