@@ -15,6 +15,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build" / "bench"
+CACHE = WORK / "cache"
 NEWEST, OLDEST = "2026-12-01", "2026-06-16"
 SCHEMALOOM = str(Path(sys.executable).with_name("schemaloom"))
 NPM_PEERS = ("ajv", "ajv-formats", "json-schema-to-typescript", "quicktype", "typescript")
@@ -39,6 +40,8 @@ class Row:
 def run(command: Command, folder: Path = ROOT, env: Mapping[str, str] | None = None) -> str:
     """A command's standard output. Python caches its bytecode, as it does for users."""
     inherited = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    if SCHEMALOOM in command:
+        inherited["XDG_CACHE_HOME"] = str(CACHE)
     done = subprocess.run(
         [shutil.which(command[0]) or command[0], *command[1:]],
         cwd=folder,
