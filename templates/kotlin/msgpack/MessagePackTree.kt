@@ -54,14 +54,16 @@ object MessagePackTree {
         fun extension() =
             input.unpackExtensionTypeHeader().let { if (it.isTimestampType) input.unpackTimestamp(it) else payload(it.length) }
 
-        // A key that is not a string stays in the map, for a decoder to report at the right pointer.
+        // A key that is not a string stays in the map as null, for a decoder to report at the right pointer.
+        fun entries() = LinkedHashMap<String?, Any?>().apply { repeat(input.unpackMapHeader()) { put(next() as? String, next()) } }
+
         return when (input.nextFormat.valueType) {
             ValueType.STRING -> input.unpackString()
             ValueType.INTEGER -> numberOf(input.unpackBigInteger())
             ValueType.FLOAT -> input.unpackDouble()
             ValueType.BOOLEAN -> input.unpackBoolean()
             ValueType.ARRAY -> walk.inside { buildList { repeat(input.unpackArrayHeader()) { add(next()) } } }
-            ValueType.MAP -> walk.inside { LinkedHashMap<Any?, Any?>().apply { repeat(input.unpackMapHeader()) { put(next(), next()) } } }
+            ValueType.MAP -> walk.inside(::entries)
             ValueType.BINARY -> payload(input.unpackBinaryHeader())
             ValueType.EXTENSION -> extension()
             else -> null.also { input.unpackNil() }

@@ -42,25 +42,9 @@ internal inline fun holds(
     crossinline test: (Any?, Walk) -> Boolean,
 ) = TreeCheck { tree, walk -> if (test(tree, walk)) null else Fault(reason()) }
 
-/** Equal for values that JSON Schema calls equal, such as `3` and `3.0`. */
-internal fun comparable(
-    tree: Any?,
-    walk: Walk,
-): Any? =
-    when (tree) {
-        null, is String, is Long, is Boolean -> tree
-        is Number -> numberOf(tree)?.let { if (kindOf(it) == JsonKind.INTEGER) longOf(it) ?: wholeNumber(it) else it } ?: tree
-        is Map<*, *> -> walk.inside { tree.mapValues { comparable(it.value, walk) } }
-        is List<*> -> walk.inside { tree.map { comparable(it, walk) } }
-        else -> textOf(tree) ?: tree
-    }
-
-private fun wholeNumber(number: Number) = numberOf(exactDecimal(number).toBigInteger())
-
 fun hasKind(vararg kinds: JsonKind): TreeCheck =
     holds({ "must be ${kinds.joinToString(" or ").lowercase()}" }) { tree, _ ->
-        kindOf(tree) in
-            kinds
+        kindOf(tree) in kinds
     }
 
 fun among(vararg values: Any?): TreeCheck {
@@ -95,8 +79,8 @@ fun exclusiveMaximum(limit: Number): TreeCheck = bound("less than", limit) { it 
 /** Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05. */
 fun multipleOf(divisor: Number): TreeCheck =
     holds({ "must be a multiple of $divisor" }) { tree, _ ->
-        numberOf(tree)?.let { (shortest(it) % shortest(divisor)).signum() == 0 }
-            ?: true
+        val number = numberOf(tree)
+        number == null || (shortest(number) % shortest(divisor)).signum() == 0
     }
 
 // Double.toString is not always the shortest before JDK 19.
@@ -180,13 +164,8 @@ fun prop(
     check: TreeCheck,
 ): TreeCheck =
     TreeCheck { tree, walk ->
-        if (tree is Map<*, *> &&
-            tree.containsKey(key)
-        ) {
-            walk.inside { check.fault(tree[key], walk)?.under(key) }
-        } else {
-            null
-        }
+        if (tree !is Map<*, *> || !tree.containsKey(key)) return@TreeCheck null
+        walk.inside { check.fault(tree[key], walk)?.under(key) }
     }
 
 /** Reports the least faulty key, so that the error does not depend on the map's order. */
@@ -216,9 +195,9 @@ fun oneOf(vararg checks: TreeCheck): TreeCheck =
     holds({ "must match exactly one alternative" }) { tree, walk -> checks.count { it.fault(tree, walk) == null } == 1 }
 
 fun noneOf(vararg checks: TreeCheck): TreeCheck =
-    holds({
-        "matches a forbidden shape"
-    }) { tree, walk -> checks.none { it.fault(tree, walk) == null } }
+    holds({ "matches a forbidden shape" }) { tree, walk ->
+        checks.none { it.fault(tree, walk) == null }
+    }
 
 fun ifElse(
     condition: TreeCheck,

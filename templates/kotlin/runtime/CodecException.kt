@@ -4,7 +4,8 @@ package runtime
 class CodecException internal constructor(
     val kind: Kind,
     val reason: String,
-    private val isLocal: Boolean = true,
+    /** False for a fault of the whole message, which has no pointer and ends the search for a lesser one. */
+    internal val isLocal: Boolean = true,
 ) : IllegalArgumentException() {
     enum class Kind {
         /** The schema does not accept the value. */
@@ -28,6 +29,14 @@ internal fun invalid(reason: String) = CodecException(CodecException.Kind.INVALI
 internal fun outOfRange(reason: String) = CodecException(CodecException.Kind.RANGE, reason)
 
 internal fun tooDeep() = CodecException(CodecException.Kind.RANGE, "is nested more than $MAX_DEPTH deep", isLocal = false)
+
+/** Long chains of references and unions take many frames for each level of a message. */
+internal inline fun <T> withinStack(block: () -> T): T =
+    try {
+        block()
+    } catch (_: StackOverflowError) {
+        throw outOfRange("is nested too deeply for this thread's stack")
+    }
 
 internal fun pointerTo(step: Any): String = "/" + step.toString().replace("~", "~0").replace("/", "~1")
 

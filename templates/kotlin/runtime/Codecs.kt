@@ -41,10 +41,7 @@ object Codecs {
 
     @JvmStatic fun <T> list(item: TreeCodec<T>): TreeCodec<List<T>> =
         codec { tree, walk ->
-            mapItems(
-                arrayIn(tree),
-                walk,
-            ) { item.read(it, walk) }
+            mapItems(arrayIn(tree), walk) { item.read(it, walk) }
         }
 
     @JvmStatic fun <T> map(value: TreeCodec<T>): TreeCodec<Map<String, T>> =

@@ -3,7 +3,7 @@ package runtime
 import java.math.BigDecimal
 import java.time.Duration
 
-/** Reads the text of a `duration` field. */
+/** Reads and writes the text of a `duration` field. */
 object Durations {
     private const val AMOUNT = """(\d{1,30}(?:[.,]\d{1,30})?)"""
     private val SYNTAX = Regex("""([+-])?P(?!$)(?:${AMOUNT}W)?(?:${AMOUNT}D)?(?:T(?!$)(?:${AMOUNT}H)?(?:${AMOUNT}M)?(?:${AMOUNT}S)?)?""")
@@ -22,4 +22,8 @@ object Durations {
             throw outOfRange("is too long, or finer than a nanosecond")
         }
     }
+
+    /** Puts the sign first. `Duration.toString` signs each amount, which ISO 8601 does not allow. */
+    @JvmStatic
+    fun format(duration: Duration): String = if (duration.isNegative) "-${duration.negated()}" else duration.toString()
 }

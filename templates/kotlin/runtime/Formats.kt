@@ -6,33 +6,54 @@ import java.time.LocalTime
 import java.time.OffsetDateTime
 import java.time.YearMonth
 import java.time.ZoneOffset
-import java.time.format.DateTimeFormatter
 import java.util.UUID
 
-private const val DAY = """\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"""
-private const val CLOCK = """(?:[01]\d|2[0-3]):[0-5]\d"""
+// By hand, since a regular expression or a DateTimeFormatter takes longer than all the rest of a message.
+
+private const val DATE_LENGTH = 10
 private const val FRACTION_START = 20
-private val DATE = Regex(DAY)
-private val DATE_TIME = Regex("""$DAY[Tt]$CLOCK:(?:[0-5]\d|60)(?:\.\d+)?(?:[Zz]|[+-]$CLOCK)""")
+private const val NANO_DIGITS = 9
+private const val NANOS_END = FRACTION_START + NANO_DIGITS
 private val YEARS = 1..9999
 private val TIMESTAMPS = Instant.parse("0001-01-01T00:00:00Z")..Instant.parse("9999-12-31T23:59:59.999999999Z")
 
+/** The number that these characters spell, or -1 unless they are all digits. */
 private fun String.digits(
     start: Int,
-    count: Int,
-): Int = Integer.parseInt(this, start, start + count, 10)
+    count: Int = 2,
+): Int {
+    var sum = 0
+    for (at in start..<start + count) sum = if (this[at] in '0'..'9') sum * 10 + (this[at] - '0') else return -1
+    return sum
+}
 
-private fun dayExists(text: String): Boolean = YearMonth.of(text.digits(0, 4), text.digits(5, 2)).isValidDay(text.digits(8, 2))
+private fun String.startsWithDate(): Boolean {
+    val year = digits(0, 4)
+    val month = digits(5)
+    return this[4] == '-' && this[7] == '-' && year >= 0 && month in 1..12 && digits(8) in 1..YearMonth.of(year, month).lengthOfMonth()
+}
 
-private fun dayOf(text: String): LocalDate = inRange(LocalDate.of(text.digits(0, 4), text.digits(5, 2), text.digits(8, 2)))
+private fun String.hasClockAt(start: Int): Boolean = digits(start) in 0..23 && this[start + 2] == ':' && digits(start + 3) in 0..59
+
+private fun String.isUtc(): Boolean = last() == 'Z' || last() == 'z'
+
+private fun String.zoneStart(): Int = length - if (isUtc()) 1 else 6
+
+private fun dayOf(text: String): LocalDate = inRange(LocalDate.of(text.digits(0, 4), text.digits(5), text.digits(8)))
 
 private fun inRange(date: LocalDate): LocalDate = if (date.year in YEARS) date else throw outsideYears()
 
 private fun outsideYears() = outOfRange("is outside the years 1 to 9999")
 
-internal fun isDate(text: String): Boolean = DATE.matches(text) && dayExists(text)
+internal fun isDate(text: String): Boolean = text.length == DATE_LENGTH && text.startsWithDate()
 
-internal fun isDateTime(text: String): Boolean = DATE_TIME.matches(text) && dayExists(text)
+internal fun isDateTime(text: String): Boolean {
+    if (text.length < FRACTION_START || !text.startsWithDate() || text[DATE_LENGTH] !in "Tt") return false
+    val zone = text.zoneStart()
+    val hasTime = text.hasClockAt(11) && text[16] == ':' && text.digits(17) in 0..60
+    val hasFraction = zone > FRACTION_START && text[19] == '.' && (FRACTION_START..<zone).all { text[it] in '0'..'9' }
+    return hasTime && (zone == 19 || hasFraction) && (text.isUtc() || (text[zone] in "+-" && text.hasClockAt(zone + 1)))
+}
 
 internal fun isUuid(text: String): Boolean =
     text.length == 36 &&
@@ -47,15 +68,15 @@ internal fun parseDate(text: String): LocalDate = if (isDate(text)) dayOf(text) 
 
 internal fun parseDateTime(text: String): OffsetDateTime {
     if (!isDateTime(text)) throw invalid("must be a date-time with an offset")
-    val isUtc = text.last() in "Zz"
-    val zone = text.length - if (isUtc) 1 else 6
-    val offset = if (isUtc) 0 else text.digits(zone + 1, 2) * 3600 + text.digits(zone + 4, 2) * 60
-    val fraction = if (zone > FRACTION_START) text.substring(FRACTION_START, zone).trimEnd('0') else ""
-    val second = text.digits(17, 2)
+    val zone = text.zoneStart()
+    val offset = if (text.isUtc()) 0 else text.digits(zone + 1) * 3600 + text.digits(zone + 4) * 60
+    val second = text.digits(17)
     if (second == 60) throw outOfRange("is a leap second")
-    if (fraction.length > 9) throw outOfRange("is finer than a nanosecond")
+    if ((NANOS_END..<zone).any { text[it] != '0' }) throw outOfRange("is finer than a nanosecond")
     if (offset > ZoneOffset.MAX.totalSeconds) throw outOfRange("is offset by more than 18 hours")
-    val time = LocalTime.of(text.digits(11, 2), text.digits(14, 2), second, fraction.padEnd(9, '0').toInt())
+    var nano = 0
+    for (at in FRACTION_START..<NANOS_END) nano = nano * 10 + if (at < zone) text[at] - '0' else 0
+    val time = LocalTime.of(text.digits(11), text.digits(14), second, nano)
     return OffsetDateTime.of(dayOf(text), time, ZoneOffset.ofTotalSeconds(if (text[zone] == '-') -offset else offset))
 }
 
@@ -65,7 +86,22 @@ internal fun inUtc(timestamp: Instant): OffsetDateTime =
 internal fun dateText(date: LocalDate): String = inRange(date).toString()
 
 internal fun dateTimeText(moment: OffsetDateTime): String {
-    inRange(moment.toLocalDate())
+    val date = inRange(moment.toLocalDate())
     if (moment.offset.totalSeconds % 60 != 0) throw outOfRange("has an offset with seconds")
-    return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(moment)
+    return buildString(NANOS_END + 6) {
+        appendPair("", date.year / 100)
+        appendPair("", date.year % 100)
+        appendPair("-", date.monthValue)
+        appendPair("-", date.dayOfMonth)
+        appendPair("T", moment.hour)
+        appendPair(":", moment.minute)
+        appendPair(":", moment.second)
+        if (moment.nano != 0) append('.').append("${moment.nano}".padStart(NANO_DIGITS, '0').trimEnd('0'))
+        append(moment.offset.id)
+    }
 }
+
+private fun StringBuilder.appendPair(
+    before: String,
+    number: Int,
+) = append(before).append('0' + number / 10).append('0' + number % 10)

@@ -53,7 +53,7 @@ object JsonTree {
             throw invalid("is not UTF-8")
         }
 
-    /** Takes what `toTree` and converters return. */
+    /** Takes trees and models, also inside one another. */
     @JvmStatic
     fun write(tree: Any?): String = mapper.writeValueAsString(treeOf(tree))
 

@@ -1,7 +1,16 @@
 package runtime
 
+/** An object with declared fields. */
+abstract class RecordModel : CompositeModel() {
+    protected abstract fun write(fields: FieldWriter)
+
+    final override fun toTree(): Map<String, Any?> = toTree(Walk())
+
+    final override fun toTree(walk: Walk): Map<String, Any?> = walk.inside { FieldWriter(walk).also(::write).finish() }
+}
+
 /** The codec of an object with declared fields. */
-abstract class RecordCodec<T : WireModel>(
+abstract class RecordCodec<T : RecordModel>(
     typeKey: String?,
     version: String,
 ) : DefinitionCodec<T>(typeKey, version) {
@@ -14,7 +23,7 @@ abstract class RecordCodec<T : WireModel>(
     fun resolve(
         model: T,
         overlay: Map<String, Any?>,
-    ): T = fromTree(defaults() + overlay + objectOf(model.toTree()))
+    ): T = fromTree(defaults() + overlay + model.toTree())
 
     final override fun readBody(
         tree: Any?,
@@ -77,12 +86,16 @@ class FieldReader internal constructor(
     }
 }
 
-class FieldWriter(
-    extraFields: Map<String, Any?> = emptyMap(),
+class FieldWriter internal constructor(
+    private val walk: Walk,
 ) {
     private val tree = LinkedHashMap<String, Any?>()
-    private val undeclared = if (extraFields.isEmpty()) null else LinkedHashMap(extraFields)
-    private val walk = Walk(depth = 1)
+    private var undeclared: MutableMap<String, Any?>? = null
+
+    /** Comes first, so that each declared field can take its key away from these. */
+    fun rest(extraFields: Map<String, Any?>) {
+        if (extraFields.isNotEmpty()) undeclared = LinkedHashMap(extraFields)
+    }
 
     fun required(
         key: String,
@@ -103,8 +116,8 @@ class FieldWriter(
         }
     }
 
-    fun finish(): Map<String, Any?> {
-        if (undeclared != null) tree += mapEntries(undeclared) { plain(it, walk, native = true) }
+    internal fun finish(): Map<String, Any?> {
+        undeclared?.let { fields -> tree += mapEntries(fields) { plain(it, walk, native = true) } }
         return tree
     }
 }

@@ -9,7 +9,7 @@ abstract class TreeCodec<out T> {
 
     fun fromTree(tree: Any?): T =
         try {
-            read(tree, Walk())
+            withinStack { read(tree, Walk()) }
         } catch (error: CodecException) {
             // A parser reports depth before any other fault, and a tree must get the same answer.
             throw if (isTooDeep(tree)) tooDeep() else error
@@ -42,7 +42,7 @@ abstract class DefinitionCodec<T>(
 
     fun toTree(value: T): Any? = treeOf(value)
 
-    fun toJson(value: T): String = JsonTree.write(toTree(value))
+    fun toJson(value: T): String = JsonTree.write(value)
 }
 
 /** The codec of a type alias. */

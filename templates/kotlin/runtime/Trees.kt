@@ -118,6 +118,7 @@ internal inline fun <T> mapEntries(
         try {
             result[key] = read(value)
         } catch (error: CodecException) {
+            if (!error.isLocal) throw error
             least = key to error
         }
     }
@@ -134,11 +135,12 @@ internal fun plain(
         value == null || value is Long || value is Boolean -> value
         value is String -> unicode(value)
         value is Number -> plainNumber(value)
+        native && value is CompositeModel -> value.toTree(walk)
+        value is Map<*, *> -> walk.inside { mapEntries(value) { plain(it, walk, native) } }
+        value is List<*> -> mapItems(value, walk) { plain(it, walk, native) }
         native && value is WireModel -> value.toTree()
         native && value is UUID -> value.toString()
         native && value is LocalDate -> dateText(value)
-        value is Map<*, *> -> walk.inside { mapEntries(value) { plain(it, walk, native) } }
-        value is List<*> -> mapItems(value, walk) { plain(it, walk, native) }
         else -> textOf(value) ?: throw invalid("is not a JSON value")
     }
 

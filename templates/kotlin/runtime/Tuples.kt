@@ -1,7 +1,15 @@
 package runtime
 
-/** The codec of an array whose first items each have a type of their own. */
-abstract class TupleCodec<T : WireModel>(
+/** An array whose first items each have a type of their own. */
+abstract class TupleModel : CompositeModel() {
+    protected abstract fun write(items: ItemWriter)
+
+    final override fun toTree(): List<Any?> = toTree(Walk())
+
+    final override fun toTree(walk: Walk): List<Any?> = walk.inside { ItemWriter(walk).also(::write).items }
+}
+
+abstract class TupleCodec<T : TupleModel>(
     typeKey: String?,
     version: String,
     private val sizes: IntRange,
@@ -34,15 +42,15 @@ class ItemReader internal constructor(
     fun <T> rest(codec: TreeCodec<T>): List<T> = List(items.size - next) { required(codec) }
 }
 
-class ItemWriter(
-    private val extraItems: List<Any?> = emptyList(),
+class ItemWriter internal constructor(
+    private val walk: Walk,
 ) {
-    private val items = ArrayList<Any?>()
+    internal val items = ArrayList<Any?>()
     private var hasGap = false
 
     fun required(value: Any?) {
         if (hasGap) throw invalid("is not set, but a later item is").under(items.size)
-        items.add(at(items.size) { plain(value, Walk(depth = 1), native = true) })
+        items.add(at(items.size) { plain(value, walk, native = true) })
     }
 
     fun optional(value: Any?) {
@@ -53,5 +61,5 @@ class ItemWriter(
         }
     }
 
-    fun finish(): List<Any?> = items.also { extraItems.forEach(::required) }
+    fun rest(extraItems: List<Any?>): Unit = extraItems.forEach(::required)
 }

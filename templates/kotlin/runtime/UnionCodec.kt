@@ -1,5 +1,14 @@
 package runtime
 
+/** A branch of a union whose type, such as a string or a list, cannot implement the union's interface. */
+abstract class WrapperModel : CompositeModel() {
+    abstract val value: Any?
+
+    final override fun toTree(): Any? = treeOf(value)
+
+    final override fun toTree(walk: Walk): Any? = plain(value, walk, native = true)
+}
+
 /** Picks one branch and never backtracks: by [tag] if the value has it, else by kind and guard. */
 abstract class UnionCodec<T : WireModel>(
     typeKey: String?,

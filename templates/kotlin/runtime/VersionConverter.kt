@@ -49,7 +49,7 @@ abstract class VersionConverter(
         var value = message
         val losses = ArrayList<Loss>()
         for (hop in hops) {
-            value = Node(value, Run(hop, losses)).also { hop.convert(key, it) }.value
+            value = withinStack { Node(value, Run(hop, losses)).also { hop.convert(key, it) }.value }
             key = hop.renames[key] ?: key
         }
         return Converted(value, key, losses)

@@ -14,6 +14,7 @@ from .sources import MAIN, TEST, Sources, folder_of
 from .spelling import DEVICES, Spelling
 
 _VALIDATORS_IN_A_FILE = 1000
+_DURATION = ir.String("duration")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def add_bundle(sources: Sources, bundle: Bundle, packages: list[str], *, replay:
 def _add_models(sources: Sources, package: str, spelling: Spelling, *, lean: bool) -> None:
     render = sources.templates.render
     for definition in spelling.definitions.values():
+        if _DURATION in ir.walk(definition.body):
+            sources.include("runtime/Durations")
         match definition.body:
             case ir.Record() | ir.Tuple():
                 record = record_view(spelling, definition, lean=lean)

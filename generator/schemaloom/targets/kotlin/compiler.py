@@ -12,7 +12,8 @@ from . import DEFAULT_PACKAGE, pom
 
 JAVA = ("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 """A short run is over before the optimising compiler pays back the core that it takes."""
-_COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
+_COPY = f"{DEPENDENCY_PLUGIN}:copy-dependencies"
 _COMPILER = """<dependencies><dependency>
 <groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler</artifactId>
 <version>${kotlin.version}</version></dependency></dependencies>"""

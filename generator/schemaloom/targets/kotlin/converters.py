@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...convert import plan
+from ...ir.checks import ALWAYS
 from .. import naming
 from .checks import Checks
 from .code import (
@@ -168,21 +169,31 @@ class _Printer:
     def _arms(self, functions: Sequence[tuple[str, str]]) -> list[Code]:
         return [f"{string(key)} -> {self._apply(function)}" for key, function in functions]
 
+    def _by_check(self, cases: Sequence[plan.Case], place: str) -> Code:
+        arms = []
+        for case in cases:
+            if case.check == ALWAYS:
+                if not arms:
+                    return self._apply(case.function)
+                arms.append(f"else -> {self._apply(case.function)}")
+                break
+            check = flat(self._checks.often(case.check, place))
+            arms.append(f"node.passes({check}) -> {self._apply(case.function)}")
+        return block("when", *arms, broken=True)
+
     def _choose(self, step: plan.Choose, place: str) -> Code:
-        cases = [
-            f"node.passes({flat(self._checks.often(case.check, place))})"
-            f" -> {self._apply(case.function)}"
-            for case in step.cases
-        ]
-        by_check = block("when", *cases, broken=True)
         if step.tag is None:
-            return by_check
-        by_tag = whens("tag", self._arms(step.by_tag))
+            return self._by_check(step.cases, place)
         has_tag = f"node.has({string(step.tag)})"
+        by_tag = whens(f"node.text({string(step.tag)})", self._arms(step.by_tag))
+        if not step.cases and len(by_tag) == 1:
+            return by_tag[0]
         if not by_tag:
-            return block(f"if (!{has_tag})", by_check)
-        tagged = block(f"if ({has_tag})", f"val tag = node.text({string(step.tag)})", *by_tag)
-        return block(joined(tagged, " else"), by_check) if cases else tagged
+            return block(f"if (!{has_tag})", self._by_check(step.cases, place), broken=True)
+        tagged = block(f"if ({has_tag})", *by_tag, broken=True)
+        if not step.cases:
+            return tagged
+        return block(joined(tagged, " else"), self._by_check(step.cases, place), broken=True)
 
     def _step(self, step: plan.Step, place: str) -> Code:
         match step:

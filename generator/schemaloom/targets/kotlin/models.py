@@ -28,10 +28,11 @@ class EnumView:
 
 @dataclass(frozen=True)
 class Wrapper:
+    """A branch that holds a value of a `type`, or a constant one that has only an `encoder`."""
+
     name: str
-    type: str
-    """Empty for a constant, which needs no value."""
-    encoder: str
+    type: str = ""
+    encoder: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
     if isinstance(branch.type, ir.Const):
         text = str(branch.type.value.data)
         return naming.Claim(subject, text, type_name, fallbacks=(f"{text} constant",))
-    return naming.Claim(subject, f"{type_name(branch.label)} value", type_name)
+    label = type_name(branch.label.removeprefix("value "))
+    return naming.Claim(subject, f"{label} value", type_name)
 
 
 def union_view(spelling: Spelling, definition: ir.Definition) -> UnionView:
@@ -142,6 +144,7 @@ def union_view(spelling: Spelling, definition: ir.Definition) -> UnionView:
 
 
 def _wrapper(name: str, held: ir.Type, spelled: str) -> Wrapper:
-    tree = typed_literal(held.value) if isinstance(held, ir.Const) else "treeOf(value)"
-    encoder = lay(assign("override fun toTree(): Any?", tree), 2)
-    return Wrapper(name, "" if isinstance(held, ir.Const) else spelled, encoder)
+    if not isinstance(held, ir.Const):
+        return Wrapper(name, type=spelled)
+    encoder = assign("override fun toTree(): Any?", typed_literal(held.value))
+    return Wrapper(name, encoder=lay(encoder, 2))

@@ -57,8 +57,6 @@ class RecordView:
     constructor: str
     getters: Sequence[Member]
     withers: Sequence[Member]
-    tree: str
-    parts: str
     writer: str
     writes: Sequence[str]
     codec: str
@@ -173,25 +171,20 @@ class _Builder:
     def view(self, lean: bool) -> RecordView:
         definition, slots, wide = self._definition, self._slots, self._is_wide
         unions = self._spelling.supertypes(definition)
-        noun = "Item" if self._is_tuple else "Field"
+        base, noun = ("TupleModel()", "Item") if self._is_tuple else ("RecordModel()", "Field")
         reader, steps, result = self._reader(f"{noun}Reader")
-        has_rest = bool(slots) and slots[-1].method == "rest"
         getters = [*(map(self._stored_getter, slots) if wide else ())]
         return RecordView(
             preface=preface(definition, doc=not lean),
             name=self._spelling.name(definition.id),
             is_wide=wide,
             properties=[self._property(slot, lean) for slot in slots],
-            supertypes=supertypes(
-                ["WideModel(byName)", *unions] if wide else unions, after_parameters=bool(slots)
-            ),
+            supertypes=supertypes([base, *unions], after_parameters=bool(slots)),
             constructor="" if lean else self._constructor(),
             getters=getters if lean else _spaced([*getters, *self._getters()]),
             withers=[] if lean else [*self._withers()],
-            tree="List<Any?>" if self._is_tuple else "Map<String, Any?>",
-            parts=self._parts,
-            writer=f"{noun}Writer({self._rest if has_rest else ''})",
-            writes=[lay(write, 2) for write in self._fitted([*self._writes()])],
+            writer=f"{self._parts}: {noun}Writer",
+            writes=[lay(write, 2) for write in self._fitted(self._writes())],
             codec=lay(self._header(), 1, " {"),
             constants=[*self._tags(), *([] if lean else self._table())],
             reader=reader,
@@ -237,9 +230,9 @@ class _Builder:
         key = string(slot.name)
         unset = "emptyList<Any?>()" if self._is_tuple else "emptyMap<String, Any?>()"
         value = (
-            call("property", key, unset if slot.method == "rest" else slot.unset)
+            call("propertyOf", "byName", key, unset if slot.method == "rest" else slot.unset)
             if slot.unset
-            else call("requiredProperty", key)
+            else call("requiredPropertyOf", "byName", key)
         )
         return self._getter(preface(slot.field, _INDENT), slot.name, slot.type, value)
 
@@ -283,14 +276,20 @@ class _Builder:
     def _place(self, slot: _Slot) -> str:
         return f"{self._definition.name} {slot.field.key}"
 
-    def _writes(self) -> Iterator[Code]:
-        for own, constant in self._constants.items():
-            yield call("fields.required", string(self._fields[own].key), constant)
+    def _writes(self) -> list[Code]:
+        writes = [
+            call("fields.required", string(self._fields[own].key), constant)
+            for own, constant in self._constants.items()
+        ]
+        rest = []
         for slot in self._slots:
-            if slot.method != "rest":
+            value = f"this.{slot.name}" if slot.name == self._parts else slot.name
+            if slot.method == "rest":
+                rest.append(call(f"{self._parts}.rest", value))
+            else:
                 method = "required" if slot.field.required else "optional"
-                value = f"this.{slot.name}" if slot.name == self._parts else slot.name
-                yield call(f"{self._parts}.{method}", *self._key(slot.field), value)
+                writes.append(call(f"{self._parts}.{method}", *self._key(slot.field), value))
+        return [*writes, *rest] if self._is_tuple else [*rest, *writes]
 
     def _read(self, member: ir.Field, method: str, codec: Code) -> Code:
         if member.null_is_absent:
@@ -318,7 +317,8 @@ class _Builder:
             result = call(name, *values, broken=len(values) > 1)
         if not steps:
             return lay(assign(signature, result), 2), [], ""
-        laid = [lay(step, 3) for step in self._fitted(steps)]
+        start = ["val byName = mutableMapOf<String, Any?>()"] if self._is_wide else []
+        laid = [lay(step, 3) for step in (*start, *self._fitted(steps))]
         return signature, laid, lay(joined("return ", result), 3)
 
     def _tags(self) -> Iterator[str]:

@@ -32,10 +32,10 @@ FOR_MODELS = _FOR_ALL | _parts(
         "runtime/EnumCodec": "EnumCodec",
         "runtime/FieldInfo": "FieldInfo",
         "runtime/Maybe": "Maybe Absent Present orElse",
-        "runtime/Records": "RecordCodec FieldReader FieldWriter",
-        "runtime/Tuples": "TupleCodec ItemReader ItemWriter",
-        "runtime/UnionCodec": "UnionCodec",
-        "runtime/WideModel": "WideModel",
+        "runtime/Records": "RecordModel RecordCodec FieldReader FieldWriter",
+        "runtime/Tuples": "TupleModel TupleCodec ItemReader ItemWriter",
+        "runtime/UnionCodec": "UnionCodec WrapperModel",
+        "runtime/Properties": "propertyOf requiredPropertyOf",
         "runtime/WireModel": "WireModel",
         "harness/CodecCatalog": "CodecCatalog",
         "harness/ConversionSuite": "ConversionSuite",
@@ -55,14 +55,15 @@ JDK = {
     "OffsetDateTime": "java.time.OffsetDateTime",
     "UUID": "java.util.UUID",
 }
-_CORE = "CodecException Codecs Durations Formats JsonTree Maybe TreeCodec Trees WireModel"
+_CORE = "CodecException Codecs Formats JsonTree Maybe ModelDeserializer TreeCodec Trees WireModel"
 _ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
 _NEEDS = {
-    "runtime/Patterns": ("runtime/Checks",),
-    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Node", "runtime/Checks"),
+    "runtime/Checks": ("runtime/Equality",),
+    "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
+    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Node", "runtime/Equality"),
     "harness/ConversionSuite": ("harness/VectorSuite",),
 }
-ALL_PARTS = {*_ALWAYS, *FOR_MODELS.values(), *FOR_CONVERTERS.values(), "runtime/Conversions"}
+ALL_PARTS = {*_ALWAYS, *FOR_MODELS.values(), *FOR_CONVERTERS.values()}.union(*_NEEDS.values())
 _ROOTS = {"runtime": MAIN, "msgpack": MSGPACK, "harness": TEST}
 _MENTION = re.compile(
     r'"[^"\\]*(?:\\.[^"\\]*)*"|/\*\*.*?\*/|((?<![\w.])(?:[A-Z]\w*|[a-z]\w*(?=[(<]| \{))|orElse\b)',
@@ -112,6 +113,10 @@ class Sources:
             sections.append('@file:Suppress("DEPRECATION", "TYPEALIAS_EXPANSION_DEPRECATION")\n')
         sections += [f"package {dotted(package)}\n", "".join(f"import {p}\n" for p in paths), body]
         self.files[f"{folder_of(root, package)}/{name}.kt"] = "\n".join(filter(None, sections))
+
+    def include(self, part: str) -> None:
+        """A part of the runtime that only users call."""
+        self._used.add(part)
 
     def parts_in_use(self) -> set[str]:
         return self._used.union(*(_NEEDS.get(part, ()) for part in self._used))
