@@ -70,6 +70,16 @@ SHAPES = {
             "items": False,
         },
         "Nest": {"anyOf": [INTEGER, {"type": "array", "items": ref("Nest")}]},
+        "Ping": {"type": "object", "additionalProperties": ref("Pong") | {"maxItems": 3}},
+        "Pong": {
+            "type": "array",
+            "prefixItems": [
+                {"const": "'\"\\"},
+                ref("Ping"),
+                {"type": "array", "items": ref("Pong")},
+            ],
+            "items": ref("Pong"),
+        },
         "Chain": record({"next": ref("Chain"), "at": MOMENT}),
         "Tangle": {
             "oneOf": [
@@ -86,4 +96,12 @@ FILES = {
     "schema/class/2.json": {"$defs": {"Fields": record({}), "Members": {"enum": NAMES[:3]}}},
     "schema/shapes/1.json": SHAPES,
 }
-SETTINGS = f'header = {json.dumps(HEADER)}\n[models]\nclass = "all"\n'
+SETTINGS = f"""\
+header = {json.dumps(HEADER)}
+[models]
+class = "all"
+[python.styles]
+class = ["typeddict", "dataclass"]
+shapes = ["typeddict", "dataclass", "msgspec"]
+supervisor = ["typeddict", "dataclass", "msgspec"]
+"""

@@ -43,11 +43,29 @@ models.GetVariable(key=1)  # type: ignore[arg-type]
 models.GetVariable()  # type: ignore[call-arg]
 models.GetVariable(key="").kye = ""  # type: ignore[attr-defined]
 """
+TYPED_TREES = """\
+from protocols.supervisor import VERSION, typeddicts
+from protocols.supervisor.convert import convert
+
+request: typeddicts.Message = {"type": "GetVariable", "key": "k"}
+convert(request, VERSION, "2026-06-16")
+untagged: typeddicts.GetVariable = {"key": "k"}  # type: ignore[typeddict-item]
+"""
 
 
-def test_output_and_typed_use_pass_black_and_mypy(generated):
+def test_output_and_typed_use_pass_black_and_mypy(generated, load):
+    types = load("supervisor.models").TYPES
     # Under --strict an ignore that silences nothing is an error, so each marks a rejection.
-    tools.lint(write(generated, {"typed_use.py": TYPED_USE}))
+    trees = [
+        f"tree_{at}: typeddicts.{types[case['type']].__name__} = {tree!r}"
+        for at, case in enumerate(tools.valid_cases(generated, "supervisor"))
+        if "undeclared" not in repr(tree := case.get("output", case["input"]))
+    ]
+    uses = {
+        "typed_use.py": TYPED_USE,
+        "typed_trees.py": "\n".join(["# fmt: off", TYPED_TREES, *trees, ""]),
+    }
+    tools.lint(write(generated, uses))
 
 
 def test_generated_suite_passes(generated):

@@ -1,5 +1,6 @@
 """Builds, lints and runs generated or vendored Python."""
 
+import json
 import os
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def generate(root, settings=""):
     """Generates a project's Python, and returns the folder."""
     write(root, {"schemaloom.toml": f'targets = ["python"]\n{settings}'})
     return write(root / "generated" / "python", Project(root).generate()["python"])
+
+
+def valid_cases(folder, protocol):
+    lines = (folder / "protocols" / protocol / "tests" / "vectors.jsonl").read_bytes().splitlines()
+    return [case for case in map(json.loads, filter(None, lines)) if "error" not in case]
 
 
 def lint(folder):

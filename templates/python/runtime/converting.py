@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from .errors import RefusedError, UnknownTypeError, UnknownVersionError, pointer
+from .errors import RefusedError, UnknownTypeError, UnknownVersionError, segment
 from .trees import is_among as is_among
 from .trees import is_kind as is_kind
 from .trees import run
@@ -91,10 +91,9 @@ class Converter:
         try:
             for function, hop in steps:
                 message = function(message, (), lost)
-                if lost:
-                    step = hop.source, hop.target
-                    losses += [Loss(_pointer(at), *step, kind) for at, kind in lost]
-                    lost.clear()
+                for at, kind in lost:
+                    losses.append(Loss(_pointer(at), hop.source, hop.target, kind))
+                lost.clear()
         except Refusal as refusal:
             path = _pointer(refusal.at)
             raise RefusedError(path, hop.source, hop.target, refusal.reason) from None
@@ -176,11 +175,11 @@ def _limited(function: Function) -> Function:
 
 
 def _pointer(at: At) -> str:
-    steps = []
+    path = ""
     while at:
         at, step = at
-        steps.append(step)
-    return pointer(reversed(steps))
+        path = segment(step) + path
+    return path
 
 
 def or_drop(function: Function, scope: str) -> Function:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Literal, Self
 
 
-def pointer(steps: Iterable[str | int]) -> str:
-    return "".join("/" + str(s).replace("~", "~0").replace("/", "~1") for s in steps)
+def segment(step: str | int) -> str:
+    """One step of a JSON pointer."""
+    return "/" + str(step).replace("~", "~0").replace("/", "~1")
 
 
 class DecodeError(ValueError):
@@ -20,7 +21,7 @@ class DecodeError(ValueError):
     @property
     def path(self) -> str:
         """A JSON pointer to the value."""
-        return pointer(self.steps)
+        return "".join(map(segment, self.steps))
 
     def under(self, step: str | int) -> Self:
         self.steps = (step, *self.steps)

@@ -89,6 +89,9 @@ def identity(value: Any) -> Hashable:
 
 
 def is_among(value: Any, *choices: Any) -> bool:
+    for choice in choices:  # The usual case, such as a default of None or False.
+        if choice is value:
+            return True
     kind = kind_of(value := plain(value))
     for choice in choices:
         if kind_of(choice) == kind and identity(choice) == with_stack(identity, value):

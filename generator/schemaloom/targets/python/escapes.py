@@ -37,23 +37,29 @@ def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.expandtabs(4).splitlines()]
 
 
+def printable(text: str) -> str:
+    """Lines with no control characters, for a tool that does its own quoting."""
+    return "\n".join(map(_visible, _lines(text.strip())))
+
+
 def docstring(text: str, depth: int) -> str:
     """Empty for no text. The first line's indent is left out."""
     room = WIDTH - len(INDENT) * depth - 3
     lines, given = [], _lines(text.strip())
     room -= 3 * (len(given) == 1)
     for line in given:
-        line = _visible(re.sub(r'"(?="")|^"|"$', r'\\"', line.replace("\\", "\\\\")))
+        line = _visible(re.sub(r'"(?="")', r'\\"', line.replace("\\", "\\\\")))
         if len(line) <= room:
             lines.append(line)
         else:
             lines += textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
     if not lines:
         return ""
+    first = " " * lines[0].startswith('"') + lines[0]
     if len(lines) == 1:
-        return f'"""{lines[0]}"""'
+        return '"""' + first + " " * first.endswith('"') + '"""'
     rest = textwrap.dedent("".join(f"{line}\n" for line in lines[1:]))
-    return f'"""{lines[0]}\n' + textwrap.indent(f'{rest}"""', INDENT * depth)
+    return f'"""{first}\n' + textwrap.indent(f'{rest}"""', INDENT * depth)
 
 
 def comment(text: str) -> str:

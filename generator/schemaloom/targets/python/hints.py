@@ -1,6 +1,6 @@
 """Types as annotations. The runtime reads these back to decode."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...ir import types as ir
@@ -63,7 +63,19 @@ class Hints:
                 return self._tuple(shape)
             case ir.Union():
                 return self._union(shape)
+            case ir.ListOf() | ir.MapOf():
+                return Hint(self._generic(shape, lambda: self._plain(shape)))
         return Hint(self._plain(shape))
+
+    def _generic(self, shape: ir.Shape, spell: Callable[[], Doc]) -> Doc:
+        """All in quotes if it names a later alias: mypy finds no cycle through `list["A"]`."""
+        later = self.undefined
+        if not later or not any(isinstance(p, ir.Ref) and p.id in later for p in ir.walk(shape)):
+            return spell()
+        self.undefined = set()
+        text = code.flat(spell())
+        self.undefined = later
+        return string(text)
 
     def _plain(self, shape: ir.Shape) -> Doc:
         match shape:
@@ -84,25 +96,29 @@ class Hints:
     def _either(self, options: Sequence[Doc]) -> Doc:
         if len(options) == 1:
             return options[0]
-        quoted = any(isinstance(option, str) and option[0] == '"' for option in options)
+        quoted = any(isinstance(option, str) and option[-1] in "'\"" for option in options)
         # A long chain of `|` is a deep tree to Python's compiler.
         if quoted or len(options) > 3:
             return code.subscript(self.use("Union"), *options)
         return code.either(options)
 
     def _tuple(self, shape: ir.Tuple) -> Hint:
+        hint = Hint(self._generic(shape, lambda: self._tuple_forms(shape)))
+        if shape.required == len(shape.items) and not shape.rest:
+            return hint
+        arguments = [*map(self.spelled, shape.items), f"required={shape.required}"]
+        if shape.rest:
+            arguments.append(["rest=", self.spelled(shape.rest)])
+        return hint.marked(code.call(self.use("rt.Items"), *arguments))
+
+    def _tuple_forms(self, shape: ir.Tuple) -> Doc:
         items = [self.spelled(item) for item in shape.items]
         forms = [items[:length] for length in range(shape.required, len(items) + 1)]
-        arguments = [*items, f"required={shape.required}"]
         if shape.rest:
             rest = self.spelled(shape.rest)
             tail: list[Doc] = [["*", code.subscript("tuple", rest, "...")]]
             forms[-1] = items + tail if items else [rest, "..."]
-            arguments.append(["rest=", rest])
-        hint = Hint(self._either([code.subscript("tuple", *(form or ["()"])) for form in forms]))
-        if len(forms) == 1 and not shape.rest:
-            return hint
-        return hint.marked(code.call(self.use("rt.Items"), *arguments))
+        return self._either([code.subscript("tuple", *(form or ["()"])) for form in forms])
 
     def _union(self, union: ir.Union) -> Hint:
         kinds = [kind for branch in union.branches for kind in branch.kinds]

@@ -1,18 +1,17 @@
 """The view of a binding's models, tags and field tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ...ir import ids
 from ...ir import types as ir
 from ...ir.checks import call
-from ...ir.formats import CHECKED_FORMATS
 from ...ir.values import Value
 from .. import naming
 from ..layout import Doc
-from ..package import Binding, Bundle
-from . import code, names
+from ..package import Binding
+from . import code, defaults, names
 from .checks import Checks
 from .escapes import docstring, string
 from .hints import Hints
@@ -45,21 +44,26 @@ def _described(item: ir.Definition | ir.Field, depth: int) -> str:
     return docstring(f"Deprecated.\n\n{item.doc}" if item.deprecated else item.doc, depth)
 
 
+def _parts_first(definitions: Mapping[str, ir.Definition]) -> Iterator[ir.Definition]:
+    """Each after those that it names, so that only a cycle needs a name in quotes."""
+    waiting = dict(definitions)
+    pending = [(name, False) for name in reversed(waiting)]
+    while pending:
+        name, ready = pending.pop()
+        if ready:
+            yield definitions[name]
+        elif definition := waiting.pop(name, None):
+            parts = [part.id for part in ir.walk(definition.body) if isinstance(part, ir.Ref)]
+            pending += [(name, True), *((part, False) for part in reversed(parts))]
+
+
 class Models:
-    def __init__(self, bundle: Bundle, binding: Binding) -> None:
-        self._bundle, self._binding = bundle, binding
-        self.names = names.type_names(bundle, binding)
+    def __init__(self, binding: Binding, called: names.Names) -> None:
+        self._binding = binding
+        self._types, self._fields, self._members = called.types, called.fields, called.members
         self.checks = Checks(binding.validators)
-        self._hints = Hints(binding.schema, self.names, self.checks)
+        self._hints = Hints(binding.schema, self._types, self.checks)
         self._records = [(d, d.body) for d in binding.definitions if isinstance(d.body, ir.Record)]
-        self._fields = {
-            d.id: names.field_names(bundle, binding, d, body.fields) for d, body in self._records
-        }
-        self._members = {
-            d.id: names.member_names(bundle, binding, d.id, d.body)
-            for d in binding.definitions
-            if isinstance(d.body, ir.Enum)
-        }
         self._null_as_absent = any(m.null_is_absent for _, r in self._records for m in r.fields)
 
     def view(self) -> dict[str, Any]:
@@ -99,7 +103,7 @@ class Models:
     def _class(
         self, definition: ir.Definition, base: str, settings: list[str], members: list[Statement]
     ) -> Class:
-        heading = code.printed(["class ", code.call(self.names[definition.id], base), ":"])
+        heading = code.printed(["class ", code.call(self._types[definition.id], base), ":"])
         return Class(heading, _described(definition, 1), definition.deprecated, settings, members)
 
     def _enum(self, name: str) -> Class:
@@ -152,27 +156,22 @@ class Models:
         return code.printed([name, ": ", split, ending], 1)
 
     def _default(self, shape: ir.Type, default: Value) -> Doc:
-        data = default.data
-        inner = shape.inner if isinstance(shape, ir.Nullable) else shape
-        body, _ = self._binding.schema.resolve(inner)
-        if data is None:
-            return "None"
-        if isinstance(inner, ir.Ref) and inner.id in self._members:
-            return f"{self.names[inner.id]}.{self._members[inner.id][data]}"
-        if isinstance(data, list | dict):
-            native = not data and isinstance(body, ir.ListOf | ir.MapOf | ir.Json)
-        else:
-            parsed = isinstance(body, ir.String) and body.format in CHECKED_FORMATS
-            native = not parsed and not isinstance(body, ir.Enum | ir.Union)
-        return code.literal(data) if native else code.call("rt.default", code.literal(data))
+        schema, data = self._binding.schema, default.data
+        if defaults.is_literal(schema, shape, data):
+            return code.literal(data)
+        if enum := defaults.enum_of(schema, shape):
+            return f"{self._types[enum]}.{self._members[enum][data]}"
+        return code.call("rt.default", code.literal(data))
 
     def _aliases(self) -> Iterator[Statement]:
-        plain = [
-            d for d in self._binding.definitions if not isinstance(d.body, ir.Record | ir.Enum)
-        ]
-        self._hints.undefined = {d.id for d in plain}
-        for definition in plain:
-            name = self.names[definition.id]
+        plain = {
+            d.id: d
+            for d in self._binding.definitions
+            if not isinstance(d.body, ir.Record | ir.Enum)
+        }
+        self._hints.undefined = set(plain)
+        for definition in _parts_first(plain):
+            name = self._types[definition.id]
             hint = self._hints.checked(self._hints.of(definition.body), definition.checks)
             alias = code.call(self._hints.use("TypeAliasType"), string(name), self._hints.doc(hint))
             yield Statement(code.bound(f"{name} = ", alias), _described(definition, 0))
@@ -184,7 +183,7 @@ class Models:
 
     def tags(self) -> list[str]:
         tags = {
-            ids.field_id(d.id, m.key): (f"{self.names[d.id]} {m.key}", m.fixed.data)
+            ids.field_id(d.id, m.key): (f"{self._types[d.id]} {m.key}", m.fixed.data)
             for d, record in self._records
             for m in record.fields
             if m.fixed and m.fixed.kind == "string"
@@ -194,8 +193,8 @@ class Models:
 
     def tables(self) -> list[str]:
         tables = self._binding.tables
-        called = self._constants({owner: f"{self.names[owner]} fields" for owner in tables})
-        hints = Hints(self._binding.schema, self.names, None)
+        called = self._constants({owner: f"{self._types[owner]} fields" for owner in tables})
+        hints = Hints(self._binding.schema, self._types, None)
 
         def row(owner: str, member: ir.Field) -> Doc:
             texts = (

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from ...ir import ids
-from ...ir.types import Definition, Enum, Field
+from ...ir.types import Enum, Record
 from .. import naming
 from ..naming import Claim, Spell
 from ..package import Binding, Bundle
@@ -46,37 +46,44 @@ def private(text: str) -> str:
     return identifier(f"_{'_'.join(words)}", "")
 
 
-def _overrides(bundle: Bundle, reserved: Collection[str]) -> dict[str, str]:
-    return {subject: identifier(name, "", reserved) for subject, name in bundle.names.items()}
+class Names:
+    """What one binding's public parts are called, in the models and in every plain style."""
 
+    def __init__(self, bundle: Bundle, binding: Binding) -> None:
+        self._given, self._seniority = bundle.names, binding.seniority
+        definitions = binding.definitions
+        claims = (naming.definition_claim(d, _type) for d in definitions)
+        self.types = self._assign(claims, _MODULE_NAMES)
+        """By a definition's id."""
+        self.fields = {
+            d.id: self._fields(d.id, d.body) for d in definitions if isinstance(d.body, Record)
+        }
+        """By a record's id, and then by wire key."""
+        self.members = {
+            d.id: self._members(d.id, d.body) for d in definitions if isinstance(d.body, Enum)
+        }
+        """By an enum's id, and then by value."""
 
-def type_names(bundle: Bundle, binding: Binding) -> dict[str, str]:
-    """The name of each definition's class or alias, by its id."""
-    claims = (naming.definition_claim(d, _type) for d in binding.definitions)
-    return naming.assign(claims, (), binding.seniority, _overrides(bundle, _MODULE_NAMES))
+    def _assign(self, claims: Iterable[Claim], reserved: Collection[str]) -> dict[str, str]:
+        given = {subject: identifier(name, "", reserved) for subject, name in self._given.items()}
+        return naming.assign(claims, (), self._seniority, given)
 
+    def _fields(self, owner: str, body: Record) -> dict[str, str]:
+        claims = [Claim(ids.field_id(owner, m.key), m.key, _field) for m in body.fields]
+        names = self._assign(claims, _FIELD_NAMES)
+        return {claim.text: names[claim.id] for claim in claims}
 
-def field_names(
-    bundle: Bundle, binding: Binding, owner: Definition, fields: Iterable[Field]
-) -> dict[str, str]:
-    """By wire key."""
-    claims = [Claim(ids.field_id(owner.id, member.key), member.key, _field) for member in fields]
-    names = naming.assign(claims, (), binding.seniority, _overrides(bundle, _FIELD_NAMES))
-    return {claim.text: names[claim.id] for claim in claims}
-
-
-def member_names(bundle: Bundle, binding: Binding, owner: str, body: Enum) -> dict[object, str]:
-    """By value."""
-    claims = {
-        value: Claim(
-            ids.aspect_id(owner, str(value)),
-            value if isinstance(value, str) else str(value).replace("-", "minus "),
-            constant,
-        )
-        for value in (each.data for each in body.values)
-    }
-    names = naming.assign(claims.values(), (), binding.seniority, _overrides(bundle, ()))
-    return {value: names[claim.id] for value, claim in claims.items()}
+    def _members(self, owner: str, body: Enum) -> dict[object, str]:
+        claims = {
+            value: Claim(
+                ids.aspect_id(owner, str(value)),
+                value if isinstance(value, str) else str(value).replace("-", "minus "),
+                constant,
+            )
+            for value in (each.data for each in body.values)
+        }
+        names = self._assign(claims.values(), ())
+        return {value: names[claim.id] for value, claim in claims.items()}
 
 
 def distinct(texts: Mapping[str, str], spell: Spell) -> dict[str, str]:

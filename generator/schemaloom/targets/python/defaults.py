@@ -1,0 +1,28 @@
+"""Which defaults Python can spell as they are on the wire."""
+
+from typing import Any
+
+from ...ir import types as ir
+from ...ir.formats import CHECKED_FORMATS
+from ...ir.schema import Schema
+
+
+def enum_of(schema: Schema, shape: ir.Type) -> str | None:
+    """The id of the enum that a field's type names directly."""
+    match _past_null(shape):
+        case ir.Ref(name) if isinstance(schema.definitions[name].body, ir.Enum):
+            return name
+    return None
+
+
+def is_literal(schema: Schema, shape: ir.Type, data: Any) -> bool:
+    """Whether decoding this value gives an equal one, of the same class."""
+    body, _ = schema.resolve(_past_null(shape))
+    if isinstance(data, list | dict):
+        return not data and isinstance(body, ir.ListOf | ir.MapOf | ir.Json)
+    parsed = isinstance(body, ir.String) and body.format in CHECKED_FORMATS
+    return data is None or not (parsed or isinstance(body, ir.Enum | ir.Union))
+
+
+def _past_null(shape: ir.Type) -> ir.Type:
+    return shape.inner if isinstance(shape, ir.Nullable) else shape
