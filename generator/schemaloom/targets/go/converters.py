@@ -28,6 +28,8 @@ class Statement:
 class Function:
     name: str
     steps: list[Statement]
+    variables: list[Variable]
+    """The checks that it is first to use. Beside it, they merge when branches change others."""
 
 
 def _strings(texts: Iterable[str]) -> Doc:
@@ -59,10 +61,13 @@ class HopView:
         self.doc = "\n".join(doc_comment(summary))
         self.types = [(string(key), self._names[own]) for key, own in sorted(hop.entries.items())]
         self.functions = [
-            Function(self._names[f.id], [self._statement(step, f.name) for step in f.steps])
+            Function(
+                self._names[f.id],
+                [self._statement(step, f.name) for step in f.steps],
+                self._checks.drain(),
+            )
             for f in hop.functions
         ]
-        self.variables: list[Variable] = self._checks.drain()
         self.validators = self._checks.validators()
         pairs = ", ".join(f"{{{string(a)}, {string(b)}}}" for a, b in sorted(hop.renames.items()))
         renames = f", Renames: [][2]string{{{pairs}}}" if pairs else ""
