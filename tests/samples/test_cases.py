@@ -5,7 +5,7 @@ from schemaloom import samples
 from schemaloom.findings import InputError
 from schemaloom.project import Project
 
-from tests.samples.suites import cases_of, protocol_of
+from tests.samples.suites import cases_of, protocol_of, uncovered
 from tests.shorthand import (
     INTEGER,
     NULL,
@@ -78,6 +78,52 @@ def test_a_new_type_or_field_disturbs_no_other_type(tmp_path):
     assert changed == {"Card/full"}
 
 
+def test_a_new_kind_gets_cases_and_is_in_no_other(tmp_path):
+    def shop(*kinds, units):
+        order = record("pay", "unit", pay=ref("Pay"), unit=ref("Unit"))
+        types = {
+            kind: record("kind", *more, kind={"const": kind}, **dict.fromkeys(more, record()))
+            for kind, *more in kinds
+        }
+        return defs(Order=order, Pay=one_of(*map(ref, types)), Unit=enum(*units), **types)
+
+    old = shop(["card", "bank"], ["loan", "bank"], units=["kg", "lb"])
+    new = shop(["cash"], ["card", "bank"], ["loan", "bank"], units=["box", "kg", "lb"])
+    before = cases_of(protocol_of(tmp_path / "a", old, old))
+    after = cases_of(protocol_of(tmp_path / "b", old, new))
+    assert before.items() <= after.items()
+    assert {"Pay/branch card", "Unit/member kg"} <= before.keys()
+    assert {"Pay/branch cash", "Unit/member box", "cash/minimal"} <= after.keys() - before.keys()
+    assert after["Pay/branch cash"]["older"] == [{"to": "1", "refused": ""}]
+
+
+def test_the_cases_grow_in_step_with_the_versions(tmp_path):
+    def size(count):
+        names = [f"field_{n:02}" for n in range(count)]
+        optional = any_of(STRING, NULL) | {"default": None}
+        history = [defs(T=record(**dict.fromkeys(names[:n], optional))) for n in range(count)]
+        protocol = protocol_of(tmp_path / str(count), *history)
+        assert uncovered(protocol) == []
+        return len(samples.vectors(protocol, str(count)))
+
+    assert size(48) < 3.3 * size(16)
+
+
+def test_a_rule_gives_outputs_and_losses_across_a_rename(tmp_path):
+    first, second = defs(Old=record(on=enum(0, 1))), defs(Old=record(on={"type": "boolean"}))
+    third = defs(New=record(on={"type": "boolean"}, note=STRING))
+    rules = {
+        "rules/2.toml": '"Old.on" = { map = [{old = 0, new = false}, {old = 1, new = true}] }',
+        "rules/3.toml": 'New = { renamed_from = "Old" }\n"New.note" = { drop = true }',
+        "examples/3/New__noted.json": {"on": True, "note": "a"},
+    }
+    cases = cases_of(protocol_of(tmp_path, first, second, third, files=rules))
+    middle, oldest = cases["New/example: noted"]["older"]
+    losses = [{"path": "/note", "kind": "dropped"}]
+    assert middle == {"to": "2", "output": {"on": True}, "losses": losses}
+    assert repr(oldest["output"]) == "{'on': 1}"
+
+
 def test_the_order_of_keys_does_not_matter(tmp_path):
     def backwards(value):
         return {k: backwards(value[k]) for k in reversed(value)} if type(value) is dict else value
@@ -142,9 +188,24 @@ def test_a_type_with_no_sample_asks_for_an_example(tmp_path):
     assert Project(tmp_path).warnings() == []
 
 
+def test_so_does_a_field_of_an_inline_type(tmp_path):
+    schema = defs(T=record(lock=record("word", word=UNGUESSABLE), never=False))
+    (finding,) = samples.missing_examples(protocol_of(tmp_path, schema), "1")
+    assert "T.lock " in finding.message
+    assert "examples/1/T__" in finding.fix
+    example = {"examples/1/T__locked.json": {"lock": {"word": "open sesame"}}}
+    assert samples.missing_examples(protocol_of(tmp_path, files=example), "1") == []
+
+
 @pytest.mark.parametrize(
     "schema",
-    [False, record("next", next=ref("T")), INTEGER | {"minimum": 2, "maximum": 1}, enum()],
+    [
+        False,
+        {"not": {}},
+        record("next", next=ref("T")),
+        INTEGER | {"minimum": 2, "maximum": 1},
+        enum(),
+    ],
 )
 def test_a_type_that_accepts_nothing_needs_no_example(tmp_path, schema):
     protocol = protocol_of(tmp_path, defs(T=schema))

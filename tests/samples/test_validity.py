@@ -9,7 +9,7 @@ from schemaloom.project import Project
 
 from tests.projects import add_bundled, hazards
 from tests.random_schemas import Wild
-from tests.samples.suites import cases_of, disagreements, protocol_of
+from tests.samples.suites import cases_of, disagreements, protocol_of, uncovered
 from tests.shorthand import INTEGER, NUMBER, STRING, defs, enum, list_of, map_of, record, ref
 from tests.toolchains import corpus
 
@@ -43,6 +43,7 @@ HARD = {
     "condition": record("kind", kind=enum("a", "b"), size=INTEGER)
     | {"if": {"properties": {"kind": {"const": "a"}}}, "then": {"required": ["size"]}},
     "dependency": record("a", a=STRING, b=STRING) | {"dependentRequired": {"a": ["b"]}},
+    "closed rivals": {"oneOf": [record(closed=True, a=STRING), record(closed=True, b=STRING)]},
     "way out": record("next", next={"anyOf": [ref("T"), {"type": "null"}]}),
 }
 
@@ -56,13 +57,15 @@ def test_every_version_of_the_bundled_protocols(tmp_path):
     for protocol in Project(add_bundled(tmp_path)).protocols.values():
         for version in protocol.versions:
             assert_sound(protocol, version)
+            assert uncovered(protocol, version) == []
 
 
 @pytest.mark.parametrize("name", hazards())
 def test_hazards(tmp_path, name):
     protocol = protocol_of(tmp_path, hazards()[name]["schema"])
     assert_sound(protocol)
-    assert hazards()[name]["root"] in {case["type"] for case in cases_of(protocol).values()}
+    # Every integer is a number too, so `oneOf` lets no value through that branch.
+    assert uncovered(protocol) in ([], [("Reading.one", "integer")])
 
 
 @pytest.mark.parametrize("folder", ["airflow/supervisor", *(f"families/{f}" for f in FAMILIES)])
@@ -73,7 +76,9 @@ def test_corpus(tmp_path, folder):
 
 @pytest.mark.parametrize("name", HARD)
 def test_constraints_are_met(tmp_path, name):
-    assert_sound(protocol_of(tmp_path, defs(T=HARD[name])))
+    protocol = protocol_of(tmp_path, defs(T=HARD[name]))
+    assert_sound(protocol)
+    assert uncovered(protocol) == [] or name == "overlap"
 
 
 def test_random_schemas(tmp_path):

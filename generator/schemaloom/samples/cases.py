@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..ir.checks import Check, call
+from ..ir.checks import ALWAYS, Check, call
 from ..ir.schema import Schema
 from ..ir.types import (
     Branch,
@@ -17,6 +17,7 @@ from ..ir.types import (
     Record,
     Ref,
     Shape,
+    String,
     Tuple,
     Union,
 )
@@ -124,18 +125,20 @@ class Sampler:
             return self.typical(member.type, Seed(member.key, 1))
         return value
 
+    def _with_field(self, definition: Definition, base: Any, member: Field) -> Any:
+        whole = self.placed(definition, base, (member.key,), self.field_value(member))
+        return self._with_key(definition, member.key) if whole is NONE else whole
+
+    def _with_key(self, definition: Definition, key: str) -> Any:
+        return self.find(Ref(definition.id), seed_of(definition), holding((key,), ALWAYS))
+
     def slots(self, definition: Definition, base: Any) -> Iterator[tuple[Shape, DataPath, Any]]:
         """Each type directly inside a definition, its path, and a value of the whole with it."""
         seed = seed_of(definition)
         match body := definition.body:
             case Record(fields, extra):
                 for member in fields:
-                    path = (member.key,)
-                    whole = self.placed(definition, base, path, self.field_value(member))
-                    if whole is NONE:
-                        wanted = call("required", member.key)
-                        whole = self.find(Ref(definition.id), seed, wanted)
-                    yield member.type, path, whole
+                    yield member.type, (member.key,), self._with_field(definition, base, member)
                 if extra and extra != Json() and all(m.key != UNDECLARED for m in fields):
                     value = self.typical(extra, seed)
                     yield (
@@ -200,20 +203,25 @@ class Sampler:
                     whole for _, _, whole in self.slots(definition, base) if whole is not NONE
                 ]
                 yield "full", wholes[-1] if wholes else NONE
+        for regex in (check.args[0] for check in definition.checks if check.op == "pattern_props"):
+            if (key := self.find(String(), Seed("key"), call("pattern", regex))) is not NONE:
+                yield f"with {key}", self._with_key(definition, key)
 
     def _of_record(self, definition: Definition, record: Record, base: Any) -> Iterator[Sample]:
+        # A later field comes by itself too, since in the full sample one refusal hides the rest.
+        apart = arrivals(definition.id, record, self._since)
         for part, fields in eras(definition.id, record, self._since):
-            full = {member.key: self.field_value(member) for member in fields}
+            typical = {member.key: self.field_value(member) for member in fields}
             if record.extra:
-                full.setdefault(UNDECLARED, self.typical(record.extra, Seed("extra")))
+                typical.setdefault(UNDECLARED, self.typical(record.extra, Seed("extra")))
+            yield f"full{part}", (full := self._with_most(definition, base, typical))
+            apart += [member for member in fields if member.key not in full]
             nulls = {m.key: None for m in fields if self._takes_null(m)}
+            yield f"nulls{part}", self._with_most(definition, base, nulls)
             defaults = {m.key: m.default.data for m in fields if m.default}
-            for label, values in (("full", full), ("nulls", nulls), ("defaults", defaults)):
-                yield label + part, self._with_most(definition, base, values)
-        # Each later field by itself, because in the full sample one refusal hides the others.
-        for member in arrivals(definition.id, record, self._since):
-            value = self.field_value(member)
-            yield f"with {member.key}", self.placed(definition, base, (member.key,), value)
+            yield f"defaults{part}", self._with_most(definition, base, defaults)
+        for member in apart:
+            yield f"with {member.key}", self._with_field(definition, base, member)
 
     def _takes_null(self, member: Field) -> bool:
         return member.null_is_absent or "null" in self.schema.kinds(member.type)

@@ -69,6 +69,7 @@ def _ways_to_fail(check: Check, look_up: Callable[[str], Check]) -> Iterator[Che
         yield _with_field(args[0], negation(args[1]))
     elif op == "other_props":
         yield call("all_of", _with_field("undeclared", negation(args[2])), Check("fails", (check,)))
+        yield Check("fails", (check,))
     elif op in ("item", "items_from"):
         wrong = call("item", args[0], negation(args[1]))
         yield call("all_of", _ARRAY, call("min_items", args[0] + 1), wrong)

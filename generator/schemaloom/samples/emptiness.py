@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..ir.checks import Check
+from ..ir.checks import ALWAYS, Check
 from ..ir.schema import Schema
 from ..ir.types import Checked, ListOf, MapOf, Record, Ref, Shape, Tuple, Union
 from ..ir.values import Kind
@@ -19,24 +19,6 @@ def empty_types(schema: Schema) -> set[str]:
     """Their ids. A record that must hold itself is among them, as no message is endless."""
     empty = set(schema.definitions)
 
-    def may_accept(shape: Shape, checks: Sequence[Check] = ()) -> bool:
-        match shape:
-            case Ref(name) if name in empty:
-                return False
-            case Checked(inner, more):
-                return may_accept(inner, (*checks, *more))
-            case Record(fields) if not all(may_accept(m.type) for m in fields if m.required):
-                return False
-            case Tuple(items, required) if not all(map(may_accept, items[:required])):
-                return False
-            case Union(branches) if not any(may_accept(branch.type) for branch in branches):
-                return False
-            case ListOf(inner) | MapOf(inner) if not may_accept(inner):
-                return not any(
-                    c.op in ("min_items", "min_properties") and c.args[0] for c in checks
-                )
-        return bool(schema.kinds(shape) - _crossed(checks))
-
     users: dict[str, list[str]] = {}
     for name in schema.definitions:
         for used in schema.references(name):
@@ -47,11 +29,33 @@ def empty_types(schema: Schema) -> set[str]:
         if (
             name in empty
             and schema.kinds(Ref(name))
-            and may_accept(definition.body, definition.checks)
+            and may_accept(schema, empty, definition.body, definition.checks)
         ):
             empty.remove(name)
             pending += users.get(name, ())
     return empty
+
+
+def may_accept(schema: Schema, empty: set[str], shape: Shape, checks: Sequence[Check] = ()) -> bool:
+    def may(part: Shape) -> bool:
+        return may_accept(schema, empty, part)
+
+    if any(check.op == "none_of" and ALWAYS in check.args for check in checks):
+        return False
+    match shape:
+        case Ref(name) if name in empty:
+            return False
+        case Checked(inner, more):
+            return bool(schema.kinds(shape)) and may_accept(schema, empty, inner, (*checks, *more))
+        case Record(fields) if not all(may(m.type) for m in fields if m.required):
+            return False
+        case Tuple(items, required) if not all(map(may, items[:required])):
+            return False
+        case Union(branches) if not any(may(branch.type) for branch in branches):
+            return False
+        case ListOf(inner) | MapOf(inner) if not may(inner):
+            return not any(c.op in ("min_items", "min_properties") and c.args[0] for c in checks)
+    return bool(schema.kinds(shape) - _crossed(checks))
 
 
 def _crossed(checks: Sequence[Check]) -> set[Kind]:

@@ -4,14 +4,13 @@ import json
 import re
 from typing import Any
 
-from ..findings import Finding, Location
 from ..ir import ids
 from ..ir.types import Definition
 from ..protocol import Protocol
 from .cases import Sampler, put
-from .emptiness import empty_types
 from .examples import examples_for
 from .faults import invalid
+from .gaps import gaps
 from .older import Descent
 from .roundtrip import Codec, FaultError
 from .sites import Site, sites
@@ -38,7 +37,7 @@ class Suite:
         examples = [e for e in examples_for(protocol, version) if e.key in declared]
         bases = {key: self._sampler.minimal(declared[key]) for key in self._cases}
         roots = [Site(declared[k], b, declared[k]) for k, b in bases.items() if b is not NONE]
-        for site in sites(self._sampler, roots):
+        for site in (places := list(sites(self._sampler, roots))):
             self._add_site(site)
         for definition in declared.values():
             if definition.nullable:
@@ -46,14 +45,12 @@ class Suite:
         for example in examples:
             self._add_valid(declared[example.key], f"example: {example.name}", example.data)
 
-        lacking = [
-            declared[key]
+        valid = [
+            (declared[key], [case["input"] for case in cases.values() if "error" not in case])
             for key, cases in self._cases.items()
-            if all("error" in case for case in cases.values())
         ]
-        empty = empty_types(schema) if lacking else set()
         folder = f"{protocol.files.label}/examples/{version}"
-        self.findings = [_ask_for_example(d, folder) for d in lacking if d.id not in empty]
+        self.findings = list(gaps(self._sampler, places, valid, folder))
         lines = (_encode(case) for cases in self._cases.values() for case in cases.values())
         text = "\n".join(f"{line}\n" for line in lines)
         self.text = _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
@@ -114,12 +111,3 @@ def _respelled(value: Any, output: Any) -> Any:
     if isinstance(value, list):
         return [*map(_respelled, value, output)]
     return output if isinstance(value, str) else value
-
-
-def _ask_for_example(definition: Definition, folder: str) -> Finding:
-    where = definition.place.locate() if definition.place else Location(folder)
-    is_root = definition.key == ids.ROOT
-    subject, prefix = ("the root", "") if is_root else (definition.key, f"{definition.key}__")
-    message = f"no sample of {subject} could be derived, so the generated tests do not cover it"
-    fix = f"Add a valid message as {folder}/{prefix}basic.json."
-    return Finding(where, "missing-example", message, fix, "warning")
