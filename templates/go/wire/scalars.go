@@ -14,6 +14,9 @@ const (
 	notHeld    = "is a number that cannot be held exactly"
 )
 
+// maxListed is the size of the largest enum whose members an error lists.
+const maxListed = 50
+
 // AsNull is the codec of null.
 func AsNull(c *Coder, _ *struct{}) {
 	switch {
@@ -189,9 +192,12 @@ func IntEnum[T ~int64](c *Coder, p *T, members []T) {
 }
 
 func keepMember[T comparable](c *Coder, p *T, value T, members []T) {
-	if c.err != nil || !slices.Contains(members, value) {
+	switch known := c.err == nil && slices.Contains(members, value); {
+	case !known && len(members) > maxListed:
+		c.fail(Invalid, fmt.Sprintf("expected one of %d values", len(members)))
+	case !known:
 		c.fail(Invalid, "expected one of "+listed(members))
-	} else if c.mode == reading {
+	case c.mode == reading:
 		*p = value
 	}
 }
