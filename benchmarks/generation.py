@@ -59,8 +59,8 @@ def rows() -> Iterator[Row]:
 
 
 def _peers(folder: Path) -> dict[str, Command]:
-    schema, tools = rooted_schema(folder), npm_peers() / "node_modules" / ".bin"
-    quicktype: Command = [tools / "quicktype", "--src-lang", "schema", "--src", schema, "--out"]
+    schema, tools = real_schema(), npm_peers() / "node_modules" / ".bin"
+    quicktype = [tools / "quicktype", "-s", "schema", "--src", rooted_schema(folder), "--out"]
     return {
         "datamodel-codegen": [
             Path(sys.executable).with_name("datamodel-codegen"),
@@ -68,8 +68,8 @@ def _peers(folder: Path) -> dict[str, Command]:
             *("--output-model-type", "pydantic_v2.BaseModel"),
         ],
         "quicktype Go": [*quicktype, "out.go"],
-        "quicktype Kotlin": [*quicktype, "out.kt", "--framework", "jackson"],
-        "json2ts": [tools / "json2ts", "--input", schema, "--output", "out.ts"],
+        "quicktype Kotlin": [*quicktype, "out.kt", "--lang", "kotlin", "--framework", "jackson"],
+        "json2ts": [tools / "json2ts", "-i", schema, "-o", "out.ts", "--unreachableDefinitions"],
     }
 
 
