@@ -1,0 +1,112 @@
+"""Runs in Airflow's environment: the real supervisor, and the real Execution API on SQLite."""
+
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from unittest import mock
+from uuid import uuid4
+
+import migrator
+from airflow import settings
+from airflow.cli.cli_parser import get_parser
+from airflow.configuration import conf
+from airflow.dag_processing.dagbag import BundleDagBag
+from airflow.executors.workloads import ExecuteTask
+from airflow.models import Connection, Variable
+from airflow.models.asset import AssetActive, AssetEvent, AssetModel
+from airflow.models.serialized_dag import SerializedDagModel
+from airflow.models.xcom import XComModel
+from airflow.sdk.coordinators import _bundle_metadata, _subprocess
+from airflow.sdk.execution_time import schema, supervisor
+from airflow.serialization.serialized_objects import DagSerialization
+from airflow.utils.session import create_session
+from airflow.utils.state import DagRunState, TaskInstanceState
+from airflow.utils.types import DagRunTriggeredByType, DagRunType
+from coordinator import Coordinator
+from sqlalchemy import delete
+
+
+def set_up():
+    for command in (["db", "migrate"], ["dags", "reserialize"]):
+        options = get_parser().parse_args(command)
+        options.func(options)
+    Variable.set("title", "Ventes ✓")
+    with create_session() as session:
+        session.add(asset := AssetModel(name="orders", uri="orders", group="asset"))
+        session.add(AssetActive.for_asset(asset))
+        session.flush()
+        session.add(event := AssetEvent(asset_id=asset.id))
+        for state in (DagRunState.QUEUED, DagRunState.RUNNING):
+            event.created_dagruns.append(_new_run(session, state))
+
+
+def _new_run(session, state):
+    now = datetime.now(UTC)
+    return SerializedDagModel.get_dag("sales", session=session).create_dagrun(
+        run_id=str(uuid4()),
+        run_after=now,
+        start_date=now if state == DagRunState.RUNNING else None,
+        state=state,
+        run_type=DagRunType.MANUAL,
+        triggered_by=DagRunTriggeredByType.TEST,
+        session=session,
+    )
+
+
+def _queue_report(upstream, host):
+    with create_session() as session:
+        session.execute(delete(Connection))
+        if host:
+            session.add(Connection(conn_id="warehouse", conn_type="postgres", host=host, port=5432))
+        run = _new_run(session, DagRunState.RUNNING)
+        source = {"dag_id": "sales", "task_id": "extract", "run_id": run.run_id}
+        XComModel.set("return_value", upstream, **source, serialize=False, session=session)
+        ti = run.get_task_instance("report", session=session)
+        ti.state, ti.try_number = TaskInstanceState.QUEUED, 1
+        session.flush()
+        return run, ExecuteTask.make(ti)
+
+
+def _install_converters(undo):
+    for module in (supervisor, _subprocess, _bundle_metadata):
+        undo.enter_context(mock.patch.object(module, "get_schema_version_migrator"))
+    undo.enter_context(mock.patch.object(supervisor.WatchedSubprocess, "handle_requests"))
+    migrator.install()
+
+
+def run_report(command, version, upstream, host, converters):
+    """Runs the task `report` in a new Dag run, and returns what Airflow stored."""
+    run, work = _queue_report(upstream, host)
+    Coordinator.runtime = command, version
+    uses_before = schema.get_schema_version_migrator.cache_info()
+    with ExitStack() as undo:
+        if converters:
+            _install_converters(undo)
+        supervisor.supervise_task(
+            ti=work.ti,
+            bundle_info=work.bundle_info,
+            dag_rel_path=work.dag_rel_path,
+            token="",
+            log_path=work.log_path,
+            client=supervisor.InProcessTestSupervisor._api_client(attempt_id=work.ti.id),
+        )
+    with create_session() as session:
+        ti = run.get_task_instance("report", session=session)
+        return {
+            "state": ti.state,
+            "xcom": ti.xcom_pull("report", session=session),
+            "log": Path(conf.get("logging", "base_log_folder"), work.log_path).read_text("utf-8"),
+            "used_migrator": schema.get_schema_version_migrator.cache_info() != uses_before,
+        }
+
+
+def serialized():
+    folder = Path(settings.DAGS_FOLDER)
+    bag = BundleDagBag(folder, bundle_path=folder)
+    return DagSerialization.to_dict(bag.dags["sales"])
+
+
+def loaded(document):
+    """The retries and queue of each task, as Airflow reads them from a serialized Dag."""
+    tasks = DagSerialization.from_dict(document).tasks
+    return {task.task_id: [task.retries, task.queue] for task in tasks}
