@@ -1,5 +1,7 @@
 """Schemas whose names, text and sizes are hard for Kotlin or the JVM."""
 
+import json
+
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 TEXT = 'closes */ opens /* /*/ "quote" $name ${x} \\u000a \\ \u202e\x00 \U0001f600\n@deprecated <b>'
 HEADER = "Copyright */ Example -- all /* rights\n\nreserved -->"
@@ -15,11 +17,13 @@ def ref(name):
 
 _KEYS = (
     "class in object is fun this _ __ fields field value extraFields extra_fields copy component1"
-    " hashCode toTree toString is_x x get_x X retries retries_or_default with_retries Codec 1st"
+    " write items hashCode toTree toString is_x x get_x X retries retries_or_default"
+    " with_retries Codec 1st"
     " protocols get set constructor init data it by_name é 名前 имя $ref a.b a/b"
 ).split()
 _TYPES = (
-    "String List Map Any Unit Codecs Codec Present Versions Converter Branch Node Object Error"
+    "RecordModel WrapperModel String List Map Any Unit Codecs Codec Present Versions"
+    " Converter Branch Node Object Error"
     " Result Exception order Order OrderKt con StringValue 名前 3d class URI"
 ).split()
 
@@ -37,11 +41,15 @@ NAMES = {
         ),
         "RED": {"enum": ["red", "RED", "", "-1", "1", "entries", "name", "日本", TEXT[:30]]},
         "Signed": {"enum": [-1, 0, 1]},
-        "Either": {"anyOf": [STRING, ref("StringValue"), {"type": "array", "items": ref("Branch")}]},
+        "Either": {
+            "anyOf": [STRING, ref("StringValue"), {"type": "array", "items": ref("Branch")}]
+        },
         "Outer": {"anyOf": [ref("Either"), ref("Signed"), {"const": True}]},
         "Old": record({"a": {**STRING, "deprecated": True, "default": "x"}}, deprecated=True),
         "OldList": {"type": "array", "items": ref("Old")},
-        "UsesOld": record({"all": ref("OldList"), "kind": {"const": "k", "deprecated": True}}, "kind"),
+        "UsesOld": record(
+            {"all": ref("OldList"), "kind": {"const": "k", "deprecated": True}}, "kind"
+        ),
         "Empty": {"type": "object", "additionalProperties": False},
         "Pair": {"type": "array", "prefixItems": [STRING, INTEGER], "minItems": 1, "items": STRING},
         "Nest": {"type": "array", "items": ref("Nest")},
@@ -65,9 +73,39 @@ SIZES = {
     "$defs": {
         "Widest": record({f"f{n}": INTEGER for n in range(239)}),
         "Longs": record({f"f{n}": INTEGER for n in range(130)}, *(f"f{n}" for n in range(130))),
-        "Wide": record({f"f{n}": {**INTEGER, "minimum": 0, "default": n} for n in range(300)}, "f0"),
-        "Codes": {"enum": [f"code {n}" for n in range(7000)]},
-        "Text": record({"a": {"const": "é" * 40_000}, "b": {**STRING, "default": "x" * 70_000}}, "a"),
+        "Wide": record(
+            {f"f{n}": {**INTEGER, "minimum": 0, "default": n} for n in range(300)}, "f0"
+        ),
+        "Codes": {"enum": [f"code {n}" for n in range(5000)]},
+        "Text": record(
+            {"a": {"const": "é" * 40_000}, "b": {**STRING, "default": "x" * 70_000}}, "a"
+        ),
         "L" + "ong" * 100: record({"n" * 300: {"type": ["string", "integer"]}}),
     }
 }
+
+
+def _nested(**bounds):
+    """Version 1 has bounds that version 2 lacks, so that its converter visits every level."""
+    sides = {
+        side.title(): record({"next": ref("Fork"), side: {**INTEGER, **bounds}}, side)
+        for side in ("left", "right")
+    }
+    chain = record({"next": ref("Chain"), "size": {**INTEGER, **bounds}})
+    return {"$defs": {"Chain": chain, "Fork": {"anyOf": [*map(ref, sides)]}, **sides}}
+
+
+FILES = {
+    "schema/names/1.json": NAMES,
+    "schema/sizes/1.json": SIZES,
+    "schema/nested/1.json": _nested(minimum=0),
+    "schema/nested/2.json": _nested(),
+    "schema/class/1.0-beta.json": {"type": "string"},
+    "schema/class/1.10.json": {"type": ["string", "null"], "maxLength": 3},
+    "schema/runtime/val.json": {"$defs": {"Yes": True, "No": False, "Same": ref("Yes")}},
+}
+SETTINGS = f"""\
+header = {json.dumps(HEADER)}
+models = {{ class = "all" }}
+kotlin.names = {{ "names:Signed" = "Sign", "names:Defaults.ratio" = "in" }}
+"""

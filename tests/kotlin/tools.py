@@ -2,8 +2,11 @@
 
 import re
 import subprocess
+from collections import defaultdict
+from xml.etree import ElementTree
 
 from schemaloom import toolchain
+from schemaloom.project import Project
 from schemaloom.targets.kotlin import compiler, pom
 from schemaloom.targets.templates import Templates
 
@@ -14,37 +17,43 @@ VENDORED = "vendor/protocol"
 _QUICK_JVM = " ".join(compiler.JAVA[1:])
 
 
+def generate(root, settings=""):
+    """Generates a project's Kotlin, and returns the folder."""
+    write(root, {"schemaloom.toml": f'targets = ["kotlin"]\n{settings}'})
+    return write(root / "generated" / "kotlin", Project(root).generate()["kotlin"])
+
+
 def maven(folder, *goals):
-    """Raises CommandError, with Maven's output, when the build or a test fails."""
-    return toolchain.run(["mvn", "-B", "-q", *goals], folder, {"MAVEN_OPTS": _QUICK_JVM})
+    """Returns Maven's warnings. Raises CommandError when the build or a test fails."""
+    quiet = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
+    command = ["mvn", "-B", quiet, f"-DargLine={_QUICK_JVM}", *goals]
+    return toolchain.run(command, folder, {"MAVEN_OPTS": _QUICK_JVM})
 
 
-def passed_tests(folder):
-    reports = (path.read_bytes() for path in folder.glob("target/surefire-reports/*.xml"))
-    return sum(report.count(b"<testcase ") for report in reports)
+def results(folder):
+    """For each test class that Maven ran, each test's failure, or None where it passed."""
+    found = defaultdict(list)
+    for path in folder.glob("target/surefire-reports/*.xml"):
+        for case in ElementTree.parse(path).iter("testcase"):
+            faults = (part.text for part in case if part.tag in ("failure", "error"))
+            found[case.get("classname")].append(next(faults, None))
+    return dict(found)
 
 
 def run_suite(generated_folder):
     """Builds a generated package, runs its suite, and returns how many tests there were."""
     maven(generated_folder, "test")
-    assert (count := passed_tests(generated_folder))
+    assert (count := sum(map(len, results(generated_folder).values())))
     return count
 
 
-def make_sdk(folder, vendored=(VENDORED,)):
+def make_sdk(folder):
     """Writes an SDK's pom.xml. Returns where to vendor, and under which package name."""
-
-    def each(pattern, *parts):
-        return "".join(pattern.format(f"{into}/src/{part}") for into in vendored for part in parts)
-
-    source = "<sourceDir>{}</sourceDir>"
-    resources = each("<testResource><directory>{}</directory></testResource>", "test/resources")
-    tests = f"<configuration><sourceDirs>{each(source, 'test/kotlin')}</sourceDirs></configuration>"
-    text = pom(Templates("kotlin"), "com.example.sdk", [])
-    text = text.replace(source.format("src/msgpack/kotlin"), each(source, "main/kotlin", "msgpack/kotlin"))
-    text = text.replace("<plugins>", f"<testResources>{resources}</testResources><plugins>")
-    write(folder, {"pom.xml": re.sub(r"(?<=<id>test-compile</id>)", tests, text)})
-    return folder / vendored[0], "com.example.sdk.protocol"
+    text = pom(Templates("kotlin"), "com.example.sdk", []).replace(">src/", f">{VENDORED}/src/")
+    resources = f"<testResource><directory>{VENDORED}/src/test/resources</directory></testResource>"
+    text = re.sub("(?=<plugins>)", f"<testResources>{resources}</testResources>", text)
+    write(folder, {"pom.xml": text})
+    return folder / VENDORED, "com.example.sdk.protocol"
 
 
 def run_sdk(folder):
@@ -52,27 +61,10 @@ def run_sdk(folder):
     return run_suite(folder)
 
 
-def compile_strictly(folder, sources, output, uses=(), *flags):
-    """A warning fails the build."""
-    compiler.compile_sources(folder, sources, output, uses, "-Werror", *flags)
-
-
-def compile_java(folder, source, output, uses):
-    path = compiler.class_path([*uses, *compiler.libraries()])
-    toolchain.run(["javac", "--release", "11", "-cp", path, "-d", output, source], folder)
-
-
-def run_class(name, uses, *arguments):
-    path = compiler.class_path([*uses, *compiler.libraries()])
-    return toolchain.run([*compiler.JAVA, "-cp", path, name, *arguments], uses[0].parent)
-
-
 def lint(folder):
     """What ktlint says, with no configuration, about the Kotlin under a folder."""
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
-    cache = compiler.cached(
-        {"artifact": KTLINT}, lambda at: maven(at, goal, f"-Dartifact={KTLINT}", "-DoutputDirectory=.")
-    )
+    copy = (f"{compiler.DEPENDENCY_PLUGIN}:copy", f"-Dartifact={KTLINT}", "-DoutputDirectory=.")
+    cache = compiler.cached({"artifact": KTLINT}, lambda at: maven(at, *copy))
     command = [*compiler.JAVA, "-jar", next(cache.glob("*.jar")), "--relative", "--log-level=error"]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
     return done.stdout + done.stderr if done.returncode else ""

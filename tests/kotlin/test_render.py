@@ -1,0 +1,48 @@
+"""What the output holds, which needs no compiler to see."""
+
+from difflib import ndiff
+
+import pytest
+from schemaloom.findings import CommandError, InputError
+
+from tests.kotlin import tools
+from tests.kotlin.hostile import INTEGER, STRING, record
+from tests.projects import write
+
+
+def sources(root, *snapshots, settings="tests = false"):
+    write(root, {f"schema/a/{at}.json": {"$defs": each} for at, each in enumerate(snapshots, 1)})
+    return {p.stem: p.read_text("utf-8") for p in tools.generate(root, settings).rglob("*.kt")}
+
+
+def test_a_plain_schema_gets_only_the_runtime_that_it_uses(tmp_path):
+    names = sources(tmp_path, {"Order": record({"id": STRING})}).keys()
+    assert {"Order", "Records"} <= names
+    unused = {"Checks", "Patterns", "Node", "Tuples", "UnionCodec", "Durations", "VectorSuite"}
+    assert not names & unused
+
+
+def test_one_more_field_adds_three_lines_and_a_wither(tmp_path):
+    fields = {"id": STRING, "zone": STRING}
+    before = sources(tmp_path / "before", {"Order": record(fields)})
+    after = sources(tmp_path / "after", {"Order": record(fields | {"size": INTEGER})})
+    assert [name for name in after if after[name] != before[name]] == ["Order"]
+    changes = ndiff(before["Order"].splitlines(), after["Order"].splitlines())
+    assert [line[0] for line in changes if line[0] in "+-"] == ["+"] * 5
+
+
+def test_a_newcomer_does_not_take_an_existing_name(tmp_path):
+    first = {"order_line": record({"user_id": STRING})}
+    second = {"OrderLine": record({}), "order_line": record({"user_id": STRING, "userId": INTEGER})}
+    assert "val userId: String?" in sources(tmp_path, first, second)["OrderLine"]
+
+
+def test_a_record_that_no_class_holds_is_a_located_error(tmp_path):
+    with pytest.raises(InputError, match="more than 4000 fields"):
+        sources(tmp_path, {"Order": record({f"f{n}": STRING for n in range(4001)})})
+
+
+@pytest.mark.parametrize("name", ["my-sdk", "kotlin.orders", "../up"])
+def test_an_impossible_package_name_is_refused(tmp_path, name):
+    with pytest.raises(CommandError, match="cannot be a Kotlin package"):
+        sources(tmp_path, {"Order": STRING}, settings=f'kotlin.package = "{name}"')

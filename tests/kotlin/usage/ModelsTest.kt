@@ -1,0 +1,161 @@
+package usage
+
+import com.fasterxml.jackson.core.type.TypeReference
+import org.junit.jupiter.api.Assertions.assertEquals
+import org.junit.jupiter.api.Assertions.assertFalse
+import org.junit.jupiter.api.Assertions.assertNotEquals
+import org.junit.jupiter.api.Assertions.assertTrue
+import org.junit.jupiter.api.Test
+import org.junit.jupiter.api.assertThrows
+import protocols.dag.Operator
+import protocols.names.Defaults
+import protocols.names.Either
+import protocols.names.PairType
+import protocols.runtime.*
+import protocols.runtime.CodecException.Kind.INVALID
+import protocols.runtime.CodecException.Kind.RANGE
+import protocols.sizes.CodesCodec
+import protocols.sizes.Wide
+import protocols.supervisor.*
+import java.math.BigInteger
+import java.time.Duration
+import java.time.OffsetDateTime
+
+class ModelsTest {
+    private val request = GetXCom(key = "k", dagId = "d", runId = "r", taskId = "t")
+    private val required = """"type": "GetXCom", "key": "k", "dag_id": "d", "run_id": "r", "task_id": "t""""
+    private val end = OffsetDateTime.parse("2027-01-02T03:04:00.120+05:30")
+
+    @Test
+    fun `only what was set is written`() {
+        assertWrites("{$required}", request)
+        assertWrites("""{$required, "map_index": 0}""", request.withMapIndex(0))
+        assertWrites("""{$required, "map_index": null}""", request.withMapIndex(null))
+        assertWrites("""{$required, "include_prior_dates": false}""", request.copy(includePriorDates = false))
+        assertWrites("""{"task_id": "t", "retries": 0}""", Operator(taskId = "t", retries = 0))
+        assertWrites("""{"name": null}""", TaskHandlerParam(name = null))
+        assertWrites(
+            """{"type": "SucceedTask", "state": "success", "end_date": "2027-01-02T03:04:00.12+05:30",
+                "task_outlets": [], "outlet_events": []}""",
+            SucceedTask(end, taskOutlets = Present(emptyList()), outletEvents = Present(emptyList())),
+        )
+    }
+
+    @Test
+    fun `an undeclared field never stands in for a declared one`() {
+        assertWrites("""{$required, "x": [1]}""", request.withExtraFields(mapOf("key" to 1, "map_index" to "s", "x" to listOf(1))))
+    }
+
+    @Test
+    fun `a value that JSON lacks is not written`() {
+        assertFails(INVALID, "/value/a/0") { XComResult("k", mapOf("a" to listOf(Double.NaN))).toJson() }
+        assertFails(INVALID, "/value") { XComResult("k", Any()).toMessagePack() }
+        assertFails(INVALID, "/1") { PairType("a", extraItems = listOf("c")).toTree() }
+    }
+
+    @Test
+    fun `task handlers are a typed map of lists`() {
+        val unknown = TaskHandlerDeclaration("a", TaskHandlerDeclarationBinding.NAMED, params = null)
+        val reply = TaskHandlerParsingResult("f", mapOf("d" to listOf(unknown, unknown.copy(params = emptyList()))))
+        val handlers: Map<String, List<TaskHandlerDeclaration>> = TaskHandlerParsingResult.fromJson(reply.toJson()).taskHandlers
+        assertEquals(listOf(null, emptyList<TaskHandlerParam>()), handlers.getValue("d").map { it.params })
+    }
+
+    @Test
+    fun `a when over a union needs no else`() {
+        fun kind(binding: TaskArgBinding) =
+            when (binding) {
+                is LiteralArgBinding -> LiteralArgBinding.KIND
+                is XComArgBinding -> XComArgBinding.KIND
+                is XComSequenceArgBinding -> XComSequenceArgBinding.KIND
+                is TupleArgBinding -> TupleArgBinding.KIND
+            }
+        for (tag in listOf("literal", "xcom", "sequence", "tuple")) {
+            val tree = mapOf("kind" to tag, "name" to "n", "task_id" to "t", "parts" to listOf(XComRef("t").toTree()))
+            assertEquals(tag, kind(TaskArgBinding.fromTree(tree)))
+        }
+    }
+
+    @Test
+    fun `a group takes only its own messages`() {
+        assertEquals(request, ToSupervisorMessage.fromTree(request.toTree()))
+        val error = assertFails(INVALID, "/type") { ToRuntimeMessage.fromTree(request.toTree()) }
+        assertTrue("StartupDetails" in error.reason && "GetXCom" !in error.reason)
+    }
+
+    @Test
+    fun `a MessagePack timestamp is a date-time in UTC`() {
+        val packed = bytes("81 a8") + "end_date".toByteArray() + bytes("d7 ff 00000014 0000003c")
+        assertEquals(OffsetDateTime.parse("1970-01-01T00:01:00.000000005Z"), SucceedTask.fromMessagePack(packed).endDate)
+        assertEquals("1970-01-01T00:01:00Z", Codecs.JSON.fromMessagePack(bytes("d6 ff 0000003c")))
+    }
+
+    @Test
+    fun `MessagePack keeps a uint64`() {
+        val result = XComResult("k", BigInteger("18446744073709551615"))
+        assertEquals(result, Message.fromMessagePack(result.toMessagePack()))
+    }
+
+    @Test
+    fun `durations have a helper`() {
+        assertEquals(Duration.ofDays(400).plusMillis(90_500), Durations.parse("P400DT90.5S"))
+        assertEquals(Duration.ofSeconds(-90), Durations.parse("-PT90S"))
+        assertEquals("-PT1M30.5S", Durations.format(Duration.ofMillis(-90_500)))
+        assertFails(INVALID, "") { Durations.parse("P1M") }
+        assertFails(RANGE, "") { Durations.parse("PT0.0000000001S") }
+    }
+
+    @Test
+    fun `the explicit value wins over the overlay, and that over the default`() {
+        val site = mapOf("retries" to 3, "queue" to "celery_q")
+        val resolve = { task: Operator -> Operator.resolve(task, site).run { listOf(retries, queue, pool) } }
+        assertEquals(listOf(3L, "celery_q", "default_pool"), resolve(Operator("t")))
+        assertEquals(listOf(0L, "default", "default_pool"), resolve(Operator("t", retries = 0, queue = "default")))
+        assertEquals(Present(null), GetXCom.resolve(request.withMapIndex(null), mapOf("map_index" to 2)).mapIndex)
+        assertFails(INVALID, "/retries") { Operator.resolve(Operator("t"), mapOf("retries" to "3")) }
+    }
+
+    @Test
+    fun `defaults have their native types`() {
+        val unset = Defaults()
+        assertEquals(OffsetDateTime.parse("2026-01-01T00:00Z"), unset.atOrDefault)
+        assertEquals(BigInteger("18446744073709551615"), unset.bigOrDefault)
+        assertEquals(Long.MIN_VALUE, unset.leastOrDefault)
+        assertEquals("red" to "x", unset.colourOrDefault.value to unset.orderOrDefault.id)
+        assertEquals(mapOf("a" to listOf(1L, null, emptyMap<String, Any?>())), unset.freeOrDefault)
+        assertWrites("{}", unset)
+    }
+
+    @Test
+    fun `a field table lists the chosen fields`() {
+        val rows = Operator.FIELDS.associateBy { it.key }
+        assertEquals(FieldInfo("task_id", "taskId", "String", required = true), rows["task_id"])
+        assertEquals(FieldInfo("do_xcom_push", "doXcomPush", "Boolean", default = Present(true)), rows["do_xcom_push"])
+        assertFalse(rows.keys.any { it.startsWith("_") })
+    }
+
+    @Test
+    fun `types past the JVM's limits keep the contract`() {
+        val wide = Wide().withF0(1).withF299(0)
+        assertWrites("""{"f0": 1, "f299": 0}""", wide)
+        assertEquals(wide, Wide.fromJson(wide.toJson()))
+        assertNotEquals(wide, wide.withF7(7))
+        assertEquals(null to 7L, wide.f7 to wide.f7OrDefault)
+        assertThrows<IllegalStateException> { Wide().toJson() }
+        assertEquals("code 4999", CodesCodec.fromTree("code 4999"))
+        assertFails(INVALID, "") { CodesCodec.fromTree("code 5000") }
+    }
+
+    @Test
+    fun `a plain ObjectMapper goes through the codecs`() {
+        val json = """[{$required, "map_index": 0}]"""
+        val messages = mapper.readValue(json, object : TypeReference<List<Message>>() {})
+        assertEquals(listOf(request.withMapIndex(0)), messages)
+        assertEquals(mapper.readTree(json), mapper.readTree(mapper.writeValueAsString(messages)))
+        assertEquals(request, mapper.treeToValue(mapper.readTree("{$required}"), GetXCom::class.java))
+        assertEquals("\"named\"", mapper.writeValueAsString(TaskHandlerDeclarationBinding.NAMED))
+        assertEquals(TaskHandlerDeclarationBinding.NAMED, mapper.readValue("\"named\"", TaskHandlerDeclarationBinding::class.java))
+        assertEquals("\"a\"", mapper.writeValueAsString(mapper.readValue("\"a\"", Either::class.java)))
+        assertFails(INVALID, "/key") { mapper.readValue("""{"key": 3}""", GetVariable::class.java) }
+    }
+}
