@@ -110,17 +110,17 @@ _DEEPER = {"Chain": record(next=ref("Chain"), mark=BOOLEAN | {"default": False})
 _LENGTHS = (9, 24, 41, 58, 70, 90)
 
 FILES = {
-    "schema/runtime/1.0-é.json": _names(NAMES),
-    "schema/runtime/2.json": _names(NAMES[5:]),
+    "schema/names/1.0-é.json": _names(NAMES),
+    "schema/names/2.json": _names(NAMES[:-3]),
     "schema/widths/1.json": widths(_LENGTHS, newer=False),
     "schema/widths/2.json": widths(_LENGTHS, newer=True),
     "schema/widths/protocol.toml": "null_as_absent = true\n",
     "schema/shapes/1.json": SHAPES,
     "schema/shapes/2.json": {"$defs": SHAPES["$defs"] | _DEEPER},
-    "schema/scalar/1.json": STRING,
+    "schema/runtime/1.json": STRING,
 }
 SETTINGS = f"""
 header = {json.dumps(HEADER)}
-models.runtime = "all"
+models.names = "all"
 typescript.names = {{ "shapes:Count" = "Tally", "shapes:Login.role" = "Role" }}
 """

@@ -1,6 +1,7 @@
 """Builds, lints and runs generated or vendored TypeScript."""
 
 import re
+import subprocess
 
 from schemaloom import toolchain
 from schemaloom.project import Project
@@ -26,6 +27,12 @@ def lint(folder):
     """Raises CommandError, naming the files that default Prettier would change."""
     prettier = installed(PRETTIER) / "prettier" / "bin" / "prettier.cjs"
     toolchain.run(["node", str(prettier), "--no-config", "--check", "."], folder)
+
+
+def run_node(folder, script):
+    return subprocess.run(
+        ["node", script], cwd=folder, capture_output=True, encoding="utf-8", check=False
+    )
 
 
 def passed_tests(output):

@@ -156,8 +156,9 @@ export class Converter {
     const found =
       value === undefined && keys.has("#") ? "#" : tagged.get(value);
     if (found !== undefined) return found;
-    if (tag === undefined)
+    if (tag === undefined) {
       throw new UnknownTypeError("type", version, [...keys]);
+    }
     throw new UnknownTypeError(
       `tag in ${tag}`,
       version,
@@ -171,8 +172,9 @@ export class Converter {
     const index = this.index(version);
     catalog = { keys: new Set(), tagged: new Map() };
     for (const [key, first, last, tag, value] of this.history.types) {
-      if (index < this.index(first) || index > this.index(last ?? version))
+      if (index < this.index(first) || index > this.index(last ?? version)) {
         continue;
+      }
       catalog.keys.add(key);
       if (tag === undefined) continue;
       catalog.tag = tag;

@@ -1,4 +1,4 @@
-import { SAFE, deeper, isObject, keysOf, plain } from "./tree.js";
+import { SAFE, deeper, isContainer, isObject, keysOf, plain } from "./tree.js";
 
 /** A form of a scalar in which equal JSON values are identical. */
 function scalar(value: unknown): unknown {
@@ -21,10 +21,6 @@ function canonical(value: unknown, depth: number): string {
   const leaf = scalar(value);
   if (typeof leaf === "string") return JSON.stringify(leaf);
   return typeof leaf === "object" && leaf !== null ? "?" : String(leaf);
-}
-
-function isContainer(value: unknown): boolean {
-  return Array.isArray(value) || isObject(value);
 }
 
 export function equal(left: unknown, right: unknown): boolean {

@@ -1,10 +1,10 @@
 import * as msgpack from "@msgpack/msgpack";
 
 import type { Codec } from "./codec.js";
-import { json } from "./containers.js";
+import { json, list, map } from "./containers.js";
 import { DecodeError } from "./errors.js";
 import { run } from "./run.js";
-import { MAX_DEPTH, SAFE, deeper, isObject, keysOf, plain } from "./tree.js";
+import { MAX_DEPTH, SAFE, deeper, isObject, plain } from "./tree.js";
 import { put, requireUnicode, timestampText } from "./tree.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -53,17 +53,28 @@ const OPTIONS: msgpack.DecoderOptions = {
   },
 };
 
+/** The private part of the library's decoder that opens an array or a map. */
+interface Nesting {
+  readonly stack: { readonly length: number };
+  pushArrayState(size: number): void;
+  pushMapState(size: number): void;
+}
+
 /**
- * The library allocates each array at the length that it claims, so a few
- * kilobytes could claim gigabytes. Every real item takes at least one byte.
+ * The library has no limit on nesting, and allocates each array at the length
+ * that it claims, so a few kilobytes could claim gigabytes. Its options bound
+ * one array but not their sum. Every real item takes at least one byte.
  */
 function boundedDecoder(budget: number): msgpack.Decoder {
   const decoder = new msgpack.Decoder(OPTIONS);
-  const start: (size: number) => void = Reflect.get(decoder, "pushArrayState");
-  Reflect.set(decoder, "pushArrayState", (size: number) => {
+  const nesting = decoder as unknown as Nesting;
+  const bounded = (open: (size: number) => void) => (size: number) => {
+    deeper(nesting.stack.length);
     if ((budget -= size) < 0) throw new RangeError("more items than bytes");
-    start.call(decoder, size);
-  });
+    open.call(decoder, size);
+  };
+  nesting.pushArrayState = bounded(nesting.pushArrayState);
+  nesting.pushMapState = bounded(nesting.pushMapState);
   return decoder;
 }
 
@@ -77,6 +88,7 @@ function isString(source: Uint8Array, start: number, length: number): boolean {
   return header === 0xd9 || header === 0xda || header === 0xdb;
 }
 
+/** Turns the library's raw strings into text, in place. */
 function finish(tree: unknown, source: Uint8Array, depth: number): unknown {
   if (tree instanceof Uint8Array) {
     const start = tree.byteOffset - source.byteOffset;
@@ -89,12 +101,14 @@ function finish(tree: unknown, source: Uint8Array, depth: number): unknown {
   }
   if (!isObject(tree)) return plain(tree);
   const inner = deeper(depth);
-  const object = {};
   for (const key of Object.keys(tree)) {
-    const value = finish(tree[key], source, inner);
-    put(object, key === PROTO ? "__proto__" : key, value);
+    tree[key] = finish(tree[key], source, inner);
   }
-  return object;
+  if (Object.hasOwn(tree, PROTO)) {
+    put(tree, "__proto__", tree[PROTO]);
+    delete tree[PROTO];
+  }
+  return tree;
 }
 
 /** The tree in some MessagePack, such as a frame that holds a message. */
@@ -108,16 +122,13 @@ export function unpack(bytes: Uint8Array): unknown {
 }
 
 /** With bigints on, the library writes a number past 32 bits as a float. */
-function widen(tree: unknown): unknown {
-  if (typeof tree === "number" && Number.isInteger(tree)) {
-    const isWide = tree >= 2 ** 32 || tree < -(2 ** 31);
-    return isWide && Math.abs(tree) <= SAFE ? BigInt(tree) : tree;
-  }
-  if (Array.isArray(tree)) return tree.map(widen);
-  if (!isObject(tree)) return tree;
-  const object = {};
-  for (const key of keysOf(tree)) put(object, key, widen(tree[key]));
-  return object;
+function widen(tree: unknown, depth: number): unknown {
+  if (Array.isArray(tree)) return list(tree, depth, widen);
+  if (isObject(tree)) return map(tree, depth, widen);
+  const leaf = json(tree, depth);
+  if (typeof leaf !== "number" || !Number.isInteger(leaf)) return leaf;
+  const isWide = leaf >= 2 ** 32 || leaf < -(2 ** 31);
+  return isWide && Math.abs(leaf) <= SAFE ? BigInt(leaf) : leaf;
 }
 
 const encoder = new msgpack.Encoder({
@@ -126,9 +137,9 @@ const encoder = new msgpack.Encoder({
 });
 
 export function pack(tree: unknown): Uint8Array {
-  const checked = run(json, tree);
+  const checked = run(widen, tree);
   requireUnicode(checked);
-  return encoder.encode(widen(checked));
+  return encoder.encode(checked);
 }
 
 export function fromMsgpack<T>(codec: Codec<T, never>, bytes: Uint8Array): T {

@@ -31,6 +31,10 @@ export function isObject(value: unknown): value is Entries {
   return value.constructor === Object || hasPlainPrototype(value);
 }
 
+export function isContainer(value: unknown): boolean {
+  return Array.isArray(value) || isObject(value);
+}
+
 function hasPlainPrototype(value: object): boolean {
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
@@ -112,14 +116,14 @@ export function holds(
   if (isArray) {
     for (const item of tree) found = holds(item, test, inner) || found;
   } else {
-    for (const key of Object.keys(tree)) {
+    for (const key in tree) {
       found = holds(tree[key], test, inner) || found || test(key);
     }
   }
   return found;
 }
 
-export function hasLoneSurrogate(value: unknown): boolean {
+function hasLoneSurrogate(value: unknown): boolean {
   return typeof value === "string" && /\p{Surrogate}/u.test(value);
 }
 

@@ -1,7 +1,7 @@
 import { equal } from "./equality.js";
 import { segment } from "./errors.js";
 import { byCodePoint, deeper, isObject, keysOf, own, plain } from "./tree.js";
-import { put, without, type Entries } from "./tree.js";
+import { isContainer, put, without, type Entries } from "./tree.js";
 
 /** Converts one value. It returns the value itself when nothing changes. */
 export type Convert = (value: unknown, at: Walk) => unknown;
@@ -256,7 +256,8 @@ export class Walk {
     convert: Convert,
     scope?: string,
   ): unknown {
-    const depth = deeper(this.path.length);
+    const depth = this.path.length + 1;
+    if (isContainer(part)) deeper(depth);
     const mark = this.losses.length;
     let result: unknown;
     this.path.push(key);
