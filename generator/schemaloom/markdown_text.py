@@ -2,18 +2,32 @@
 
 import re
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$_]")
+_BLOCK_START = re.compile(r"[-+=]|\d+[.)]")
+_LINE_END = re.compile(r"[\r\n\v\f\x85\u2028\u2029]")
+_BACKTICKS = re.compile("`+")
 
 
 def text(words: str) -> str:
     """Plain text on one line, safe in a paragraph, a heading, a list or a table."""
-    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
+    escaped = _MARKUP.sub(_escape, " ".join(words.split()))
+    if start := _BLOCK_START.match(escaped):
+        at = start.end() - 1
+        return f"{escaped[:at]}\\{escaped[at:]}"
+    return escaped
+
+
+def _escape(found: re.Match[str]) -> str:
+    """An underscore inside a word is no markup, and names read better without a backslash."""
+    words, at = found.string, found.start()
+    in_word = found[0] == "_" and words[at - 1 : at].isalnum() and words[at + 1 : at + 2].isalnum()
+    return found[0] if in_word else f"\\{found[0]}"
 
 
 def code(words: str) -> str:
     """A code span on one line, for use in a table."""
-    words = re.sub(r"[\r\n\v\f\x85\u2028\u2029]", " ", words).replace("|", "\\|")
-    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
-    pad = " " if "`" in words or not words else ""
-    return f"{fence}{pad}{words}{pad}{fence}"
+    words = _LINE_END.sub(" ", words).replace("|", "\\|")
+    if words and "`" not in words:
+        return f"`{words}`"
+    fence = "`" * (1 + max(map(len, _BACKTICKS.findall(words)), default=0))
+    return f"{fence} {words} {fence}"

@@ -1,59 +1,38 @@
-"""What the page's template receives. Every string in it is finished Markdown."""
+"""A binding and its history as a reference page."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 
+from ...convert.describe import markdown
+from ...convert.diff import Report
 from ...ir import ids
-from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Union
+from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Union, walk
 from ...markdown_text import text
 from ..package import Binding, Bundle
+from .page import Chapter, Example, Page, Section, Table
 from .wording import Wording, key_of, literal, title_of
 
-
-@dataclass(frozen=True)
-class Table:
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Section:
-    """One type, or one constraint that several places share."""
-
-    title: str
-    anchor: str
-    paragraphs: Sequence[str]
-    table: Table | None = None
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Page:
-    protocol: str
-    version: str
-    versions: Sequence[str]
-    tag: str | None
-    messages: Table | None
-    types: Sequence[Section]
-    constraints: Sequence[Section]
-    null_as_absent: bool
+_EXAMPLE = "/example: "
+_FIELD_COLUMNS = ("Field", "Type", "Required", "Default", "Since", "Description")
 
 
 def page_of(bundle: Bundle, binding: Binding) -> Page:
-    writer = _Writer(bundle, binding)
-    unions = {binding.message, *binding.groups.values()}
-    types = [writer.section(d) for d in binding.definitions if d.id not in unions]
-    versions = [text(version) for version in bundle.versions]
-    tag, messages = writer.messages()
+    steps = bundle.versions.index(binding.version)
+    reports = bundle.history()[:steps] if bundle.history else []
+    writer = _Writer(bundle.versions, binding, reports)
     records = (d.body for d in binding.definitions if isinstance(d.body, Record))
-    lenient = any(member.null_is_absent for record in records for member in record.fields)
-    name, version = text(bundle.name), text(binding.version)
-    return Page(name, version, versions, tag, messages, types, writer.shared(), lenient)
+    return Page(
+        text(bundle.name),
+        text(binding.version),
+        ", ".join(map(text, bundle.versions)),
+        any(member.null_is_absent for record in records for member in record.fields),
+        [c for c in (writer.messages(), writer.types(), writer.constraints()) if c.sections],
+        [markdown(r).rstrip("\n") for r in reversed(reports) if binding is bundle.bindings[0]],
+    )
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table | None:
-    """Its columns are the same whatever the rows hold, so a new field is a diff of one line."""
     return Table(columns, listed) if (listed := list(rows)) else None
 
 
@@ -61,13 +40,43 @@ def _paragraphs(doc: str) -> list[str]:
     return [text(part) for part in re.split(r"\n\s*\n", doc) if part.strip()]
 
 
-class _Writer:
-    def __init__(self, bundle: Bundle, binding: Binding) -> None:
-        self._versions, self._binding = bundle.versions, binding
-        self._words = Wording(binding.schema)
+def _examples(vectors: str) -> Iterator[tuple[str, Example]]:
+    """The named messages among the test cases, each with its type's key."""
+    for case in (json.loads(line) for line in vectors.split("\n") if _EXAMPLE in line):
+        if case["name"].startswith(prefix := case["type"] + _EXAMPLE):
+            # No line of JSON starts with a backtick, so none can close the fence.
+            body = json.dumps(case["input"], indent=2, ensure_ascii=False)
+            yield case["type"], Example(text(case["name"].removeprefix(prefix)), body)
 
-    def _since(self, subject: str) -> str:
-        return text(self._versions[self._binding.seniority(subject)])
+
+class _Writer:
+    def __init__(self, versions: Sequence[str], binding: Binding, reports: Sequence[Report]):
+        self._versions, self._binding = [text(version) for version in versions], binding
+        self._words = Wording(binding.schema)
+        self._added = {
+            change.id: index
+            for index, report in enumerate(reports, 1)
+            for change in report.changes
+            if change.kind.endswith("-added")
+        }
+        self._tag, self._tags = self._members(binding.message)
+        self._groups = {text(g): self._members(union)[1] for g, union in binding.groups.items()}
+        unions = {binding.message, *binding.groups.values()}
+        self._types = [d for d in binding.definitions if d.id not in unions]
+        self._users: dict[str, dict[str, None]] = {}
+        for definition in self._types:
+            for part in walk(definition.body):
+                if isinstance(part, Ref):
+                    self._users.setdefault(part.id, {})[definition.id] = None
+        self._examples: dict[str | None, list[Example]] = {}
+        for key, example in _examples(binding.vectors or ""):
+            self._examples.setdefault(key, []).append(example)
+
+    def _since(self, owner: str, part: str | None = None) -> str:
+        """What was removed and came back counts from its return."""
+        part = part or owner
+        returns = self._added.get(owner, 0), self._added.get(part, 0)
+        return self._versions[max(self._binding.seniority(part), *returns)]
 
     def _members(self, name: str | None) -> tuple[str | None, dict[str, str]]:
         """A union of messages: its tag, and the tag's value for each record."""
@@ -76,86 +85,98 @@ class _Writer:
             return None, {}
         return body.tag, {b.type.id: b.tags[0] for b in body.branches if isinstance(b.type, Ref)}
 
-    def messages(self) -> tuple[str | None, Table | None]:
-        tag, members = self._members(self._binding.message)
-        groups = {name: self._members(union)[1] for name, union in self._binding.groups.items()}
-        rows = (
-            (
-                key_of(value),
-                self._words.link(name),
-                *[", ".join(text(g) for g in groups if name in groups[g])] * bool(groups),
-                self._since(name),
-                "".join(_paragraphs(self._binding.schema.definitions[name].doc)[:1]),
-            )
-            for name, value in members.items()
-        )
-        columns = ("Tag", "Type", *["Groups"] * bool(groups), "Since", "Description")
-        return None if tag is None else key_of(tag), _table(columns, rows)
-
-    def section(self, definition: Definition) -> Section:
-        words, name = self._words, definition.id
-        table, notes = None, []
-        match definition.body:
-            case Record(fields, extra):
-                kind = "An object"
-                columns = ("Field", "Type", "Required", "Default", "Since", "Description")
-                table = _table(columns, (self._field(name, member) for member in fields))
-                notes = [f"Other fields: {words.type(extra) if extra else 'not allowed'}."]
-            case Enum(values):
-                kind = "One of these values"
-                rows = ((literal(v), self._since(ids.aspect_id(name, str(v.data)))) for v in values)
-                table = _table(("Value", "Since"), rows)
-            case Tuple(items, required, rest):
-                kind = "An array"
-                table = _table(
-                    ("Item", "Type", "Required"),
-                    (
-                        (str(at), words.type(item), "yes" if at < required else "no")
-                        for at, item in enumerate(items)
-                    ),
-                )
-                notes = [f"Further items: {words.type(rest) if rest else 'not allowed'}."]
-            case Union(branches, tag):
-                tagged = tag is not None
-                kind = "One of these types"
-                table = _table(
-                    (*["Tag"] * tagged, "Type", "Since"),
-                    (
-                        (
-                            *[", ".join(map(key_of, branch.tags))] * tagged,
-                            words.type(branch.type),
-                            self._since(ids.aspect_id(name, branch.label)),
-                        )
-                        for branch in branches
-                    ),
-                )
-                notes = [] if tag is None else [f"The tag is the field {key_of(tag)}."]
-            case alias:
-                kind = f"Stands for {words.type(alias)}"
-        if definition.checks:
-            notes.append(f"Constraints: {words.checks(definition.checks)}.")
-        summary = f"{kind}{', or null' * definition.nullable}. Since {self._since(name)}."
-        paragraphs = [
-            *_paragraphs(definition.doc),
-            "**Deprecated.** " * definition.deprecated + summary,
+    def messages(self) -> Chapter:
+        groups = self._groups
+        rest = {n: tag for n, tag in self._tags.items() if all(n not in g for g in groups.values())}
+        parts = [*groups.items(), ("Other messages" if groups else "All messages", rest)]
+        sections = [
+            Section(title, table=table)
+            for title, members in parts
+            if (table := _table(("Tag", "Type", "Since", "Description"), self._listed(members)))
         ]
-        return Section(title_of(name), words.anchors[name], paragraphs, table, notes)
+        introduction = f"The field {key_of(self._tag or '')} tells them apart, so always send it."
+        return Chapter("Messages", introduction, sections)
 
-    def _field(self, owner: str, member: Field) -> Sequence[str]:
-        return (
-            key_of(member.key),
-            self._words.type(member.type),
-            "yes" if member.required else "no",
-            literal(member.default) if member.default else "",
-            self._since(ids.field_id(owner, member.key)),
-            ("**Deprecated.** " * member.deprecated + text(member.doc)).strip(),
-        )
+    def _listed(self, members: dict[str, str]) -> Iterator[Sequence[str]]:
+        for name, tag in members.items():
+            summary = "".join(_paragraphs(self._binding.schema.definitions[name].doc)[:1])
+            yield key_of(tag), self._words.link(name), self._since(name), summary
 
-    def shared(self) -> list[Section]:
-        """Call it last: it lists what the other sections link to."""
+    def types(self) -> Chapter:
+        named = (d.id for d in self._types if d.key is not None)
+        index = ",\n".join(map(self._words.link, named))
+        return Chapter("Types", index, [self._section(definition) for definition in self._types])
+
+    def constraints(self) -> Chapter:
+        """Call it last: it lists what the other chapters link to."""
         words, found = self._words, dict[str, Section]()
         while pending := [name for name in words.mentioned if name not in found]:
             for name in pending:
                 rule = words.checks([self._binding.schema.validator(name)])
                 found[name] = Section(title_of(name), words.anchors[name], [f"Requires: {rule}."])
-        return [found[name] for name in sorted(found)]
+        sections = [found[name] for name in sorted(found)]
+        return Chapter("Shared constraints", "The types above refer to these.", sections)
+
+    def _section(self, definition: Definition) -> Section:
+        words, name = self._words, definition.id
+        kind, table, notes = self._body(definition)
+        if name in self._tags:
+            groups = [group for group, members in self._groups.items() if name in members]
+            kind = f"A message in {' and '.join(groups)}" if groups else "A message"
+        summary = f"{kind}{', or null' * definition.nullable}. Since {self._since(name)}."
+        if definition.checks:
+            notes.append(f"Constraints: {words.checks(definition.checks)}.")
+        if users := self._users.get(name):
+            notes.append("Used in " + ",\n".join(map(words.link, users)) + ".")
+        paragraphs = [
+            *_paragraphs(definition.doc),
+            "**Deprecated.** " * definition.deprecated + summary,
+        ]
+        examples = self._examples.get(definition.key, ())
+        return Section(title_of(name), words.anchors[name], paragraphs, table, notes, examples)
+
+    def _body(self, definition: Definition) -> tuple[str, Table | None, list[str]]:
+        """What kind of type it is, its parts, and notes on them."""
+        words, name = self._words, definition.id
+        rows: Iterable[Sequence[str]]
+        match body := definition.body:
+            case Record(fields, extra):
+                table = _table(_FIELD_COLUMNS, (self._field(name, member) for member in fields))
+                return "An object", table, [words.others("Other fields", extra)]
+            case Enum(values):
+                rows = (
+                    (literal(v), self._since(name, ids.aspect_id(name, str(v.data))))
+                    for v in values
+                )
+                return "One of these values", _table(("Value", "Since"), rows), []
+            case Tuple(items, required, rest):
+                rows = (
+                    (str(at), words.type(item), "yes" if at < required else "no")
+                    for at, item in enumerate(items)
+                )
+                table = _table(("Item", "Type", "Required"), rows)
+                return "An array", table, [words.others("Further items", rest)]
+            case Union(branches, tag):
+                tagged = tag is not None
+                rows = (
+                    (
+                        *[", ".join(map(key_of, branch.tags))] * tagged,
+                        words.type(branch.type),
+                        self._since(name, ids.aspect_id(name, branch.label)),
+                    )
+                    for branch in branches
+                )
+                kind = "One of these types" + f", told apart by {key_of(tag or '')}" * tagged
+                return kind, _table((*["Tag"] * tagged, "Type", "Since"), rows), []
+        return f"Stands for {words.type(body)}", None, []
+
+    def _field(self, owner: str, member: Field) -> Sequence[str]:
+        is_tag = member.key == self._tag and owner in self._tags
+        return (
+            key_of(member.key),
+            self._words.type(member.type),
+            "yes" if member.required else "as the tag" if is_tag else "no",
+            literal(member.default) if member.default else "",
+            self._since(owner, ids.field_id(owner, member.key)),
+            ("**Deprecated.** " * member.deprecated + text(member.doc)).strip(),
+        )

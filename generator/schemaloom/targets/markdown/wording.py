@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 from zlib import crc32
 
@@ -47,6 +48,7 @@ def key_of(key: str) -> str:
     return code(key if is_plain else json.dumps(key))
 
 
+@cache
 def title_of(name: str) -> str:
     return text(f"Root{name[1:]}" if name.startswith(ids.ROOT) else name)
 
@@ -94,6 +96,12 @@ class Wording:
                 return "any JSON"
         return type(shape).__name__.lower()
 
+    def others(self, parts: str, shape: Shape | None) -> str:
+        """A sentence on the fields or items that a type does not list."""
+        if shape is None:
+            return f"{parts} are not allowed."
+        return f"{parts} are kept." if shape == Json() else f"{parts}: {self.type(shape)}."
+
     def checks(self, checks: Iterable[Check]) -> str:
         return "; ".join(map(self._check, checks))
 
@@ -138,6 +146,8 @@ class Wording:
             case "contains":
                 most = f" and at most {args[2]}" if args[2] >= 0 else ""
                 return f"at least {args[1]}{most} of the items: {self._nested(args[0])}"
+            case "other_props" if args[-1] == NEVER:
+                return f"no{_subject(op, args).removeprefix('each')}"
         return f"{_subject(op, args)}: {self._nested(args[-1])}"
 
 
