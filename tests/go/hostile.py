@@ -51,6 +51,7 @@ SHAPES = defs(
     Defaults=record(
         margin=ref("Box") | {"default": {"top": 4}},
         since=MOMENT | {"default": "2020-01-01T00:00:00Z"},
+        until=any_of(MOMENT, NULL) | {"default": "2020-01-01T00:00:00Z"},
         most=INTEGER | {"format": "uint64", "default": 2**64 - 1},
         least=INTEGER | {"default": -(2**63)},
         ratio=NUMBER | {"default": 1e300},

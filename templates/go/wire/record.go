@@ -169,13 +169,25 @@ func literalTree(text string) any {
 	return tree
 }
 
-// Literal decodes a default that Go has no literal for. It panics if the type cannot hold it.
-func Literal[T any](text string, codec Codec[T]) T {
+// OrDecode is [Opt.Or] for a default that Go has no literal for, given as JSON text. It panics
+// if it needs a default that is out of the type's range.
+func OrDecode[T any](o Opt[T], text string, codec Codec[T]) T {
+	if o.state == present {
+		return o.value
+	}
 	value, err := Decode(literalTree(text), codec)
 	if err != nil {
 		panic(err)
 	}
 	return value
+}
+
+// IfUnsetDecode is [OrDecode], except that a null stays null.
+func IfUnsetDecode[T any](o Opt[T], text string, codec Codec[T]) Opt[T] {
+	if o.state == null {
+		return o
+	}
+	return Some(OrDecode(o, text, codec))
 }
 
 // Resolve returns a copy of a record. Each field comes from the record if it is set there (null

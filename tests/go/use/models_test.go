@@ -175,6 +175,7 @@ func TestEffectiveValues(t *testing.T) {
 	var unset shapes.Defaults
 	equal(t, unset.MarginOrDefault(), &shapes.Box{Above: wire.Int(4)})
 	equal(t, unset.SinceOrDefault(), time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC))
+	equal(t, unset.UntilOrDefault(), wire.Some(unset.SinceOrDefault()))
 	equal(t, unset.MostOrDefault(), math.MaxUint64)
 	equal(t, unset.LeastOrDefault(), math.MinInt64)
 	equal(t, unset.RatioOrDefault(), 1e300)
@@ -184,7 +185,11 @@ func TestEffectiveValues(t *testing.T) {
 	equal[shapes.DefaultsEither](t, unset.EitherOrDefault(), &shapes.DefaultsEitherString{Value: "x"})
 	writes(t, unset, `{}`)
 
-	set := shapes.Defaults{Least: wire.Int(0), Note: wire.Null[string]()}
+	set := shapes.Defaults{
+		Least: wire.Int(0), Most: wire.Some[uint64](0), Note: wire.Null[string](), Until: wire.Null[time.Time](),
+	}
+	equal(t, set.MostOrDefault(), 0)
+	equal(t, set.UntilOrDefault().IsNull(), true)
 	equal(t, set.LeastOrDefault(), 0)
 	equal(t, set.NoteOrDefault().IsNull(), true)
 }

@@ -52,7 +52,7 @@ class Getter:
     name: str
     field: str
     type: str
-    call: str
+    result: str
 
 
 @dataclass(frozen=True)
@@ -231,12 +231,14 @@ class Models:
         default = member.default if wrapped else None
         model.visits.append(f"{visit}.Default({string(default.text)})" if default else visit)
         if default and default != NULL and not member.required:
-            value = self._speller.value(shape, spelled, default)
-            if nullable:
-                fallback = f"IfUnset(wire.Some[{spelled.type}]({value}))"
-                model.getters.append(Getter(getter, name, held, fallback))
+            if (value := self._speller.value(shape, spelled, default)) is None:
+                function = "wire.IfUnsetDecode" if nullable else "wire.OrDecode"
+                result = f"{function}(m.{name}, {string(default.text)}, {spelled.codec})"
+            elif nullable:
+                result = f"m.{name}.IfUnset(wire.Some[{spelled.type}]({value}))"
             else:
-                model.getters.append(Getter(getter, name, spelled.type, f"Or({value})"))
+                result = f"m.{name}.Or({value})"
+            model.getters.append(Getter(getter, name, held if nullable else spelled.type, result))
         return spelled.type
 
     def _union(self, model: Model, definition: Definition, union: Union) -> list[Model]:

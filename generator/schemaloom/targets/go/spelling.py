@@ -25,7 +25,7 @@ from ...ir.types import (
 from ...ir.values import Value
 from ..package import Binding
 from .checks import Checks
-from .escapes import literal, string
+from .escapes import literal
 from .names import Helpers, Names
 
 
@@ -115,8 +115,8 @@ class Speller:
             return Spelled(f"*{name}", f"wire.AsModel[{name}]")
         return Spelled(name, f"wire.AsValue[{name}]")
 
-    def value(self, shape: Type, spelled: Spelled, value: Value) -> str:
-        """An expression for a value that is not null, to be passed where the type is expected."""
+    def value(self, shape: Type, spelled: Spelled, value: Value) -> str | None:
+        """A value that is not null, to be passed where the type is expected, if Go can spell it."""
         shape = self.simplify(shape.inner if isinstance(shape, Checked) else shape)
         data = value.data
         if isinstance(shape, Ref) and isinstance(self._definitions[shape.id].body, Enum):
@@ -132,4 +132,4 @@ class Speller:
             return str(int(data) if isinstance(body, Integer) else data)
         if isinstance(body, ListOf | MapOf) and not data:
             return spelled.type + "{}"
-        return f"wire.Literal({string(value.text)}, {spelled.codec})"
+        return None
