@@ -1,20 +1,29 @@
 """Running `import`, and asking what its snapshots accept."""
 
+import io
+import subprocess
+from contextlib import chdir, redirect_stderr, redirect_stdout
+
+from schemaloom.cli import main
 from schemaloom.project import Project
 
-from tests.projects import schemaloom
+
+def in_process(root, *arguments):
+    with chdir(root), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        code = main([*map(str, arguments)])
+    return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
 
 
-def imported(root, *arguments):
-    done = schemaloom(root, "import", *arguments)
+def imported(root, *arguments, run=in_process):
+    done = run(root, "import", *arguments)
     assert done.returncode == 0, done.stderr
     return done
 
 
-def refused(root, *arguments):
+def refused(root, *arguments, run=in_process):
     """What the command said. It must have left the project as it was."""
     before = contents(root)
-    done = schemaloom(root, "import", *arguments)
+    done = run(root, "import", *arguments)
     assert done.returncode in (1, 2)
     assert "Traceback" not in done.stderr
     assert contents(root) == before

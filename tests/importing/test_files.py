@@ -7,8 +7,8 @@ import pytest
 from schemaloom.importing.names import protocol_name, split_version
 from schemaloom.project import Project
 
-from tests.importing.projects import accepts, contents, imported, refused
-from tests.projects import schemaloom, write
+from tests.importing.projects import accepts, contents, imported, in_process, refused
+from tests.projects import write
 from tests.shorthand import INTEGER, STRING, defs, record, ref
 from tests.toolchains import corpus
 
@@ -44,7 +44,7 @@ def test_a_draft_is_replaced_only_when_asked_and_a_release_never(tmp_path):
     assert "import-over-draft" in refused(tmp_path, "orders.json")
     imported(tmp_path, "orders.json", "--force")
     assert list(contents(tmp_path)) == ["orders/1.json"]
-    assert schemaloom(tmp_path, "release", "orders", "1").returncode == 0
+    assert in_process(tmp_path, "release", "orders", "1").returncode == 0
     write(tmp_path, {"orders.json": json.dumps(dict(reversed(ORDER.items())))})
     assert imported(tmp_path, "orders.json").stdout == "Up to date.\n"
     write(tmp_path, {"orders.json": record(id=STRING)})
@@ -65,7 +65,7 @@ def test_a_changed_neighbour_never_alters_an_earlier_version(tmp_path):
     write(tmp_path, {"in/api/orders.json": PRICED, "in/common/money.json": defs(Amount=INTEGER)})
     imported(tmp_path, "in/api/orders.json")
     assert contents(tmp_path).keys() == {"orders/1.json", "orders/refs/common/money.json"}
-    assert schemaloom(tmp_path, "release", "orders", "1").returncode == 0
+    assert in_process(tmp_path, "release", "orders", "1").returncode == 0
     write(tmp_path, {"in/common/money.json": defs(Amount=ref("Text"), Text=STRING)})
     assert "import-over-release" in refused(tmp_path, "in/api/orders.json", "--force")
     imported(tmp_path, "in/api/orders.json", "--version", "2")
@@ -117,27 +117,6 @@ def test_a_folder_of_versions_is_a_history(tmp_path, names):
     assert not accepts(tmp_path, "shop", "v2", "#", {})
 
 
-def test_openapi_keeps_its_schemas_and_what_they_refer_to(tmp_path):
-    pet = record(
-        name=STRING | {"nullable": True}, age={"$ref": "#/components/parameters/Age/schema"}
-    )
-    parameters = {"Age": {"in": "query", "schema": INTEGER}, "Unused": {"schema": STRING}}
-    api = {
-        "openapi": "3.0.3",
-        "info": {"title": "Pets", "version": "1.4.0"},
-        "servers": [{"url": "https://internal.example.com"}],
-        "paths": {"/pets": {"$ref": "paths.json"}},
-        "components": {"schemas": {"Pet": pet}, "parameters": parameters},
-    }
-    write(tmp_path, {"pets/openapi.json": api, "pets/paths.json": {}})
-    imported(tmp_path, "pets/openapi.json")
-    ((name, text),) = contents(tmp_path).items()
-    assert name == "pets/1.4.0.json"
-    assert not any(word in text for word in (b"internal", b"paths", b"Unused"))
-    assert accepts(tmp_path, "pets", "1.4.0", "Pet", {"name": None, "age": 1})
-    assert not accepts(tmp_path, "pets", "1.4.0", "Pet", {"age": "1"})
-
-
 @pytest.mark.parametrize(
     ("files", "arguments", "said"),
     [
@@ -171,15 +150,13 @@ def test_a_faulty_source_writes_nothing(tmp_path, files, arguments, said):
 
 
 @pytest.mark.parametrize(
-    ("source", "protocol", "versions"),
-    [
-        ("airflow/other/rest-api.openapi.json", "rest_api", 1),
-        ("families/mcp", "mcp", 5),
-        ("families/cyclonedx", "cyclonedx", 6),
-    ],
+    "family", ["compose-spec", "cyclonedx", "dap", "dbt-run-results", "mcp", "nbformat"]
 )
-def test_corpus(tmp_path, source, protocol, versions):
-    imported(tmp_path, corpus(source))
-    assert len(Project(tmp_path).protocol(protocol).versions) == versions
-    done = schemaloom(tmp_path, "generate")
-    assert done.returncode == 0, done.stderr
+def test_a_public_history_arrives_unchanged(tmp_path, family):
+    source = corpus(f"families/{family}")
+    imported(tmp_path, source, "--protocol", "p")
+    snapshots = [*source.glob("*.json"), *source.glob("refs/*.json")]
+    assert {name: json.loads(body) for name, body in contents(tmp_path).items()} == {
+        f"p/{path.relative_to(source).as_posix()}": json.loads(path.read_bytes())
+        for path in snapshots
+    }

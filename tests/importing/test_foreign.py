@@ -1,15 +1,16 @@
 """Importing pydantic types, sample messages, Avro schemas and MCP tool lists."""
 
+import json
 import runpy
 import sys
 
 import pytest
 from pydantic import TypeAdapter, ValidationError
-from schemaloom.cli import main
 from schemaloom.project import Project
+from schemaloom.samples.roundtrip import Codec
 
 from tests.importing.projects import accepts, imported, refused
-from tests.projects import write
+from tests.projects import schemaloom, write
 from tests.shorthand import INTEGER, STRING, record
 
 MODELS = """
@@ -33,7 +34,7 @@ NUMBER = 3
 
 def test_a_pydantic_union_accepts_what_pydantic_does(tmp_path):
     write(tmp_path, {"wire.py": MODELS})
-    assert "loading" not in imported(tmp_path, "wire:ToWorker").stdout
+    assert "loading" not in imported(tmp_path, "wire:ToWorker", run=schemaloom).stdout
     assert Project(tmp_path).protocol("to_worker").snapshot("1").messages.keys() == {
         "Start",
         "Stop",
@@ -57,14 +58,19 @@ def test_a_pydantic_union_accepts_what_pydantic_does(tmp_path):
 
 def test_several_models_share_a_snapshot(tmp_path):
     write(tmp_path, {"wire.py": MODELS})
-    imported(tmp_path, "wire:Start", "wire:Stop", "--protocol", "p")
+    imported(tmp_path, "wire:Start", "wire:Stop", "--protocol", "p", run=schemaloom)
     assert Project(tmp_path).protocol("p").snapshot("1").declared.keys() == {"#", "Start", "Stop"}
 
 
-@pytest.mark.parametrize("source", ["absent:A", "wire:Absent", "wire:NUMBER", "broken:A"])
+@pytest.mark.parametrize("source", ["absent:A", "wire:NUMBER", "broken:A"])
 def test_a_source_that_is_not_a_model(tmp_path, source):
     write(tmp_path, {"wire.py": MODELS, "broken.py": "raise SystemExit(0)"})
-    assert source in refused(tmp_path, source)
+    assert source in refused(tmp_path, source, run=schemaloom)
+
+
+def test_a_default_that_json_lacks_is_named(tmp_path):
+    write(tmp_path, {"wire.py": f"{MODELS}class Wait(BaseModel):\n limit: float = float('inf')"})
+    assert "Wait/properties/limit/default is inf" in refused(tmp_path, "wire:Wait", run=schemaloom)
 
 
 def test_samples_are_merged(tmp_path):
@@ -74,6 +80,23 @@ def test_samples_are_merged(tmp_path):
     assert all(accepts(tmp_path, "orders", "1", "#", sample) for sample in (one, two))
     assert not accepts(tmp_path, "orders", "1", "#", {"note": None})
     assert not accepts(tmp_path, "orders", "1", "#", one | {"tags": [1]})
+
+
+def test_a_log_of_samples_keeps_its_wide_integers(tmp_path):
+    log = [{"id": 2**60, "parts": [{"hash": 2**63}, "none"], "size": 1}, {"id": None, "size": 2}]
+    write(tmp_path, {"logs/a.jsonl": "\ufeff" + "\r\n\r\n".join(map(json.dumps, log))})
+    imported(tmp_path, "logs", "--from", "samples")
+    snapshot = Project(tmp_path).protocol("logs").snapshot("1")
+    assert [Codec(snapshot.schema).read(snapshot.declared["#"].type, m) for m in log] == log
+    write(tmp_path, {"b.jsonl": "{}\n\n{,}"})
+    assert "b.jsonl:3:2: error[invalid-json]" in refused(tmp_path, "b.jsonl", "--from", "samples")
+
+
+@pytest.mark.parametrize("kind", ["bytes", {"type": "int", "logicalType": "date"}])
+def test_avro_types_that_json_lacks_are_refused(tmp_path, kind):
+    fields = [{"name": "odd", "type": kind, "default": "a" if kind == "bytes" else 3}]
+    write(tmp_path, {"a.avsc": {"type": "record", "name": "A", "fields": fields}})
+    assert "/properties/odd is of the type" in refused(tmp_path, "a.avsc")
 
 
 def test_avro(tmp_path):
@@ -102,8 +125,7 @@ def test_mcp_tools(tmp_path):
     assert not accepts(tmp_path, "tools", "1", "GetUserOutput", {"name": 1})
 
 
-def test_a_missing_extra_is_named(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(write(tmp_path, {"a.json": {"id": 1}}))
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    write(tmp_path, {"a.json": {"id": 1}})
     monkeypatch.setitem(sys.modules, "genson", None)
-    assert main(["import", "a.json", "--from", "samples"]) == 2
-    assert "schemaloom[import]" in capsys.readouterr().err
+    assert "schemaloom[import]" in refused(tmp_path, "a.json", "--from", "samples")

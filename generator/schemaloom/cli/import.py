@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..findings import CommandError, Finding
-from ..importing import files, foreign, history, models, names
+from ..importing import files, foreign, history, messages, models, names
 from ..importing.incoming import Incoming
 from ..importing.links import Shelf
 from ..importing.store import Store
@@ -86,7 +86,7 @@ def _read(options: argparse.Namespace, notes: list[Finding]) -> tuple[str, list[
             raise CommandError(f"{source} is a folder, where a file is needed")
     shelf = Shelf(options.root, files.boundary_of(paths[0]))
     if kind == "samples":
-        return name, [foreign.from_samples(shelf, paths)]
+        return name, [messages.from_samples(shelf, paths)]
     if kind in foreign.CONVERTERS:
         return name, [foreign.converted(shelf, path, kind) for path in paths]
     return name, files.from_paths(shelf, paths, notes)

@@ -30,7 +30,7 @@ def from_file(shelf: Shelf, path: Path) -> Incoming:
         fix = "If it is a sample message, add `--from samples`."
         where = Location(shelf.label_of(path))
         raise InputError(Finding(where, "not-a-schema", "this has no schema keyword", fix))
-    version = stated_version(document.data) or split_version(path)[1]
+    version = stated_version(document) or split_version(path)[1]
     if is_openapi(document.data):
         document = schemas_only(document)
     return Incoming(version, document, shelf.open(path, document))
@@ -105,7 +105,7 @@ def _from_files(found: Sequence[Incoming]) -> list[Incoming]:
         raise CommandError(
             f"some files are versions, and these are not: {odd}. Name the ones to import"
         )
-    stated = {stated_version(incoming.document.data) for incoming in tops}
+    stated = {stated_version(incoming.document) for incoming in tops}
     return [_as_version(stated.pop() if len(stated) == 1 else None, found)]
 
 

@@ -1,14 +1,13 @@
-"""Sources that are not JSON Schema: sample messages, Avro schemas and MCP tool lists."""
+"""Avro schemas and MCP tool lists, which datamodel-code-generator turns into JSON Schema."""
 
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from ..findings import CommandError, Finding, InputError, Location
-from ..load.dialects import DRAFT2020
+from ..findings import Finding, InputError, Location
+from ..ir.values import pointer
 from ..load.documents import Document
-from ..load.protocols import data_files
 from .extras import optional
-from .incoming import Incoming, derived
+from .incoming import Incoming, derived, leaves
 from .links import Shelf
 from .names import split_version
 
@@ -16,17 +15,6 @@ CONVERTERS = {
     "avro": ("datamodel_code_generator.parser.avro", "convert_avro_schema_data"),
     "mcp-tools": ("datamodel_code_generator.parser.mcp", "convert_mcp_tools_to_jsonschema"),
 }
-
-
-def from_samples(shelf: Shelf, paths: Sequence[Path]) -> Incoming:
-    """datamodel-code-generator reads one sample with genson. Called directly, it takes many."""
-    builder = optional("genson").SchemaBuilder(schema_uri=DRAFT2020.uri)
-    files = [file for path in paths for file in (data_files(path) if path.is_dir() else [path])]
-    if not files:
-        raise CommandError(f"{shelf.label_of(paths[0])} holds no JSON or YAML file")
-    for file in files:
-        builder.add_object(Document.read(file, shelf.label_of(file)).data)
-    return Incoming(None, derived(shelf.label_of(paths[0]), builder.to_schema()))
 
 
 def converted(shelf: Shelf, path: Path, kind: str) -> Incoming:
@@ -38,4 +26,17 @@ def converted(shelf: Shelf, path: Path, kind: str) -> Incoming:
     except Exception as error:
         message = f"this cannot be read as {kind}: {error}"
         raise InputError(Finding(Location(document.label), "invalid-source", message)) from None
+    if kind == "avro":
+        _refuse_binary_types(document.label, data)
     return Incoming(split_version(path)[1], derived(document.label, data))
+
+
+def _refuse_binary_types(label: str, schema: Any) -> None:
+    """Avro's writers spell these in JSON in several ways, so any schema would be a guess."""
+    for (*path, key), value in leaves(schema):
+        is_bytes = (key, value) == ("format", "binary")
+        if is_bytes or key == "x-avro-logicalType" and value != "uuid":
+            kind = "bytes" if is_bytes else value
+            message = f"{pointer(path) or 'the root'} is of the type {kind}, which JSON lacks"
+            fix = "Give it the type that your JSON messages have, such as string or long."
+            raise InputError(Finding(Location(label), "invalid-source", message, fix))

@@ -62,11 +62,11 @@ def from_history(root: Path, path: Path, notes: list[Finding]) -> list[Incoming]
     if git.output(top, "rev-parse", "--is-shallow-repository").strip() == "true":
         raise CommandError("this clone has only part of the history. Run `git fetch --unshallow`")
 
-    dated = not any(stated_version(state.document.data) for _, state in states)
+    dated = not any(stated_version(state.document) for _, state in states)
     versions: dict[str, tuple[_Commit, Incoming]] = {}
     before = None
     for commit, state in states:
-        version = commit.date if dated else stated_version(state.document.data)
+        version = commit.date if dated else stated_version(state.document)
         where, content = Location(state.document.label), _content(state)
         if version is None:
             notes.append(_skipped(where, "it states no version"))

@@ -1,10 +1,11 @@
 """A snapshot on its way into a project."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..load.documents import Document
+from ..load.documents import DataPath, Document
 from .links import SourceFile
 
 
@@ -21,3 +22,12 @@ def derived(label: str, data: Any) -> Document:
     """JSON that is in no file yet. Findings count its lines, so its label says so."""
     text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
     return Document(f"{label.removesuffix(' (as imported)')} (as imported)", text)
+
+
+def leaves(data: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
+    """Each value that is not an object or an array."""
+    if not isinstance(data, dict | list):
+        yield path, data
+        return
+    for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+        yield from leaves(item, (*path, key))

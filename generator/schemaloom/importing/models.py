@@ -1,5 +1,6 @@
 """pydantic models and unions, as `module:name`."""
 
+import math
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -8,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..findings import CommandError
+from ..ir.values import pointer
 from ..load.dialects import DRAFT2020
 from .extras import optional
-from .incoming import Incoming, derived
+from .incoming import Incoming, derived, leaves
 
 
 def name_in(source: str) -> str:
@@ -33,6 +35,9 @@ def from_models(sources: Sequence[str]) -> Incoming:
         if list(schema) != ["$ref"] and definitions.setdefault(name_in(source), schema) != schema:
             raise CommandError(f"{source} has the name of another type. Give it an alias")
     data = {"$schema": DRAFT2020.uri, "$defs": dict(sorted(definitions.items()))}
+    for path, value in leaves(definitions):
+        if isinstance(value, float) and not math.isfinite(value):
+            raise CommandError(f"{pointer(path)[1:]} is {value}, which JSON cannot hold")
     return Incoming(None, derived(sources[0], data))
 
 

@@ -2,7 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
+
+from ..load.dialects import is_openapi
+from ..load.documents import DataPath, Document
 
 _VERSIONED = re.compile(
     r"(?:(.*?)[-_.])??([vr]?\d+(?:[.-]\d+)*(?:[-.]?(?:alpha|beta|rc|pre|dev)\.?\d*|[a-z])?)"
@@ -20,12 +22,20 @@ def split_version(path: Path) -> tuple[str, str | None]:
     return (found[1] or "", found[2]) if found else (stem, None)
 
 
-def stated_version(data: Any) -> str | None:
+def stated_version(document: Document) -> str | None:
+    data = document.data
     if not isinstance(data, dict):
         return None
-    info = data.get("info") if "openapi" in data else None
-    stated = (info if isinstance(info, dict) else data).get("version")
-    stated = data.get("api_version", stated)
+    path: DataPath = ("api_version" if "api_version" in data else "version",)
+    if path == ("version",) and is_openapi(data) and isinstance(data.get("info"), dict):
+        data, path = data["info"], ("info", "version")
+    stated = data.get(path[-1])
+    if isinstance(stated, float):
+        # As a number, version 1.10 would be version 1.1.
+        where = document.locate(path)
+        rest = document.text.split("\n", where.line - 1)[-1][where.column - 1 :]
+        if written := re.match(r"[^:]*:\s*(\d+\.\d+)", rest):
+            return written[1]
     return str(stated) if type(stated) in (str, int, float) else None
 
 

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from ..findings import InputError
 from ..load.documents import Document
 from .incoming import derived
+from .names import stated_version
 
 
 def schemas_only(document: Document) -> Document:
@@ -18,7 +19,8 @@ def schemas_only(document: Document) -> Document:
         raise InputError(document.error(("components",), "no-schemas", message, fix))
     kept = {key: data[key] for key in ("openapi", "jsonSchemaDialect") if key in data}
     if isinstance(info, dict):
-        kept["info"] = {key: info[key] for key in ("title", "version") if key in info}
+        about = {"title": info.get("title"), "version": stated_version(document)}
+        kept["info"] = {key: value for key, value in about.items() if value is not None}
     pending: list[Any] = [{"$ref": "#/components/schemas"}]
     seen: set[str] = set()
     while pending:

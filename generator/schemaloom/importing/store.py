@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..findings import CommandError, Finding, InputError, Location
 from ..ir.values import Value
+from ..load.dialects import is_openapi
 from ..load.documents import Document
 from ..load.nodes import SchemaGraph
 from ..load.protocols import ProtocolFiles, check_name, data_files, natural_order
@@ -94,6 +95,10 @@ class Store:
         """Whether in `refs/` each reference still leads to its file, in every version."""
         files = source.closure()
         if len(form.refs) < len(files) - 1:
+            return False
+        # Embedding takes only the schemas of an OpenAPI document, and not its servers and paths.
+        has_api = any(is_openapi(ref.data) for ref in form.refs.values())
+        if has_api and len({file.dialect for file in files}) == 1:
             return False
         refs = {**self._refs, **form.refs}
         try:
