@@ -1,4 +1,5 @@
 # Each hook always runs: pre-commit's file filters do not see a deleted file.
+# So each names its stages, or it would also run for a commit's message and after a checkout.
 - id: schemaloom-check
   name: schemaloom check
   description: Fails on drift, an edited release, an undecided change or a stale vendored copy.
@@ -6,6 +7,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: schemaloom-generate
   name: schemaloom generate
@@ -14,6 +17,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: schemaloom-vendor-check
   name: schemaloom vendor --check
@@ -22,3 +27,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -58,16 +58,18 @@ class Cache:
         return _fingerprint(input_paths(self._root))
 
 
-def input_paths(root: Path) -> Iterator[Path]:
+def input_paths(root: Path) -> Iterator[str]:
     """Every file and folder of a project that generation can read."""
-    yield from (root / name for name in SETTINGS_FILES)
+    yield from (str(root / name) for name in SETTINGS_FILES)
     for name in load_settings(root).inputs:
-        yield from _walk(root / name)
+        yield from _walk(str(root / name))
 
 
 def _generator() -> str:
     """Schemaloom's code and templates, and the version of Python and of each package."""
-    code = _fingerprint(path for top in (Path(__file__).parent, BUILT_IN) for path in _walk(top))
+    package = Path(__file__).parent
+    tops = [package] if BUILT_IN.is_relative_to(package) else [package, BUILT_IN]
+    code = _fingerprint(path for top in tops for path in _walk(str(top)))
     packages = [
         name
         for folder in sys.path
@@ -82,22 +84,26 @@ def _generator() -> str:
 _generator_at_start = cache(_generator)
 
 
-def _walk(path: Path, above: tuple[str, ...] = ()) -> Iterator[Path]:
+def _walk(path: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+    """Paths are text here, since making a Path of each would take longer than hashing it."""
     yield path
-    if path.is_dir() and (real := os.path.realpath(path)) not in above:
+    if os.path.isdir(path) and (real := os.path.realpath(path)) not in above:
         for name in sorted(os.listdir(path)):
             if name not in ("__pycache__", ".git"):
-                yield from _walk(path / name, (*above, real))
+                yield from _walk(os.path.join(path, name), (*above, real))
 
 
-def _fingerprint(paths: Iterator[Path]) -> str:
-    return digest(ascii([(str(path), _content(path)) for path in paths]).encode())
+def _fingerprint(paths: Iterator[str]) -> str:
+    return digest(ascii([(path, _content(path)) for path in paths]).encode())
 
 
-def _content(path: Path) -> str:
+def _content(path: str) -> str:
     try:
-        if not path.is_file():
-            return "folder" if path.is_dir() else "none"
-        return "huge" if path.stat().st_size > limits.FILE_BYTES else digest(path.read_bytes())
+        if not os.path.isfile(path):
+            return "folder" if os.path.isdir(path) else "link" if os.path.islink(path) else "none"
+        if os.path.getsize(path) > limits.FILE_BYTES:
+            return "huge"
+        with open(path, "rb", buffering=0) as file:
+            return digest(file.read())
     except OSError:
         return "unreadable"

@@ -1,18 +1,17 @@
 """Brings a project's output up to date, or says how it differs, doing no work twice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .cache import Cache, digest
-from .findings import Finding, InputError, Location, suggestion
+from .findings import Finding, InputError, Location
 from .load.settings import load_settings
 from .output.folders import Change, Folder, Wanted, compare, plain
 from .output.generated import FILES, known_folders, wanted_output
-from .targets import TARGETS
-from .targets.templates import BUILT_IN
+from .strays import ignored_files, stray_overrides
 
 if TYPE_CHECKING:
     from .project import Project
@@ -38,7 +37,8 @@ class Generation:
         if (saved := self.cache.get("remarks")) is not None:
             return [Finding(Location(*where), *rest) for where, *rest in saved]
         self.project.verify()
-        return [*self.project.warnings(), *self.project.undecided()]
+        ignored = ignored_files(self.root, self.settings)
+        return [*ignored, *self.project.warnings(), *self.project.undecided()]
 
     @cached_property
     def wanted(self) -> list[Wanted]:
@@ -47,7 +47,7 @@ class Generation:
 
     def verify(self) -> None:
         """Raises InputError with every fault in the inputs."""
-        faults = list(self._stray_overrides())
+        faults = list(stray_overrides(self.root, self.settings))
         try:
             self.project.verify()
         except InputError as error:
@@ -103,27 +103,6 @@ class Generation:
     def _results(self) -> dict[str, Any]:
         output = [(w.folder.label, w.folder.ledger, digests_of(w)) for w in self.wanted]
         return {"output": output, "remarks": [*map(astuple, self.remarks)]}
-
-    def _stray_overrides(self) -> Iterator[Finding]:
-        """An override with a wrong name would silently do nothing."""
-        if (label := self.settings.templates) is None:
-            return
-        known = {f"{target}/{name}" for target in TARGETS for name in _visible(BUILT_IN / target)}
-        for name in sorted(_visible(self.root / label) - known):
-            fix = suggestion(name, known) or "Name it <target>/<file>, as the built-in one is."
-            message = "no built-in template has this name, so it overrides nothing"
-            yield Finding(Location(f"{label}/{name}"), "unused-template", message, fix)
-
-
-def _visible(folder: Path) -> set[str]:
-    """The files under a folder, less what editors and Python leave there."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        path.as_posix()
-        for path in paths
-        if not path.name.endswith("~")
-        and not any(part.startswith((".", "#", "__pycache__")) for part in path.parts)
-    }
 
 
 def digests_of(wanted: Wanted) -> dict[str, str | None]:

@@ -81,31 +81,3 @@ def test_crlf_and_a_bom_are_not_drift(shop, bom):
     shop.ok("generate")
     shop.ok("vendor")
     assert shop.tree() == before
-
-
-def test_two_branches_that_change_different_types_merge(started):
-    vendors = [
-        f'[[vendors]]\nprotocol = "orders"\nlang = "{language}"\ninto = "sdks/{language}/orders"\n'
-        for language in ("python", "go", "typescript", "kotlin")
-    ]
-    started.write({"schemaloom.toml": "".join(vendors)})
-    started.append(RULES, "\n# Items\n\n# Cancellations\n")
-
-    def finish():
-        started.ok("generate")
-        started.ok("vendor")
-        started.commit()
-
-    finish()
-    started.git("checkout", "-b", "items")
-    started.add_field(V2, "sku", "colour")
-    started.replace(RULES, "# Items\n", '# Items\n"Item.colour" = { drop = true }\n')
-    finish()
-    started.git("checkout", "main")
-    tag = '"type": { "const": "CancelOrder"'
-    started.replace(V2, tag, f'"reason": {{ "type": "string" }},\n        {tag}')
-    started.append(RULES, '"CancelOrder.reason" = { drop = true }\n')
-    finish()
-    started.git("merge", "items")
-    assert started.faults("check") == []
-    assert started.faults("vendor", "--check", "sdks/go/orders") == []

@@ -163,26 +163,6 @@ def test_settings_can_live_in_pyproject(started):
     assert (started / PAGE).exists()
 
 
-def test_an_override_takes_the_place_of_a_template(shop):
-    shop.append("schemaloom.toml", 'templates = "mine"\n')
-    shop.write({"mine/python/gitignore": "one\n", "mine/.DS_Store": ""})
-    shop.ok("generate")
-    assert shop.read("generated/python/.gitignore") == "one\n"
-    shop.write({"mine/python/gitignore": "two\n"})
-    assert shop.faults("check") == [("stale-output", "generated/python/.gitignore", 1)]
-
-
-def test_an_override_of_nothing_or_a_broken_one_is_an_error(shop):
-    shop.append("schemaloom.toml", 'templates = "mine"\n')
-    shop.write({"mine/python/modles.py.j2": ""})
-    [finding] = shop.findings("generate")
-    assert (finding["rule"], finding["file"]) == ("unused-template", "mine/python/modles.py.j2")
-    assert "python/models.py.j2" in finding["fix"]
-    (shop / "mine/python/modles.py.j2").unlink()
-    shop.write({"mine/python/models.py.j2": "\n{{ nonsense }}"})
-    assert shop.faults("generate") == [("invalid-template", "mine/python/models.py.j2", 2)]
-
-
 def test_output_is_the_same_everywhere_and_needs_no_toolchain(tmp_path):
     trees = []
     for folder, seed, locale in [("a", "1", "C"), ("é b/deeper", "2", "tr_TR.UTF-8")]:

@@ -56,10 +56,8 @@ def test_an_annotation_is_one_escaped_line_with_a_path_from_the_repository(empty
     empty.write({"a,b/schema/p/1.json": '{\n "$ref": "#/100%"}'})
     empty.write({"a,b/schemaloom.toml": "targets = []"})
     lines = empty.run("check", "--format", "github", "-C", "a,b").out.splitlines()
-    assert lines == [
-        "::error file=a%2Cb/schema/p/1.json,line=2,col=2,title=dangling-ref::'#/100%25' leads nowhere",
-        "Found 1 error.",
-    ]
+    place = "file=a%2Cb/schema/p/1.json,line=2,col=2,title=dangling-ref"
+    assert lines == [f"::error {place}::'#/100%25' leads nowhere", "Found 1 error."]
 
 
 @pytest.mark.parametrize("style", ["text", "github"])
@@ -103,10 +101,18 @@ def test_a_terminal_sees_progress_and_then_a_clean_line(monkeypatch):
     assert last.startswith("Generating") and (blank, end) == (" " * len(last), "")
 
 
+def test_a_pipe_sees_no_progress(capsys, monkeypatch):
+    monkeypatch.setattr("threading.Thread", None)
+    with progress("Generating"):
+        pass
+    assert capsys.readouterr() == ("", "")
+
+
 def test_the_pre_commit_hooks_run(shop):
     shop.ok("vendor", "orders", "--lang", "python", "--into", "sdk")
     for hook in YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml"):
         assert hook["always_run"] and not hook["pass_filenames"]
+        assert "pre-commit" in hook["stages"] and "commit-msg" not in hook["stages"]
         program, *arguments = hook["entry"].split()
         assert program == "schemaloom"
         shop.ok(*arguments, *(["sdk"] if "--check" in arguments else []))

@@ -90,14 +90,14 @@ class Workspace:
             if ".git" not in path.parts
         }
 
-    def git(self, *arguments):
+    def git(self, *arguments, code=0):
         require("git")
         who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         env = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         done = subprocess.run(
             ["git", *who, *arguments], cwd=self.root, env=env, capture_output=True, text=True
         )
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
         return done.stdout
 
     def commit(self):

@@ -19,10 +19,11 @@ COMMANDS = {
     "check": "find drift, edited releases and undecided changes",
     "release": "freeze a draft by its digest",
     "vendor": "copy a self-contained binding into an SDK, or verify such a copy",
-    "schema": "print the JSON Schema of a settings or rule file, for editors",
     "diff": "show what changed between two schemas, and what happens to messages",
     "import": "make snapshots from schemas, OpenAPI, pydantic models, git history or samples",
     "replay": "run messages through a binding built with the real toolchain",
+    "schema": "print the JSON Schema of a settings or rule file, for editors",
+    "template": "list the built-in templates, or print one to override",
 }
 """Each is a module here with `configure(parser)` and `run(options) -> int`, imported on use.
 
@@ -44,8 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Passes over a snapshot recurse once for each reference in a chain of lists and unions.
     sys.setrecursionlimit(10_000)
+    parser = _parser(arguments)
+    if not arguments:
+        parser.print_help(sys.stderr)
+        return 2
     try:
-        code = guarded(_run, _parser(arguments).parse_args(arguments))
+        code = guarded(_run, parser.parse_args(arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED

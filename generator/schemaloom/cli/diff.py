@@ -10,9 +10,9 @@ from ..comparisons import Comparison, comparisons
 from ..convert import describe
 from ..findings import CommandError
 from ..markdown_text import text
-from ..output.folders import Change, Folder
-from ..output.write import commit
-from .report import count, printable, report
+from ..output.folders import Folder
+from ..output.write import commit, exclusively
+from .report import count, printable, progress, report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,10 +39,10 @@ examples:
 
 
 def run(options: argparse.Namespace) -> int:
-    found = comparisons(options.root, options.old, options.new)
     if options.write_rules:
-        _write_rules(found)
-        found = comparisons(options.root, options.old, options.new)
+        with exclusively():
+            _write_rules(_compared(options))
+    found = _compared(options)
     if options.format == "json":
         print(json.dumps({"steps": list(map(_as_data, found))}, indent=2))
     elif options.format == "github":
@@ -51,6 +51,11 @@ def run(options: argparse.Namespace) -> int:
         show = _as_markdown if options.format == "markdown" else _as_text
         print(printable("\n\n".join(map(show, found))))
     return int(any(c.rejected[0] if c.rejected else c.report.undecided() for c in found))
+
+
+def _compared(options: argparse.Namespace) -> list[Comparison]:
+    with progress("Comparing"):
+        return comparisons(options.root, options.old, options.new)
 
 
 def _containment(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
@@ -90,31 +95,27 @@ def _as_data(comparison: Comparison) -> dict[str, Any]:
 
 
 def _write_rules(found: Sequence[Comparison]) -> None:
-    changes = []
+    changes, notes = [], []
     for comparison in found:
         step, path = comparison.report, comparison.rules_path
         if path is None:
             raise CommandError("--write-rules needs two versions of one of the project's protocols")
         undecided = [change for change in step.changes if change.undecided]
         ruled = [change for change in undecided if change.id in step.rules.rules]
-        for change in ruled:
-            print(
-                printable(f"{change.id} has a rule already: add `refuse` to it."), file=sys.stderr
-            )
-        if lines := [
-            step.refusal_line(change) + "\n" for change in undecided if change not in ruled
-        ]:
-            old = path.read_bytes() if path.exists() else None
-            # They go first: after a [table] heading, TOML would read them as part of that table.
-            kept = step.rules.file.text
-            tables = any(line.lstrip().startswith("[") for line in kept.split("\n"))
-            parts = ["".join(lines), kept] if tables else [kept.rstrip("\n") + "\n", "".join(lines)]
-            new = "\n".join(part for part in parts if part.strip())
-            label = step.rules.file.label
-            changes.append(
-                Change(
-                    Folder(path.parent, label.rpartition("/")[0], ""), path.name, old, new.encode()
-                )
-            )
-            print(printable(f"Added {count(lines, 'rule')} to {label}."), file=sys.stderr)
+        notes += [f"{change.id} has a rule already: add `refuse` to it." for change in ruled]
+        if lines := [step.refusal_line(change) for change in undecided if change not in ruled]:
+            file = step.rules.file
+            folder = Folder(path.parent, file.label.rpartition("/")[0], "")
+            changes.append(folder.edit(path.name, _with_rules(file.text, lines)))
+            notes.append(f"Added {count(lines, 'rule')} to {file.label}.")
     commit(changes)
+    for note in notes:
+        print(printable(note), file=sys.stderr)
+
+
+def _with_rules(kept: str, lines: Sequence[str]) -> str:
+    parts = [kept.rstrip("\n"), "\n".join(lines)]
+    # After a [table] heading, TOML would read the new lines as part of that table.
+    if any(line.lstrip().startswith("[") for line in kept.split("\n")):
+        parts.reverse()
+    return "\n".join(f"{part}\n" for part in parts if part.strip())

@@ -1,6 +1,7 @@
 """`schemaloom generate`."""
 
 import argparse
+import os
 import sys
 import time
 from contextlib import suppress
@@ -53,18 +54,19 @@ def _watch(options: argparse.Namespace) -> int:
         if (now := _state(options.root)) != seen:
             seen = now
             guarded(_generate, options)
+            sys.stdout.flush()
             print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
         time.sleep(_POLL_SECONDS)
 
 
-def _state(root: Path) -> list[tuple[Path, int, int, int]]:
+def _state(root: Path) -> list[tuple[str, int, int, int]]:
     """Enough to notice a change. Files may come and go, and settings be broken, mid-edit."""
-    paths = [root / name for name in SETTINGS_FILES]
+    paths = [str(root / name) for name in SETTINGS_FILES]
     with suppress(InputError, OSError):
         paths = list(input_paths(root))
     state = []
     for path in paths:
         with suppress(OSError):
-            status = path.stat()
+            status = os.stat(path)
             state.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
     return state

@@ -27,6 +27,8 @@ example:
 
 def run(options: argparse.Namespace) -> int:
     root = Path(options.folder)
+    if root.is_file():
+        raise CommandError(f"{options.folder} is a file, where a folder is needed")
     folder = Folder.at(root, load_settings(root).schema, "")
     changes = [
         Change(folder, path.relative_to(_STARTER).as_posix(), None, plain(path.read_bytes()))
@@ -39,4 +41,5 @@ def run(options: argparse.Namespace) -> int:
                 raise CommandError(f"{folder.label_of(name)} exists already. Nothing was written")
         commit(changes)
     lines = [f"Wrote {(root / change.label).as_posix()}" for change in changes]
-    return report(options, [], "\n".join([*lines, "Next, run `schemaloom generate`."]))
+    where = "" if root == Path() else f" in {root.as_posix()}"
+    return report(options, [], "\n".join([*lines, f"Next, run `schemaloom generate`{where}."]))

@@ -74,7 +74,7 @@ def _check(options: argparse.Namespace) -> int:
 
 def _asked_for(options: argparse.Namespace, generation: Generation, listed: list[Vendor]) -> Vendor:
     """What is not given comes from the settings' entry for that folder, or else the old copy."""
-    if options.lang is None or options.into is None:
+    if not (options.lang and options.into):
         raise CommandError("vendoring a protocol needs --lang and --into")
     folder = folder_given(options.root, options.into)
     if source := generation.settings.input_around(options.root, folder.path):

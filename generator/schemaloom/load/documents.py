@@ -14,6 +14,7 @@ from ..findings import Finding, InputError, Location
 
 DataPath = tuple[str | int, ...]
 SUFFIXES = (".json", ".yaml", ".yml")
+CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 _GAP = re.compile(r"[\s,:]*")
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")\s*(:)?|[\[\]{}]')
@@ -38,6 +39,14 @@ def read_text(path: Path, label: str) -> str:
 
 def location_at(label: str, text: str, offset: int) -> Location:
     return Location(label, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+
+
+def syntax_error(text: str, finding: Finding) -> InputError:
+    """A parser's complaint, unless the real cause is an unfinished merge."""
+    if marker := re.search(f"^{CONFLICT_MARKERS[0]} ", text, re.MULTILINE):
+        where = location_at(finding.location.path, text, marker.start())
+        finding = Finding(where, finding.rule, "the file has a merge conflict", "Resolve it.")
+    return InputError(finding)
 
 
 class Document:
@@ -108,7 +117,7 @@ class Document:
             where = Location(self.label, error.lineno, error.colno)
             message = error.msg if self.text.strip() else "the file is empty"
             fix = "JSON has no comments, single quotes or trailing commas."
-            raise InputError(Finding(where, "invalid-json", message, fix)) from None
+            raise syntax_error(self.text, Finding(where, "invalid-json", message, fix)) from None
         except RecursionError:
             raise InputError(too_deep(Location(self.label))) from None
         except ValueError:

@@ -120,8 +120,13 @@ def check_name(name: str, where: Location) -> None:
 
 def find_protocols(root: Path, schema_folder: str) -> dict[str, ProtocolFiles]:
     folder = root / schema_folder
-    names = sorted(p.name for p in folder.glob("*") if p.is_dir() and not p.name.startswith("."))
+    names = sorted(
+        p.name for p in folder.glob("*") if p.is_dir() and not p.name.startswith((".", "__"))
+    )
     if not names:
         fix = f"Add {schema_folder}/<protocol>/<version>.json, or run `schemaloom init`."
+        if loose := data_files(folder):
+            place = f"{schema_folder}/{loose[0].stem}/1{loose[0].suffix}"
+            fix = f"Each protocol has a folder. Move {loose[0].name} to {place}."
         raise InputError(Finding(Location(schema_folder), "no-snapshots", "has no protocol", fix))
     return {name: ProtocolFiles(folder / name, f"{schema_folder}/{name}") for name in names}

@@ -1,5 +1,6 @@
 """A project's settings: `schemaloom.toml`, or `[tool.schemaloom]` in `pyproject.toml`."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,6 +71,17 @@ def _shared_settings(root: Path) -> TomlFile | None:
     )
 
 
+def _respell_paths(table: dict[str, Any], file: TomlFile, at: DataPath) -> None:
+    """Makes each path in one table mean the same on every system."""
+    for key in sorted(table.keys() & {"schema", "output", "templates", "into"}):
+        if table[key].startswith("~"):
+            message = "a path is relative to the project, and `~` is not expanded"
+            raise InputError(file.error((*at, key), "invalid-setting", message))
+        table[key] = posixpath.normpath(table[key].replace("\\", "/"))
+    if "pin_in" in table:
+        table["pin_in"] = [place.replace("\\", "/") for place in table["pin_in"]]
+
+
 def load_settings(root: Path) -> Settings:
     sources: list[tuple[TomlFile, tuple[str, ...]]] = []
     if (own := root / "schemaloom.toml").exists():
@@ -84,10 +96,15 @@ def load_settings(root: Path) -> Settings:
         raise InputError(file.error(under, "invalid-setting", message, "Keep one of the two."))
     table = file.validated("settings", "invalid-setting", under)
     own_keys = Settings.__dataclass_fields__
+    by_target = {key: value for key, value in table.items() if key not in own_keys}
+    _respell_paths(table, file, under)
+    for name, options in by_target.items():
+        _respell_paths(options, file, (*under, name))
+    for index, vendor in enumerate(table.get("vendors", ())):
+        _respell_paths(vendor, file, (*under, "vendors", index))
     values: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value
         for key, value in table.items()
         if key in own_keys
     }
-    by_target = {key: value for key, value in table.items() if key not in own_keys}
     return Settings(**values, by_target=by_target, file=file, under=under)

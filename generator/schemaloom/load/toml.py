@@ -4,17 +4,26 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 from ..findings import Finding, InputError, Location, suggestion
-from .documents import DataPath, read_text, too_deep
+from .documents import DataPath, read_text, syntax_error, too_deep
 
 SCHEMAS = Path(__file__).with_name("schemas")
 
 _PART = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*+"|'[^']*')"""
 _KEY_LINE = re.compile(rf"\s*(\[{{0,2}})\s*({_PART}(?:\s*\.\s*{_PART})*)\s*[=\]]")
+_KINDS = {
+    "array": "a list in [ ]",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "number": "a number",
+    "object": "a table",
+    "string": "text in quotes",
+}
 
 
 class TomlFile:
@@ -30,7 +39,7 @@ class TomlFile:
             location = Location(label, *numbers[:2]) if message else Location(label)
             if message.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
                 message = "this key is given twice"
-            raise InputError(Finding(location, "invalid-toml", message or where)) from None
+            raise syntax_error(text, Finding(location, "invalid-toml", message or where)) from None
 
     @classmethod
     def read(cls, path: Path, label: str) -> "TomlFile":
@@ -60,15 +69,19 @@ class TomlFile:
 
     def _explain(self, error: Any, schema: Any, rule: str, under: DataPath) -> Iterator[Finding]:
         path = (*under, *error.instance_path)
-        if unknown := getattr(error.kind, "unexpected", None):
-            for step in error.schema_path[:-1]:
-                schema = schema[step]
-            known = sorted(schema.get("properties", {}))
-            for key in unknown:
+        part = reduce(getitem, error.schema_path[:-1], schema)
+        name = ".".join(step for step in path if isinstance(step, str)) or "the file"
+        if error.schema_path[-1] == "additionalProperties":
+            known = sorted(part.get("properties", {}))
+            for key in error.kind.unexpected:
                 fix = suggestion(key, known) or f"The keys here are: {', '.join(known)}."
+                if key in schema.get("properties", {}):
+                    fix = "Move it above this table's heading: below, TOML puts it in the table."
                 yield self.error((*path, key), "unknown-key", f"unknown key {key!r}", fix)
+        elif error.schema_path[-1] == "type":
+            yield self.error(path, rule, f"{name} must be {_in_words(part)}")
         else:
-            yield self.error(path, rule, f"{'.'.join(map(str, path))}: {error.message}")
+            yield self.error(path, rule, f"{name}: {error.message}", part.get("description", ""))
 
     @cached_property
     def _lines(self) -> dict[DataPath, Location]:
@@ -86,6 +99,13 @@ class TomlFile:
             for end in range(1, len(path) + 1):
                 found.setdefault(path[:end], Location(self.label, number, match.start(2) + 1))
         return found
+
+
+def _in_words(schema: Any) -> str:
+    if schema["type"] == "array" and schema["items"].get("type") == "object":
+        return "a list of tables, each under a [[heading]] or in { }"
+    kinds = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
+    return ", or ".join(_KINDS[kind] for kind in kinds)
 
 
 def _date_as_text(value: Any) -> str:

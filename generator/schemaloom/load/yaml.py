@@ -8,7 +8,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from .. import limits
 from ..findings import Finding, InputError, Location
-from .documents import DataPath, duplicate_key, too_deep
+from .documents import DataPath, duplicate_key, syntax_error, too_deep
 
 _TAG = "tag:yaml.org,2002:"
 
@@ -22,7 +22,7 @@ def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
         return Location(label, mark.line + 1, mark.column + 1) if mark else Location(label)
 
     def invalid(mark: Any, message: str) -> InputError:
-        return InputError(Finding(at(mark), "invalid-yaml", message))
+        return syntax_error(text, Finding(at(mark), "invalid-yaml", message))
 
     def build(node: Any, path: DataPath) -> Any:
         nonlocal count

@@ -53,6 +53,13 @@ class Folder:
             raise InputError(linked(self.label_of(name)))
         return plain(path.read_bytes()) if path.is_file() else None
 
+    def edit(self, name: str, text: str) -> "Change":
+        """New text for a file that people edit too, with the line ends that it has."""
+        old = self.read(name)
+        if old is not None and b"\r\n" in (self.path / name).read_bytes():
+            text = text.replace("\n", "\r\n")
+        return Change(self, name, old, text.encode())
+
 
 @dataclass(frozen=True)
 class Wanted:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..findings import InputError
 from ..load.settings import Settings
 from .folders import Folder, Wanted
-from .ledger import ledger_text
+from .ledger import ledger_text, stays_inside
 
 FILES = ".schemaloom-files"
 FOLDERS = ".schemaloom-folders"
@@ -24,7 +24,7 @@ def wanted_output(
     owners: dict[Path, str] = {}
     for target, files in generated.items():
         folder = Folder.at(root, settings.folder_of(target), FILES)
-        _refuse_inputs(root, settings, target, folder)
+        _refuse_unfit(root, settings, target, folder)
         for name in files:
             if (owner := owners.setdefault(folder.path / name, target)) != target:
                 message = f"{owner} and {target} would both write {folder.label_of(name)}"
@@ -57,8 +57,13 @@ def _list(heading: str, paths: Iterable[str]) -> bytes:
     return ledger_text(heading, dict.fromkeys(paths, ()))
 
 
-def _refuse_inputs(root: Path, settings: Settings, target: str, folder: Folder) -> None:
+def _refuse_unfit(root: Path, settings: Settings, target: str, folder: Folder) -> None:
     if source := settings.input_around(root, folder.path):
-        key = (target, "output") if "output" in settings.by_target.get(target, {}) else ("output",)
-        message = f"the output folder {folder.label} is inside {source}, which is input"
-        raise InputError(settings.error(key, message, "Choose another folder."))
+        fault = f"is inside {source}, which is input"
+    elif root in folder.path.parents and not stays_inside(folder.path.relative_to(root).as_posix()):
+        fault = "is inside .git, or has a character that some systems forbid"
+    else:
+        return
+    key = (target, "output") if "output" in settings.by_target.get(target, {}) else ("output",)
+    message = f"the output folder {folder.label} {fault}"
+    raise InputError(settings.error(key, message, "Choose another folder."))

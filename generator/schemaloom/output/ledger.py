@@ -7,14 +7,14 @@ joined are a ledger, which is how one can claim old and new files while a run is
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import realpath
+from os.path import normcase, realpath
 from pathlib import Path
 
 from ..findings import Finding, InputError, Location
-from ..load.documents import read_text
+from ..load.documents import CONFLICT_MARKERS, read_text
 
-_SKIPPED = ("#", "<<<<<<<", "|||||||", "=======", ">>>>>>>")
-"""Comments and conflict markers: both sides of an unresolved merge were written by Schemaloom."""
+_SKIPPED = ("#", *CONFLICT_MARKERS)
+"""Both sides of an unresolved merge were written by Schemaloom."""
 _UNSAFE = re.compile(r"[\x00-\x1f\\:]|(^|/)(\.{0,2}|\.git)(/|$)", re.IGNORECASE)
 
 
@@ -61,7 +61,7 @@ def stays_inside(path: str) -> bool:
 
 def is_linked(path: Path) -> bool:
     """Whether an absolute path is, or passes through, a symbolic link."""
-    return path.is_symlink() or Path(realpath(path)) != path
+    return path.is_symlink() or normcase(realpath(path)) != normcase(path)
 
 
 def outside(path: str, location: Location, fix: str) -> Finding:

@@ -43,7 +43,7 @@ def apply(difference: Difference, folders: Iterable[Folder]) -> None:
 def commit(changes: Sequence[Change]) -> None:
     """All of the changes, in order, or none of them. Only renames follow the first one."""
     staging: dict[Path, Path] = {}
-    begun: list[tuple[Path, Path]] = []
+    begun: list[tuple[Change, Path]] = []
     made = {p for change in changes for p in change.path.parents if not p.exists()}
     try:
         staged = []
@@ -54,7 +54,7 @@ def commit(changes: Sequence[Change]) -> None:
                 (staging[home] / ".gitignore").write_bytes(b"*\n")
             staged.append(_stage(change, staging[home] / str(number)))
         for change, (new, backup) in zip(changes, staged, strict=True):
-            begun.append((change.path, backup))
+            begun.append((change, backup))
             if change.new is None:
                 change.path.unlink(missing_ok=True)
             else:
@@ -83,13 +83,13 @@ def _stage(change: Change, place: Path) -> tuple[Path, Path]:
     return place, backup
 
 
-def _undo(begun: Sequence[tuple[Path, Path]]) -> None:
-    for path, backup in reversed(begun):
+def _undo(begun: Sequence[tuple[Change, Path]]) -> None:
+    for change, backup in reversed(begun):
         with suppress(OSError):
-            if backup.exists():
-                os.replace(backup, path)
+            if change.old is None:
+                change.path.unlink()
             else:
-                path.unlink()
+                os.replace(backup, change.path)
 
 
 def _emptied(change: Change) -> list[Path]:

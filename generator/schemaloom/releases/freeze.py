@@ -33,7 +33,7 @@ def freeze(root: Path, protocol: Protocol, version: str, following: str | None) 
                 raise InputError(*undecided)
             text = file.text.rstrip("\n") + "\n" + content.release().text(version)
             releases_in(TomlFile(file.label, text))
-            changes.append(Change(folder, FILE, folder.read(FILE), text.encode()))
+            changes.append(folder.edit(FILE, text))
         elif release.digest != content.digest:
             raise InputError(edited_release(root, files, version, release))
         commit(changes)

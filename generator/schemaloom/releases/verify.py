@@ -17,16 +17,20 @@ from .edits import edited_release
 def broken_releases(root: Path, settings: Settings) -> Iterator[Finding]:
     """Compares each released snapshot with its digest."""
     for files in find_protocols(root, settings.schema).values():
-        try:
-            file = releases_file(files)
-            for version, release in releases_in(file).items():
-                if version not in files.versions:
-                    where = file.locate(("releases", version))
-                    yield _removed(where, f"{files.name} {version} was released, and is gone")
-                elif Content.of(files, version).digest != release.digest:
-                    yield edited_release(root, files, version, release)
-        except InputError as error:
-            yield from error.findings
+        yield from broken_in(root, files)
+
+
+def broken_in(root: Path, files: ProtocolFiles) -> Iterator[Finding]:
+    try:
+        file = releases_file(files)
+        for version, release in releases_in(file).items():
+            if version not in files.versions:
+                where = file.locate(("releases", version))
+                yield _removed(where, f"{files.name} {version} was released, and is gone")
+            elif Content.of(files, version).digest != release.digest:
+                yield edited_release(root, files, version, release)
+    except InputError as error:
+        yield from error.findings
 
 
 def broken_since(root: Path, settings: Settings, ref: str) -> Iterator[Finding]:

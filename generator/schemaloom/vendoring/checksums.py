@@ -8,6 +8,7 @@ from hashlib import blake2b
 from os.path import commonprefix
 
 from ..findings import Finding, Location
+from ..load.documents import CONFLICT_MARKERS
 from ..output.folders import Folder, plain
 from ..output.ledger import ledger_text
 from .manifest import REFRESH
@@ -34,10 +35,20 @@ def tampering(folder: Folder) -> Iterator[Finding]:
         label = folder.label_of(name)
         if (content := folder.read(name)) is None:
             yield Finding(Location(label), "missing-vendor", "this file is missing", REFRESH)
+        elif _is_unmerged(content, options):
+            yield Finding(Location(label), "stale-vendor", "this file has a conflict", REFRESH)
         elif (found := _checksums(content)) not in options:
             line = min(len(commonprefix([found, options[-1]])) + 1, len(found))
             fix = "Make the change in the schema's project. `schemaloom vendor --force` undoes it."
             yield Finding(Location(label, line), "edited-vendor", "this copy was edited", fix)
+
+
+def _is_unmerged(content: bytes, options: list[list[str]]) -> bool:
+    """Whether git left conflict markers here, with nothing but our own lines around them."""
+    markers = tuple(marker.encode() for marker in CONFLICT_MARKERS)
+    lines = content.split(b"\n")
+    rest = [line for line in lines if not line.startswith(markers)]
+    return len(rest) < len(lines) and set(_checksums(b"\n".join(rest))) <= set().union(*options)
 
 
 def _checksums(content: bytes) -> list[str]:
