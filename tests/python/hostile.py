@@ -70,16 +70,6 @@ SHAPES = {
             "items": False,
         },
         "Nest": {"anyOf": [INTEGER, {"type": "array", "items": ref("Nest")}]},
-        "Ping": {"type": "object", "additionalProperties": ref("Pong") | {"maxItems": 3}},
-        "Pong": {
-            "type": "array",
-            "prefixItems": [
-                {"const": "'\"\\"},
-                ref("Ping"),
-                {"type": "array", "items": ref("Pong")},
-            ],
-            "items": ref("Pong"),
-        },
         "Chain": record({"next": ref("Chain"), "at": MOMENT}),
         "Tangle": {
             "oneOf": [
@@ -90,8 +80,34 @@ SHAPES = {
         "Letters": {"type": "string", "pattern": "^\\p{L}+$"},
     }
 }
+KNOTS = {
+    "Ping": {"type": "object", "additionalProperties": ref("Pong") | {"maxItems": 3}},
+    "Pong": {
+        "type": "array",
+        "prefixItems": [{"const": "'\"\\"}, {"type": "array", "items": ref("Ping")}],
+        "items": ref("Pong"),
+    },
+}
+
+
+def _chain(**more):
+    return record({"next": ref("Chain"), **more})
+
+
+def _long(word):
+    """Every kind of statement, with names and values that end near the end of a line."""
+    choice = {"enum": [word, "b"], "default": word}
+    fields = {"type": {"const": word, "default": word}, word: INTEGER, "choice": choice}
+    return {f"T{word}": record(fields), f"S{word}": STRING | {"maxLength": 3}}
+
+
+LONG = {key: body for n in (66, 74, 80, 90) for key, body in _long("w" * n).items()}
 
 FILES = {
+    "schema/knots/1.json": {"$defs": {"Chain": _chain()}},
+    "schema/knots/2.json": {
+        "$defs": {"Chain": _chain(size=INTEGER | {"default": 0})} | KNOTS | LONG
+    },
     "schema/class/1.0-é.json": _names(),
     "schema/class/2.json": {"$defs": {"Fields": record({}), "Members": {"enum": NAMES[:3]}}},
     "schema/shapes/1.json": SHAPES,
@@ -102,6 +118,7 @@ header = {json.dumps(HEADER)}
 class = "all"
 [python.styles]
 class = ["typeddict", "dataclass"]
+knots = ["typeddict"]
 shapes = ["typeddict", "dataclass", "msgspec"]
 supervisor = ["typeddict", "dataclass", "msgspec"]
 """

@@ -170,21 +170,6 @@ def test_what_json_lacks_is_invalid(shapes, value):
             shapes.Layout.model_validate({key: value})
 
 
-@pytest.mark.parametrize("name", ["Chain", "Tangle", "Layout"])
-def test_depth_is_limited_exactly(shapes, load, name):
-    codec, tree = load("shapes.codec"), {}
-    for _ in range(127):
-        tree = {"next": tree}
-    value = codec.decode(shapes.TYPES[name], tree)
-    assert codec.encode(value) == json.loads(codec.encode_json(value)) == tree
-    endless = {}
-    endless.update(next=endless, again=endless)
-    for deeper in ({"next": tree}, endless):
-        with pytest.raises(load("shapes").DecodeError) as error:
-            codec.decode(shapes.TYPES[name], deeper)
-        assert (error.value.kind, error.value.path) == ("range", "")
-
-
 def test_durations(load):
     codec = load("supervisor.codec")
     spans = {"P400DT90.5S": timedelta(400, 90.5), "-PT90S": timedelta(seconds=-90)}

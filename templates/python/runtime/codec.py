@@ -1,10 +1,12 @@
 """Between typed values, plain trees and JSON text."""
 
+import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pydantic_core
+from pydantic import VERSION
 from pydantic_core import PydanticCustomError, ValidationError
 from pydantic_core import core_schema as cs
 
@@ -19,6 +21,10 @@ if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
 T = TypeVar("T")
+
+# A vendored copy has no metadata to demand this, and older ones lose some JSON keys.
+if [*map(int, re.findall("[0-9]+", VERSION)[:3])] < [2, 14, 2]:
+    raise ImportError(f"these models need pydantic 2.14.2 or later, not {VERSION}")
 
 
 class Codec:

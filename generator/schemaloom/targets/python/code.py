@@ -10,6 +10,8 @@ from typing import Any
 from ..layout import Doc, Group, Indent, Line, bracketed, lay_out, width_of
 from .escapes import INDENT, WIDTH, string
 
+_LEAST_ROOM = 8
+
 
 def call(name: str, *arguments: Doc) -> Doc:
     return bracketed(f"{name}(", arguments, ")")
@@ -70,8 +72,14 @@ def printed(doc: Doc, depth: int = 0) -> str:
 def bound(start: str, value: Doc, depth: int = 0) -> str:
     """A statement that ends in a value, such as `x = 1` or `return 1`."""
     text = printed([start, value], depth)
-    if not fits(text.partition("\n")[0], depth):
-        inner = printed(value, depth + 1)
-        if fits(inner.partition("\n")[0], depth + 1):
-            return f"{start}(\n{INDENT * (depth + 1)}{inner}\n{INDENT * depth})"
-    return text
+    if fits(text.partition("\n")[0], depth):
+        return text
+    if not fits(start + " " * _LEAST_ROOM, depth):
+        # No layout helps a name this long, and black would split even its annotation.
+        return f"{text}  # fmt: skip"
+    inner = printed(value, depth + 1)
+    # black leaves a lone literal where it is, unless moving it helps.
+    stays = ":" not in start and inner[-1] in "'\"" or "\n" in inner
+    if stays and not fits(inner.partition("\n")[0], depth + 1):
+        return text
+    return f"{start}(\n{INDENT * (depth + 1)}{inner}\n{INDENT * depth})"

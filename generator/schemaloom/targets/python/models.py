@@ -153,7 +153,10 @@ class Models:
             return line
         # Only `Annotated` gives a long field a place to split that black keeps.
         split = self._hints.doc(hint if hint.marks else keyed, broken=True)
-        return code.printed([name, ": ", split, ending], 1)
+        if not isinstance(default, str) or not default:
+            return code.printed([name, ": ", split, ending], 1)
+        annotation = code.printed([name, ": ", split], 1).removesuffix("]")
+        return annotation + code.bound("] = ", default, 1)
 
     def _default(self, shape: ir.Type, default: Value) -> Doc:
         schema, data = self._binding.schema, default.data

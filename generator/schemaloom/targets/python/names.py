@@ -22,7 +22,7 @@ _FIELD_NAMES = frozenset(
     " model_parametrized_name model_post_init model_rebuild model_validate model_validate_json"
     " model_validate_strings".split()
 )
-_LONGEST_PRIVATE = 48
+_LONGEST_PRIVATE, _LONGEST_WORD = 48, 24
 
 
 def _type(text: str) -> str:
@@ -43,7 +43,7 @@ def private(text: str) -> str:
     words = naming.snake(text).split("_")
     while len(words) > 2 and len("_".join(words)) > _LONGEST_PRIVATE:
         del words[len(words) // 2]
-    return identifier(f"_{'_'.join(words)}", "")
+    return identifier(f"_{'_'.join(word[:_LONGEST_WORD] for word in words)}", "")
 
 
 class Names:

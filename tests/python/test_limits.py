@@ -1,0 +1,92 @@
+"""Messages that are too deep, too large or endless get a quick error."""
+
+import json
+import tracemalloc
+
+import msgpack
+import pytest
+from pydantic_core import PydanticSerializationError
+
+
+@pytest.fixture
+def shapes(load):
+    return load("shapes.models")
+
+
+@pytest.fixture
+def fault(load):
+    """The kind and pointer of the DecodeError that a call raises."""
+
+    def fault(function, *arguments):
+        with pytest.raises(load("shapes").DecodeError) as error:
+            function(*arguments)
+        return error.value.kind, error.value.path
+
+    return fault
+
+
+def chain(depth, **end):
+    tree = end
+    for _ in range(depth - 1):
+        tree = {"next": tree}
+    return tree
+
+
+def endless():
+    tree = {}
+    tree.update(next=tree, again=tree)
+    return tree
+
+
+@pytest.mark.parametrize("name", ["Chain", "Tangle", "Layout"])
+def test_the_depth_of_a_tree_is_limited_exactly(shapes, load, fault, name):
+    codec, tree = load("shapes.codec"), chain(128)
+    value = codec.decode(shapes.TYPES[name], tree)
+    assert codec.encode(value) == json.loads(codec.encode_json(value)) == tree
+    for deeper in (chain(129), chain(100_000), endless()):
+        assert fault(codec.decode, shapes.TYPES[name], deeper) == ("range", "")
+
+
+@pytest.mark.parametrize("name", ["Chain", "Layout"])
+def test_so_is_that_of_json_and_messagepack(shapes, load, fault, name):
+    codec, packing, model = load("shapes.codec"), load("shapes.msgpack"), shapes.TYPES[name]
+    spellings = {
+        codec.decode_json: lambda n: '{"next":' * n + "{}" + "}" * n,
+        packing.decode_msgpack: lambda n: b"\x81\xa4next" * n + b"\x80",
+    }
+    for decode, spell in spellings.items():
+        value = decode(model, spell(127))
+        assert msgpack.unpackb(packing.encode_msgpack(value)) == chain(128)
+        for levels in (128, 300, 100_000):
+            assert fault(decode, model, spell(levels)) == ("range", "")
+
+
+def test_and_that_of_a_conversion(load, fault):
+    convert = load("knots.convert").convert
+    assert convert(chain(128, size=0), "2", "1", "Chain").message == chain(128)
+    for deeper in (chain(129), chain(100_000), endless()):
+        assert fault(convert, deeper, "2", "1", "Chain") == ("range", "")
+
+
+def test_a_model_that_holds_itself_cannot_be_written(shapes, load):
+    link = shapes.Chain()
+    link.next = link
+    for encode in (load("shapes.codec").encode, load("shapes.codec").encode_json):
+        with pytest.raises(PydanticSerializationError, match="more than 128"):
+            encode(link)
+
+
+@pytest.mark.parametrize("header", [b"\xdd", b"\xdf", b"\xdb", b"\xc6"])
+def test_a_claimed_length_allocates_nothing(shapes, load, fault, header):
+    decode = load("shapes.msgpack").decode_msgpack
+    tracemalloc.start()
+    try:
+        assert fault(decode, shapes.Box, header + b"\x7f\xff\xff\xff") == ("invalid", "")
+        assert tracemalloc.get_traced_memory()[1] < 100_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_nested_untagged_unions_are_not_exponential(shapes, load, fault):
+    """Each level could be either branch, so trying both would take 2^127 steps."""
+    assert fault(load("shapes.codec").decode, shapes.Tangle, chain(128, a=True))[0] == "invalid"
