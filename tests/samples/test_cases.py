@@ -179,6 +179,22 @@ def test_a_faulty_example_is_a_located_error(tmp_path, name, body, rule, line):
     assert (finding.location.path, finding.location.line) == (f"schema/p/examples/{name}", line)
 
 
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        ({}, "/id is missing"),
+        ({"id": "1"}, "/id must be integer, not string"),
+        ({"id": 0}, "/id breaks the schema's minimum check"),
+        ({"id": 2**60}, "/id is too large for some bindings without `format: int64`"),
+        ({"id": 1, "nte": ""}, "/nte is not a declared field"),
+        ({"id": 1, "pay": {"kind": "Card"}}, "/pay/kind must be one of: card, cash"),
+    ],
+)
+def test_a_faulty_example_is_told_the_cause(tmp_path, message, said):
+    with pytest.raises(InputError, match=said):
+        cases_of(protocol_of(tmp_path, SHOP, files={"examples/1/Order__a.json": message}))
+
+
 def test_a_type_with_no_sample_asks_for_an_example(tmp_path):
     protocol_of(tmp_path, defs(Secret=UNGUESSABLE, Holder=record(secret=ref("Secret"))))
     (finding,) = Project(tmp_path).warnings()

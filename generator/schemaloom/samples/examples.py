@@ -54,12 +54,8 @@ def _read(protocol: Protocol, path: Path) -> Example:
     try:
         Codec(snapshot.schema).read(snapshot.declared[key].type, document.data)
     except FaultError as fault:
-        where = fault.pointer or "the message"
-        message = f"{where} is missing or not valid for {key} in version {version}"
+        message = f"{fault}, for {key} in version {version}"
         fix = "Mend the example, or move it to the version that it is valid in."
-        if fault.kind == "range":
-            message = f"{where} is valid, but not every binding can hold it"
-            fix = "Use a smaller value. An integer past 2^53 needs `format: int64` in the schema."
         raise InputError(document.error(fault.path, "invalid-example", message, fix)) from None
     return Example(version, key, name, document.data)
 

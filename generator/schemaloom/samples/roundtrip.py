@@ -28,8 +28,9 @@ from ..ir.types import (
     Tuple,
     Union,
 )
-from ..ir.values import SAFE_INTEGER, kind_of, pointer
+from ..ir.values import SAFE_INTEGER, in_order, kind_of, pointer
 from ..load.documents import DataPath
+from .scalars import Seed, usual_text
 
 _BEYOND_NATIVE_TIME = re.compile(r"^0000|T..:..:60|\.\d{10}|[+-](?:18:(?!00)..|19:..|2.:..)$")
 
@@ -37,9 +38,9 @@ _BEYOND_NATIVE_TIME = re.compile(r"^0000|T..:..:60|\.\d{10}|[+-](?:18:(?!00)..|1
 class FaultError(Exception):
     """The first fault in a message. `kind` is "invalid" or "range"."""
 
-    def __init__(self, kind: str, path: DataPath) -> None:
+    def __init__(self, path: DataPath, problem: str, kind: str = "invalid") -> None:
         self.kind, self.path, self.pointer = kind, path, pointer(path)
-        super().__init__(f"{kind} at {self.pointer!r}")
+        super().__init__(f"{self.pointer or 'the message'} {problem}")
 
 
 def branch_for(schema: Schema, union: Union, data: Any) -> Branch | None:
@@ -66,11 +67,11 @@ class Codec:
         if isinstance(shape, Ref | Checked):
             shape, checks = self._schema.resolve(shape)
         if len(path) >= limits.MESSAGE_DEPTH and isinstance(data, dict | list):
-            raise FaultError("range", ())
+            raise FaultError((), f"is nested over {limits.MESSAGE_DEPTH} deep", "range")
         result = self._body(shape, data, path)
         for check in checks:
             if not self._schema.passes(check, data):
-                raise FaultError("invalid", self._blame(check, data, path))
+                raise self._blame(check, data, path)
         return result
 
     def _body(self, shape: Shape, data: Any, path: DataPath) -> Any:
@@ -88,7 +89,8 @@ class Codec:
                 least, end = (0, 2**64) if unsigned else (-(2**63), 2**63)
                 small = isinstance(data, float) or not wide
                 if not least <= data < end or small and abs(data) > SAFE_INTEGER:
-                    raise FaultError("range", path)
+                    hint = "" if wide else " without `format: int64`"
+                    raise FaultError(path, f"is too large for some bindings{hint}", "range")
                 return int(data)
             case ListOf(item) if kind == "array":
                 return [self.read(item, value, (*path, at)) for at, value in enumerate(data)]
@@ -100,20 +102,24 @@ class Codec:
                 return self._body(ListOf(shape) if kind == "array" else MapOf(shape), data, path)
             case Json() | Number() if kind in ("integer", "fraction"):
                 if not _is_double(data) and not (shape == Json() and -(2**63) <= data < 2**64):
-                    raise FaultError("range", path)
+                    raise FaultError(path, "would be rounded as a double", "range")
                 return data
             case Tuple(items, required, rest) if kind == "array":
                 if len(data) < required or len(data) > len(items) and not rest:
-                    raise FaultError("invalid", path)
+                    raise FaultError(path, "has the wrong number of items")
                 types = [*items, *[rest or Json()] * len(data)]
                 return [self.read(types[at], value, (*path, at)) for at, value in enumerate(data)]
             case Union(_, tag):
                 if branch := branch_for(self._schema, shape, data):
                     return self.read(branch.type, data, path)
-                at_tag = tag is not None and kind == "object"
-                raise FaultError("invalid", (*path, str(tag)) if at_tag else path)
-        if kind not in self._schema.kinds(shape) or not self._schema.accepts(shape, data):
-            raise FaultError("invalid", path)
+                if tag is not None and kind == "object":
+                    tags = ", ".join(name for branch in shape.branches for name in branch.tags)
+                    raise FaultError((*path, tag), f"must be one of: {tags}")
+                raise FaultError(path, "fits no branch of its union")
+        if kind not in (kinds := self._schema.kinds(shape)):
+            raise FaultError(path, f"must be {' or '.join(in_order(kinds))}, not {kind}")
+        if not self._schema.accepts(shape, data):
+            raise FaultError(path, "is not one of the allowed values")
         return data
 
     def _record(self, record: Record, data: dict[str, Any], path: DataPath) -> dict[str, Any]:
@@ -123,26 +129,27 @@ class Codec:
             if key in data and not (member.null_is_absent and data[key] is None):
                 result[key] = self.read(member.type, data[key], (*path, key))
             elif member.required:
-                raise FaultError("invalid", (*path, key))
+                raise FaultError((*path, key), "is missing")
             elif member.fixed is not None:
                 result[key] = member.fixed.data
         if not data.keys() <= result.keys():
             for key in sorted(data.keys() - {member.key for member in record.fields}):
                 if record.extra is None:
-                    raise FaultError("invalid", (*path, key))
+                    raise FaultError((*path, key), "is not a declared field")
                 result[key] = self.read(record.extra, data[key], (*path, key))
         return result
 
-    def _blame(self, check: Check, data: Any, path: DataPath) -> DataPath:
-        """Where a check that fails is reported."""
+    def _blame(self, check: Check, data: Any, path: DataPath) -> FaultError:
+        """How a check that fails is reported."""
         if check.op == "required":
-            return (*path, next(key for key in check.args if key not in data))
+            return FaultError((*path, next(k for k in check.args if k not in data)), "is missing")
         if check.op == "prop_names":
-            return (*path, min(k for k in data if not self._schema.passes(check.args[0], k)))
+            key = min(k for k in data if not self._schema.passes(check.args[0], k))
+            return FaultError((*path, key), "is not an allowed key")
         for part, value, steps in self._parts(check, data):
             if not self._schema.passes(part, value):
                 return self._blame(part, value, path + steps)
-        return path
+        return FaultError(path, f"breaks the schema's {check.op.replace('_', ' ')} check")
 
     def _parts(self, check: Check, data: Any) -> Iterator[tuple[Check, Any, DataPath]]:
         op, args = check.op, check.args
@@ -170,10 +177,10 @@ def governs(check: Check, key: str) -> bool:
 
 def _formatted(name: str, text: str, path: DataPath) -> str:
     if not has_format(name, text):
-        raise FaultError("invalid", path)
+        raise FaultError(path, f"is not a {name} such as {usual_text(name, Seed(name))}")
     text = canonical(name, text)
     if name != "uuid" and _BEYOND_NATIVE_TIME.search(text):
-        raise FaultError("range", path)
+        raise FaultError(path, f"is a {name} that some bindings cannot hold", "range")
     return text
 
 
