@@ -19,6 +19,8 @@ VENDOR = '[[vendors]]\nprotocol = "orders"\nlang = "python"\ninto = "sdk"\n'
         ('[go]\npakage = "a/b"', 2, "Did you mean 'package'?"),
         ('\noutput = "~/out"', 2, "`~` is not expanded"),
         (VENDOR.replace('"sdk"', '"~/sdk"'), 4, "`~` is not expanded"),
+        ("tests =\u00a0true", 1, "U+00A0 NO-BREAK SPACE"),
+        ("header = \u201cMine\u201d", 1, "LEFT DOUBLE QUOTATION MARK"),
         ('output = ".git/out"', 1, "inside .git"),
         ("\n<<<<<<< HEAD\ntests = true\n=======\n>>>>>>> other\n", 2, "merge conflict"),
     ],

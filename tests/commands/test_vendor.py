@@ -39,6 +39,7 @@ def test_the_refs_in_use_come_along(empty):
     empty.write({V1: {"properties": {"id": {"$ref": "refs/id.json"}}}, **refs})
     empty.ok(*ONE)
     assert list(empty.tree(f"{INTO}/refs")) == ["id.json"]
+    assert empty.read(f"{INTO}/snapshot.json") == empty.read(V1) + "\n"
 
 
 def test_package_and_header_are_kept_by_the_next_refresh(started):

@@ -3,8 +3,9 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 _GAP = re.compile(r"[\s,:]*")
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")\s*(:)?|[\[\]{}]')
+_LOOKALIKE = re.compile("[\u00a0\u2000-\u200f\u2018\u2019\u201c\u201d\u202f\u3000\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -42,10 +44,16 @@ def location_at(label: str, text: str, offset: int) -> Location:
 
 
 def syntax_error(text: str, finding: Finding) -> InputError:
-    """A parser's complaint, unless the real cause is an unfinished merge."""
+    """A parser's complaint, with the real cause if that is a merge or a look-alike character."""
+    where = finding.location
+    nearby = "".join(text.split("\n")[max(where.line - 2, 0) : where.line])
     if marker := re.search(f"^{CONFLICT_MARKERS[0]} ", text, re.MULTILINE):
-        where = location_at(finding.location.path, text, marker.start())
+        where = location_at(where.path, text, marker.start())
         finding = Finding(where, finding.rule, "the file has a merge conflict", "Resolve it.")
+    elif odd := _LOOKALIKE.search(nearby):
+        character = f"U+{ord(odd[0]):04X} {unicodedata.name(odd[0])}"
+        hint = f"There is a {character} near here. Outside text, use plain spaces and quotes."
+        finding = replace(finding, fix=f"{finding.fix}\n{hint}".strip())
     return InputError(finding)
 
 
@@ -115,8 +123,9 @@ class Document:
             return json.loads(self.text, object_pairs_hook=unique)
         except json.JSONDecodeError as error:
             where = Location(self.label, error.lineno, error.colno)
-            message = error.msg if self.text.strip() else "the file is empty"
-            fix = "JSON has no comments, single quotes or trailing commas."
+            message, fix = error.msg, "JSON has no comments, single quotes or trailing commas."
+            if not self.text.strip():
+                message, fix = "the file is empty", ""
             raise syntax_error(self.text, Finding(where, "invalid-json", message, fix)) from None
         except RecursionError:
             raise InputError(too_deep(Location(self.label))) from None

@@ -1,5 +1,6 @@
 """The TOML files that Schemaloom writes for itself to read later. Each states its format."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..findings import InputError
@@ -12,4 +13,8 @@ def read_record(file: TomlFile, schema_name: str, rule: str) -> dict[str, Any]:
     if type(stated := file.data.get("format")) is int and stated > FORMAT:
         message = f"this is format {stated}, and this Schemaloom reads format {FORMAT}"
         raise InputError(file.error(("format",), "unknown-format", message, "Upgrade Schemaloom."))
-    return file.validated(schema_name, rule)
+    try:
+        return file.validated(schema_name, rule)
+    except InputError as error:
+        fix = "Schemaloom writes this file. Restore it from version control."
+        raise InputError(*(replace(finding, fix=fix) for finding in error.findings)) from None

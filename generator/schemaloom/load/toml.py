@@ -81,7 +81,7 @@ class TomlFile:
         elif error.schema_path[-1] == "type":
             yield self.error(path, rule, f"{name} must be {_in_words(part)}")
         else:
-            yield self.error(path, rule, f"{name}: {error.message}", part.get("description", ""))
+            yield self.error(path, rule, f"{name}: {error.message}")
 
     @cached_property
     def _lines(self) -> dict[DataPath, Location]:

@@ -44,9 +44,9 @@ class Vendor:
         files = project.vendored(self.protocol, self.lang, version, self.name(), self.header)
         source = project.protocol(self.protocol).files
         snapshot = source.document(version)
-        files[SNAPSHOT + PurePosixPath(snapshot.label).suffix.lower()] = snapshot.text.encode()
+        files[SNAPSHOT + PurePosixPath(snapshot.label).suffix.lower()] = _tidy(snapshot.text)
         for name, ref in used_refs(snapshot, source.refs).items():
-            files[f"refs/{name}"] = ref.text.encode()
+            files[f"refs/{name}"] = _tidy(ref.text)
         manifest = Manifest(
             self.protocol,
             self.lang,
@@ -58,6 +58,11 @@ class Vendor:
         )
         files[MANIFEST] = manifest.text().encode()
         return Wanted(self.folder, files, checksums_text(files))
+
+
+def _tidy(text: str) -> bytes:
+    """With a final newline, or an SDK's end-of-file hook would edit the copy."""
+    return (text if text.endswith("\n") else f"{text}\n").encode()
 
 
 def listed_vendors(root: Path, settings: Settings) -> list[Vendor]:
