@@ -85,12 +85,16 @@ func (k *checker) descend(check Check, part any) *fault {
 }
 
 // HasKind passes the values of these kinds.
+//
+//go:noinline
 func HasKind(kinds ...ValueKind) Check {
 	set := kindSet(kinds)
 	return predicate("has the wrong type", func(_ *checker, v any) bool { return kindOf(v)&set != 0 })
 }
 
 // Among passes these values.
+//
+//go:noinline
 func Among(values ...any) Check {
 	return predicate("is not an allowed value", func(_ *checker, v any) bool {
 		return amongTrees(v, values)
@@ -193,6 +197,7 @@ func UniqueItems() Check {
 	})
 }
 
+//go:noinline
 func itemRange(start, end int, check Check) Check {
 	return func(k *checker, value any) *fault {
 		array, _ := value.([]any)
@@ -225,6 +230,8 @@ func Contains(check Check, least, most float64) Check {
 }
 
 // HasKeys passes the objects that have all of the keys.
+//
+//go:noinline
 func HasKeys(keys ...string) Check {
 	missing := &fault{message: "is required"}
 	return func(_ *checker, value any) *fault {
@@ -240,6 +247,8 @@ func HasKeys(keys ...string) Check {
 }
 
 // Prop checks one field, if it is there.
+//
+//go:noinline
 func Prop(key string, check Check) Check {
 	return func(k *checker, value any) *fault {
 		object, _ := value.(map[string]any)
@@ -283,6 +292,8 @@ func PatternProps(regex Regex, check Check) Check {
 }
 
 // OtherProps checks each field whose key is not listed, and that no regex matches.
+//
+//go:noinline
 func OtherProps(keys []string, regexes []Regex, check Check) Check {
 	return eachEntry(func(k *checker, key string, entry any) *fault {
 		matches := func(regex Regex) bool { return regex(key) }
@@ -294,6 +305,8 @@ func OtherProps(keys []string, regexes []Regex, check Check) Check {
 }
 
 // AllOf reports the fault of the first check that fails.
+//
+//go:noinline
 func AllOf(checks ...Check) Check {
 	return func(k *checker, value any) *fault {
 		for _, check := range checks {
@@ -316,6 +329,8 @@ func (k *checker) passing(checks []Check, value any, enough int) (count int) {
 }
 
 // AnyOf passes what at least one check passes.
+//
+//go:noinline
 func AnyOf(checks ...Check) Check {
 	return predicate("is not allowed here", func(k *checker, v any) bool {
 		return k.passing(checks, v, 1) == 1
@@ -348,6 +363,8 @@ func IfElse(condition, then, otherwise Check) Check {
 
 // Matches applies a validator, which may be defined later. It remembers the verdict on each
 // object and array, or nested unions would take exponential time.
+//
+//go:noinline
 func Matches(validator *Check) Check {
 	return func(k *checker, value any) *fault {
 		id, ok := identityOf(value)

@@ -70,6 +70,8 @@ func (c *Coder) finish() error {
 }
 
 // FromJSON checks JSON text and decodes it into the model, replacing all that the model held.
+//
+//go:noinline
 func FromJSON(data []byte, into Model) error {
 	return readJSON(data, func(c *Coder) { c.model(into) })
 }
@@ -80,6 +82,8 @@ func FromTree(tree any, into Model) error {
 }
 
 // ToJSON checks and encodes a model, or a tree that may hold models.
+//
+//go:noinline
 func ToJSON(value any) ([]byte, error) {
 	return Marshal(value, AsJSON)
 }

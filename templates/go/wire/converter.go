@@ -50,6 +50,8 @@ type Lifetime struct {
 }
 
 // Since returns the lifetime of a type from its first version to the newest.
+//
+//go:noinline
 func Since(version, key string) Lifetime {
 	return Lifetime{key: key, first: version}
 }
@@ -61,6 +63,8 @@ func (l Lifetime) Until(version string) Lifetime {
 }
 
 // Tagged marks the type as the message that has this value in this field.
+//
+//go:noinline
 func (l Lifetime) Tagged(field, value string) Lifetime {
 	l.field, l.tag, l.tagged = field, value, true
 	return l

@@ -5,4 +5,5 @@
 // A time.Time in a tree stands for its RFC 3339 text in UTC.
 //
 // Whatever takes a [Coder] or an Edit, or makes a [Codec] or a [Check], is for generated code.
+// Those that it calls most often are marked noinline, which makes it much quicker to compile.
 package wire

@@ -197,6 +197,8 @@ func scanZone(s string) *time.Location {
 }
 
 // HasFormat passes the strings that are a "date-time", a "date" or a "uuid".
+//
+//go:noinline
 func HasFormat(name string) Check {
 	failure := &fault{message: "expected a " + name}
 	return func(_ *checker, value any) *fault {

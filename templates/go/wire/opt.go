@@ -83,7 +83,11 @@ func (o *Opt[T]) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	o.state = present
+	return unmarshalExactly(data, &o.value)
+}
+
+func unmarshalExactly(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	return decoder.Decode(&o.value)
+	return decoder.Decode(into)
 }

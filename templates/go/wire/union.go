@@ -11,17 +11,23 @@ type Branch struct {
 }
 
 // Case returns the branch whose type is *T, for the objects that have one of these tags.
+//
+//go:noinline
 func Case[T any](tags ...string) Branch {
 	return Branch{create: func() any { return new(T) }, tags: tags}
 }
 
 // For also gives the branch the values of these kinds that have no tag.
+//
+//go:noinline
 func (b Branch) For(kinds ...ValueKind) Branch {
 	b.kinds = kindSet(kinds)
 	return b
 }
 
 // If narrows [Branch.For] to the values that pass the guard.
+//
+//go:noinline
 func (b Branch) If(guard Check) Branch {
 	b.guard = guard
 	return b
@@ -52,6 +58,7 @@ func AsTaggedUnion[U Model](tag string, branches ...Branch) Codec[U] {
 	return dispatchOn[U](d)
 }
 
+//go:noinline
 func dispatchOn[U Model](d *dispatcher) Codec[U] {
 	return func(c *Coder, p *U) {
 		if c.mode != reading {
