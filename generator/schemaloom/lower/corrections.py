@@ -61,6 +61,10 @@ def _correct(owner: dict[str, Any], key: str, correction: Mapping[str, Any]) -> 
         others = [name for name in owner.pop("required", []) if name != key]
         if required := others + [key] * correction["required"]:
             owner["required"] = required
+    if "dependencies" in correction:
+        for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
+            if isinstance(owner.get(keyword), dict):
+                owner[keyword].pop(key, None)
 
 
 def _retyped(schema: Any, name: str) -> dict[str, Any]:
