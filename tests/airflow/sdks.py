@@ -56,7 +56,7 @@ def _python(folders):
 def _go(folders):
     for pin, folder in folders.items():
         programs = "./cmd/..." if pin == NEWEST else "./cmd/runtime"
-        go.succeed(folder, "go", "build", "-gcflags=-N -l", "-o", "bin/", programs)
+        go.succeed(folder, "go", "build", "-gcflags=./...=-N -l", "-o", "bin/", programs)
     runtimes = {pin: [str(folder / "bin" / "runtime")] for pin, folder in folders.items()}
     return runtimes, [str(folders[NEWEST] / "bin" / "dags")]
 

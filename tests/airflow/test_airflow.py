@@ -15,7 +15,7 @@ from tests.airflow.installation import running_airflow
 from tests.airflow.sdks import DRAFT, EXAMPLE, MIDDLE, NEWEST, OLDEST, RELEASES, Sdks, copy_example
 from tests.go import tools as go
 from tests.kotlin import tools as kotlin
-from tests.projects import schemaloom
+from tests.projects import replay, schemaloom, write
 from tests.python import tools as python
 from tests.toolchains import LANGUAGES, ROOT, require
 from tests.typescript import tools as typescript
@@ -26,6 +26,7 @@ each_language = pytest.mark.parametrize("language", LANGUAGES)
 BUNDLED = ROOT / "schema" / "supervisor"
 ROWS = [{"id": 2**53 + 1, "share": 0.25, "note": None, "tags": [], "name": "naïve ✓"}, 0, False]
 HOST = "warehouse.invalid"
+EVENTS = {"type": "GetAssetEventByAsset", "name": "orders", "uri": None}
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +51,7 @@ def sdks(project, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def serialized(airflow):
+    """The documents of the Dags `sales` and `varied`."""
     return airflow("serialized")
 
 
@@ -90,7 +92,8 @@ def test_check_passes_and_locates_each_blemish_of_the_dag_schema(project):
         assert sum(rule == name and text in line for name, line in found) == count, text
 
 
-def test_a_stale_exclusion_is_an_error(project, tmp_path):
+@pytest.mark.usefixtures("project")
+def test_a_stale_exclusion_is_an_error(tmp_path):
     stale = copy_example(tmp_path / "stale")
     settings = stale / "schema" / "dag" / "protocol.toml"
     settings.write_bytes(settings.read_bytes().replace(b'"edge_info"', b'"schedule_interval"'))
@@ -152,7 +155,7 @@ def probe(airflow, tmp_path):
 def test_only_the_converters_keep_to_the_oldest_schema(project, probe, converters):
     snapshot = project / "schema" / "supervisor" / f"{OLDEST}.json"
     requests = [
-        {"type": "GetAssetEventByAsset", "name": "orders", "uri": None},
+        EVENTS,
         {"type": "GetConnection", "conn_id": "warehouse"},
         {"type": "GetVariable", "key": "title"},
         {"type": "GetVariable", "key": "currency"},
@@ -167,6 +170,18 @@ def test_only_the_converters_keep_to_the_oldest_schema(project, probe, converter
         assert "$.ti_context" in startup and "multi_team" in received[0]["ti_context"]
         assert [path.rpartition(".")[2] for path in events] == ["start_date"]
         assert runs == {"queued", "running"}
+
+
+def test_a_correction_lets_an_old_runtime_read_the_queued_run(probe, tmp_path):
+    """The other decision, for a runtime that has to work under Airflow's own migrator."""
+    _, (events, _) = probe(OLDEST, EVENTS, converters=False)
+    request = {"protocol": "supervisor", "version": OLDEST, "json": json.dumps(events)}
+    snapshot = f"schema/supervisor/{OLDEST}.json"
+    write(tmp_path, {snapshot: (EXAMPLE / snapshot).read_bytes()})
+    assert replay(tmp_path, "python", [request])[0]["path"].endswith("/start_date")
+    correction = '[corrections]\n"DagRunAssetReference.start_date" = { nullable = true }\n'
+    write(tmp_path, {"schema/supervisor/protocol.toml": correction})
+    assert '"queued"' in replay(tmp_path, "python", [request])[0]["json"]
 
 
 def test_string_trigger_kwargs_are_refused_with_a_reason(probe):
@@ -273,30 +288,32 @@ def dags(sdks, language, *arguments, document=None):
     return json.loads(done.stdout)
 
 
+@pytest.mark.parametrize("dag_id", ["sales", "varied"])
 @each_language
-def test_a_real_dag_survives_a_round_trip(airflow, sdks, serialized, language):
-    assert same(dags(sdks, language, "copy", document=serialized), serialized)
+def test_a_real_dag_survives_a_round_trip(sdks, serialized, language, dag_id):
+    assert same(dags(sdks, language, "copy", document=serialized[dag_id]), serialized[dag_id])
 
 
 @each_language
 def test_the_dag_built_in_code_equals_the_real_one(project, sdks, serialized, language):
-    assert same(dags(sdks, language, "build", str(project / "dags")), serialized)
+    assert same(dags(sdks, language, "build", str(project / "dags")), serialized["sales"])
 
 
 @each_language
 def test_a_task_resolves_against_site_defaults(airflow, sdks, serialized, language):
-    assert serialized["client_defaults"] == {"tasks": {"retries": 3, "queue": "celery_q"}}
-    assert not {"retries", "queue"} & serialized["dag"]["tasks"][0]["__var"].keys()
-    tasks = dags(sdks, language, "resolve", document=serialized)
+    document = serialized["sales"]
+    assert document["client_defaults"] == {"tasks": {"retries": 3, "queue": "celery_q"}}
+    assert not {"retries", "queue"} & document["dag"]["tasks"][0]["__var"].keys()
+    tasks = dags(sdks, language, "resolve", document=document)
     resolved = {task["task_id"]: [task["retries"], task["queue"]] for task in tasks}
     assert resolved == {"extract": [3, "celery_q"], "report": [0, "default"]}
-    assert resolved == airflow("loaded", document=serialized)
+    assert resolved == airflow("loaded", document=document)
     assert [task["pool"] for task in tasks] == ["default_pool"] * 2
 
 
 @each_language
 def test_a_corrected_count_rejects_a_fraction(sdks, serialized, language):
-    document = deepcopy(serialized)
+    document = deepcopy(serialized["sales"])
     document["dag"]["tasks"][1]["__var"]["retries"] = 0.5
     with pytest.raises(AssertionError, match="/retries"):
         dags(sdks, language, "copy", document=document)

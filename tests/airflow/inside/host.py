@@ -7,6 +7,7 @@ from unittest import mock
 from uuid import uuid4
 
 import migrator
+import varied
 from airflow import settings
 from airflow.cli.cli_parser import get_parser
 from airflow.configuration import conf
@@ -103,7 +104,7 @@ def run_report(command, version, upstream, host, converters):
 def serialized():
     folder = Path(settings.DAGS_FOLDER)
     bag = BundleDagBag(folder, bundle_path=folder)
-    return DagSerialization.to_dict(bag.dags["sales"])
+    return {dag.dag_id: DagSerialization.to_dict(dag) for dag in (bag.dags["sales"], varied.dag)}
 
 
 def loaded(document):

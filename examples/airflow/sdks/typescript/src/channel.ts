@@ -66,7 +66,7 @@ export class Channel {
 
   private async read(size: number): Promise<Buffer> {
     const parts: Buffer[] = [this.unread];
-    for (let length = this.unread.length; length < size; ) {
+    for (let length = this.unread.length; length < size;) {
       const { done, value } = await this.chunks.next();
       if (done) throw new Error("the supervisor hung up");
       parts.push(value);
