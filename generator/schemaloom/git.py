@@ -1,13 +1,23 @@
 """Reading a project's history."""
 
+import os
 from pathlib import Path
 
 from .toolchain import run
 
 
+def top_of(root: Path) -> Path | None:
+    """The top of the checkout that holds a folder."""
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+
+
 def output(root: Path, *arguments: str) -> str:
     """What git prints. Raises CommandError if it fails."""
-    return run(["git", "-c", "core.quotePath=false", *arguments], root)
+    env = {}
+    # A hook in a linked work tree gets GIT_DIR alone, and git would then take `root` for the top.
+    if "GIT_DIR" in os.environ and (top := top_of(root.resolve())):
+        env = {"GIT_DIR": str(top / ".git"), "GIT_WORK_TREE": str(top)}
+    return run(["git", "-c", "core.quotePath=false", *arguments], root, env)
 
 
 def show(root: Path, revision: str, path: str) -> str | None:

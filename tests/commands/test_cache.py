@@ -8,7 +8,7 @@ from schemaloom import cache
 from schemaloom.project import Project
 from schemaloom.targets.templates import BUILT_IN
 
-from tests.commands.workspace import PAGE, RULES, V2
+from tests.commands.workspace import PAGE, RULES, V1, V2, VENDOR
 from tests.projects import schemaloom
 
 
@@ -71,6 +71,17 @@ def test_a_damaged_cache_changes_no_result(shop, damage):
     for path in entries:
         path.write_bytes(damage(path.read_bytes()))
     assert shop.run("check") == expected
+
+
+def test_a_cache_that_remembers_success_does_not_hide_an_edit(shop):
+    shop.append("schemaloom.toml", VENDOR)
+    for command in ("release orders 1", "vendor", "check"):
+        shop.ok(*command.split())
+    shutil.copytree(shop.cache, passing := shop.cache.with_name("passing"))
+    for name, rule in [("sdk/models.py", "edited-vendor"), (V1, "edited-release")]:
+        shop.replace(name, "One line", "One lime")
+        shutil.copytree(passing, shop.cache, dirs_exist_ok=True)
+        assert rule in [found for found, _, _ in shop.faults("check")]
 
 
 def test_an_unusable_cache_folder_stops_nothing(started):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.commands.workspace import PAGE, RULES, V2
+from tests.commands.workspace import PAGE, RULES, V2, VENDOR
 
 
 def test_stale_output_shows_a_diff_and_the_cure(shop):
@@ -49,6 +49,18 @@ def test_a_fresh_checkout_tells_edited_from_stale_by_its_history(shop):
     assert {rule for rule, _, _ in clone.faults("check")} == {"stale-output"}
 
 
+def test_git_converting_line_ends_is_not_drift(started):
+    started.write({"schemaloom.toml": VENDOR})
+    for command in ("release orders 2", "generate", "vendor"):
+        started.ok(*command.split())
+    started.commit()
+    clone = started.clone("--config", "core.autocrlf=true")
+    assert b"\r\n" in (clone / V2).read_bytes() and b"\r\n" in (clone / PAGE).read_bytes()
+    before = clone.tree()
+    assert clone.faults("check", "--against", "origin/main") == []
+    assert clone.tree() == before
+
+
 def test_a_lost_list_is_drift(shop):
     (shop / "generated/markdown/.schemaloom-files").unlink()
     assert shop.faults("check") == [("missing-output", "generated/markdown/.schemaloom-files", 1)]
@@ -67,9 +79,7 @@ def test_the_printed_line_decides_a_change(shop):
 
 @pytest.mark.parametrize("bom", [b"", b"\xef\xbb\xbf"])
 def test_crlf_and_a_bom_are_not_drift(shop, bom):
-    shop.append(
-        "schemaloom.toml", '[[vendors]]\nprotocol = "orders"\nlang = "python"\ninto = "sdk"\n'
-    )
+    shop.append("schemaloom.toml", VENDOR)
     shop.ok("release", "orders", "2")
     shop.ok("vendor")
     files = {name: content for name, content in shop.tree().items() if content is not None}

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.commands.workspace import PAGE, QUICK, RULES, V1, V2
-
-VENDOR = '[[vendors]]\nprotocol = "orders"\nlang = "python"\ninto = "sdk"\n'
+from tests.commands.workspace import PAGE, QUICK, RULES, V1, V2, VENDOR
 
 
 @pytest.mark.parametrize(

@@ -126,10 +126,14 @@ def test_against_catches_a_snapshot_and_digest_edited_together(released, moved):
     assert released.faults("check", "--against", "main") == [("edited-release", file, 6)]
 
 
-def test_against_catches_removed_releases_in_a_sub_folder_of_the_repository(released):
+@pytest.mark.parametrize("in_a_hook", [False, True])
+def test_against_catches_removed_releases_in_a_sub_folder(released, in_a_hook, monkeypatch):
     shutil.copytree(released / "schema", released / "inner/schema")
     shutil.copy(released / "schemaloom.toml", released / "inner")
+    (released / RELEASES).unlink()
     released.commit()
+    if in_a_hook:
+        monkeypatch.setenv("GIT_DIR", str(released / ".git"))
     expected = [("removed-release", RELEASES, 1)] * 2
     (released / "inner" / RELEASES).unlink()
     assert released.faults("check", "--against", "main", cwd="inner") == expected

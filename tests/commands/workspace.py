@@ -14,6 +14,7 @@ from tests import projects
 from tests.toolchains import require
 
 QUICK = 'targets = ["python", "markdown"]\n'
+VENDOR = '[[vendors]]\nprotocol = "orders"\nlang = "python"\ninto = "sdk"\n'
 PAGE = "generated/markdown/orders.md"
 V1, V2 = "schema/orders/1.json", "schema/orders/2.json"
 RULES = "schema/orders/rules/2.toml"

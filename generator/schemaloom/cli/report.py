@@ -113,9 +113,11 @@ def _as_json(finding: Finding) -> dict[str, object]:
 
 def _annotation(finding: Finding, root: Path) -> str:
     """GitHub wants a path from the top of the repository, which need not be the project's."""
+    from ..git import top_of
+
     where = finding.location
     path = Path(os.path.normpath(root / where.path))
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    top = top_of(root) or root
     file = path.relative_to(top).as_posix() if path.is_relative_to(top) else where.path
     text = "\n".join([finding.message, *finding.fix.splitlines()]).translate(_DATA)
     place = f"file={file.translate(_PROPERTY)},line={where.line},col={where.column}"
