@@ -152,6 +152,7 @@ def test_a_date_time_needs_an_offset(shapes):
         shapes.Layout(at=datetime(2027, 1, 2))
     local = datetime(2027, 1, 2, tzinfo=timezone(timedelta(hours=-3)))
     assert written(shapes.Layout(at=local)) == {"at": "2027-01-02T00:00:00-03:00"}
+    assert shapes.Layout(at=local).model_dump(mode="python") == {"at": local}
 
 
 def test_messagepack(shapes, load):
@@ -168,6 +169,15 @@ def test_what_json_lacks_is_invalid(shapes, value):
     for key in ("free", "rowKey", "undeclared"):
         with pytest.raises(ValidationError, match="type=invalid"):
             shapes.Layout.model_validate({key: value})
+
+
+def test_a_nan_put_into_a_list_never_turns_into_null(shapes):
+    layout = shapes.Layout(free=[])
+    layout.free.append(float("nan"))
+    with pytest.raises(ValidationError, match="not a number"):
+        shapes.Layout.model_validate(layout.model_dump())
+    with pytest.raises(ValidationError, match="broken JSON"):
+        shapes.Layout.model_validate_json(layout.model_dump_json())
 
 
 def test_durations(load):

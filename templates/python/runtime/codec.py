@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError, ValidationError
 from pydantic_core import core_schema as cs
 
 from .errors import DecodeError
-from .fast import Reader, Writer
+from .fast import WRITING, Reader, Writer
 from .hints import node_of
 from .nodes import Node
 from .scalars import INFINITE
@@ -40,7 +40,7 @@ class Codec:
     @cached_property
     def writer(self) -> pydantic_core.SchemaSerializer:
         schema = Writer().schema(self.node)
-        return pydantic_core.SchemaSerializer(schema, _use_prebuilt=False)
+        return pydantic_core.SchemaSerializer(schema, WRITING, _use_prebuilt=False)
 
     def decode(self, tree: Any) -> Any:
         try:

@@ -66,6 +66,9 @@ _READERS: dict[Node, CoreSchema] = {
     nodes.JSON: cs.nullable_schema(_call(scalars.read_shallow_json)),
 }
 
+# By default, a NaN that was put into a list would silently be written as null.
+WRITING = cs.CoreConfig(serialize_by_alias=True, ser_json_inf_nan="constants")
+
 _core_date_time = SchemaSerializer(cs.datetime_schema()).to_python
 
 
@@ -78,8 +81,8 @@ def _write_date_time(moment: datetime) -> str:
     return text
 
 
-def _written_by(function: Any, returns: CoreSchema | None = None) -> CoreSchema:
-    writer = cs.plain_serializer_function_ser_schema(function, return_schema=returns)
+def _written_by(function: Any, **options: Any) -> CoreSchema:
+    writer = cs.plain_serializer_function_ser_schema(function, **options)
     return cs.any_schema(serialization=writer)
 
 
@@ -88,7 +91,9 @@ _WRITERS: dict[Node, CoreSchema] = {
     nodes.BOOLEAN: cs.bool_schema(),
     nodes.INTEGER: cs.int_schema(),
     nodes.STRING: cs.str_schema(),
-    nodes.DATE_TIME: _written_by(_write_date_time, cs.str_schema()),
+    nodes.DATE_TIME: _written_by(
+        _write_date_time, return_schema=cs.str_schema(), when_used="json"
+    ),
     nodes.UUID: cs.uuid_schema(),
 }
 
@@ -236,7 +241,7 @@ class Writer(_Builder):
         inner = cs.model_fields_schema(
             fields, extra_behavior=behavior, extras_schema=others
         )
-        config = cs.CoreConfig(serialize_by_alias=True, extra_fields_behavior=behavior)
+        config = WRITING | {"extra_fields_behavior": behavior}
         return cs.model_schema(record.cls, inner, config=config)
 
 

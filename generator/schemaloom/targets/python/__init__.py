@@ -10,7 +10,6 @@ from ..layout import bracketed
 from ..package import Binding, Bundle, Package
 from . import code, names
 from .checks import Checks
-from .converters import Step, converter_view
 from .escapes import comment, docstring, identifier, string
 from .models import Models
 
@@ -96,6 +95,8 @@ class _Output:
             self._binding(bundle, binding, inner, level + 1, ".." * converts)
         if bundle.converter is None or not converts:
             return
+        from .converters import Step, converter_view
+
         self._runtime.update(("converting", "versioned"))
         runtime = "." * (level + 1) + "_runtime"
         view = converter_view(bundle.converter, modules)

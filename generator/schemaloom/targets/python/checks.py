@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from ... import patterns
 from ...ir.checks import Check
 from ..layout import Doc
 from ..syntax import CheckSyntax
@@ -43,7 +42,9 @@ class Checks:
         return [self.declare(self._names[v], check) for v, check in self._validators.items()]
 
     def _regex(self, source: str) -> Doc:
-        translation = patterns.translate(source, "python")
+        from ...patterns import translate
+
+        translation = translate(source, "python")
         self.extended |= translation.extended
         engine = ['engine="regex"'] if translation.extended else []
         return code.call("ck.regex", string(translation.source), *engine)

@@ -48,7 +48,11 @@ class Body:
             else:
                 with self._block("if isinstance(value, dict)"):
                     self._on_object(group)
-        self._say("return value")
+        assignment = f"{INDENT}value = "
+        if self._lines and self._lines[-1].startswith(assignment):
+            self._lines[-1] = self._lines[-1].replace(assignment, f"{INDENT}return ", 1)
+        else:
+            self._say("return value")
         return self._lines
 
     def _say(self, *parts: Doc) -> None:
