@@ -109,6 +109,7 @@ internal inline fun <T> mapEntries(
     entries: Map<*, *>,
     read: (Any?) -> T,
 ): Map<String, T> {
+    if (entries.isEmpty()) return emptyMap()
     val result = LinkedHashMap<String, T>()
     var least: Pair<String, CodecException>? = null
     for ((key, value) in entries) {
@@ -132,15 +133,26 @@ internal fun plain(
     native: Boolean,
 ): Any? =
     when {
-        value == null || value is Long || value is Boolean -> value
         value is String -> unicode(value)
-        value is Number -> plainNumber(value)
+        value == null || value is Long || value is Boolean -> value
         native && value is CompositeModel -> value.toTree(walk)
+        else -> plainOther(value, walk, native)
+    }
+
+/** Apart from [plain], so that the JIT compiler inlines that. Classes are quicker to test than interfaces. */
+private fun plainOther(
+    value: Any,
+    walk: Walk,
+    native: Boolean,
+): Any? =
+    when {
+        value is Number -> plainNumber(value)
+        value is OffsetDateTime -> dateTimeText(value)
+        native && value is UUID -> value.toString()
+        native && value is LocalDate -> dateText(value)
         value is Map<*, *> -> walk.inside { mapEntries(value) { plain(it, walk, native) } }
         value is List<*> -> mapItems(value, walk) { plain(it, walk, native) }
         native && value is WireModel -> value.toTree()
-        native && value is UUID -> value.toString()
-        native && value is LocalDate -> dateText(value)
         else -> textOf(value) ?: throw invalid("is not a JSON value")
     }
 

@@ -16,6 +16,7 @@ import protocols.runtime.CodecException.Kind.RANGE
 import protocols.supervisor.Message
 import protocols.supervisor.XComResult
 import java.lang.management.ManagementFactory
+import kotlin.random.Random
 
 class LimitsTest {
     private fun chain(
@@ -62,6 +63,19 @@ class LimitsTest {
             for (length in listOf("7ffffff0", "ffffffff")) assertFails(INVALID, "") { MessagePackTree.parse(bytes(header + length + "01")) }
         }
         assertTrue(allocated() - before < 50_000_000)
+    }
+
+    @Test
+    fun `damaged MessagePack gives a message or a codec error`() {
+        val whole = XComResult("名前", listOf(1.5, -1, Long.MAX_VALUE, mapOf("é" to null), "😀".repeat(9))).toMessagePack()
+        val random = Random(0)
+        val failures =
+            List(20_000) {
+                val damaged = whole.copyOf(whole.size - random.nextInt(3))
+                repeat(2) { damaged[random.nextInt(damaged.size)] = random.nextInt().toByte() }
+                runCatching { Message.fromMessagePack(damaged) }.exceptionOrNull()?.javaClass
+            }
+        assertEquals(setOf(null, CodecException::class.java), failures.toSet())
     }
 
     /** Trying both branches at each of 100 levels would never end. */

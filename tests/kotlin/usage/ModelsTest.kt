@@ -88,6 +88,7 @@ class ModelsTest {
         val packed = bytes("81 a8") + "end_date".toByteArray() + bytes("d7 ff 00000014 0000003c")
         assertEquals(OffsetDateTime.parse("1970-01-01T00:01:00.000000005Z"), SucceedTask.fromMessagePack(packed).endDate)
         assertEquals("1970-01-01T00:01:00Z", Codecs.JSON.fromMessagePack(bytes("d6 ff 0000003c")))
+        assertFails(INVALID, "") { MessagePackTree.parse(bytes("c7 0c ff 3b9aca00 0000000000000000")) }
     }
 
     @Test

@@ -81,8 +81,7 @@ def _add_models(sources: Sources, package: str, spelling: Spelling, *, lean: boo
     validators = spelling.checks.functions()
     for start in range(0, len(validators), _VALIDATORS_IN_A_FILE):
         batch = validators[start : start + _VALIDATORS_IN_A_FILE]
-        # No type's name has an underscore.
-        name = f"Validators_{start}" if start else "Validators"
+        name = spelling.free_file_name(f"Validators {start or ''}")
         sources.add(package, name, render("validators.kt.j2", validators=batch))
 
 

@@ -13,7 +13,7 @@ from . import DEFAULT_PACKAGE, pom
 JAVA = ("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 """A short run is over before the optimising compiler pays back the core that it takes."""
 DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
-_COPY = f"{DEPENDENCY_PLUGIN}:copy-dependencies"
+COPY_LIBRARIES = f"{DEPENDENCY_PLUGIN}:copy-dependencies"
 _COMPILER = """<dependencies><dependency>
 <groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler</artifactId>
 <version>${kotlin.version}</version></dependency></dependencies>"""
@@ -37,7 +37,9 @@ def cached(inputs: Mapping[str, str], build: Callable[[Path], object]) -> Path:
 
 
 def _jars(project: str) -> list[Path]:
-    folder = cached({"pom.xml": project}, lambda at: toolchain.run(["mvn", "-B", "-q", _COPY], at))
+    folder = cached(
+        {"pom.xml": project}, lambda at: toolchain.run(["mvn", "-B", "-q", COPY_LIBRARIES], at)
+    )
     return sorted(folder.glob("target/dependency/*.jar"))
 
 
@@ -50,6 +52,11 @@ def libraries() -> list[Path]:
     return _jars(_project())
 
 
+def compiler_jars() -> list[Path]:
+    head, _, _ = _project().partition("<dependencies>")
+    return _jars(f"{head}{_COMPILER}</project>")
+
+
 def class_path(entries: Iterable[Path]) -> str:
     return os.pathsep.join(map(str, entries))
 
@@ -58,8 +65,7 @@ def compile_sources(
     folder: Path, sources: Sequence[str], output: str, uses: Iterable[Path] = (), *flags: str
 ) -> None:
     """Paths are relative to the folder. The output is a folder or a jar."""
-    head, _, _ = _project().partition("<dependencies>")
-    compiler = class_path(_jars(f"{head}{_COMPILER}</project>"))
+    compiler = class_path(compiler_jars())
     command = [*JAVA, "-Xss64m", "-Xms1g", "-XX:MaxRAMPercentage=60", "-cp", compiler]
     command += ["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect"]
     command += ["-jvm-target", "11", "-cp", class_path([*uses, *libraries()])]

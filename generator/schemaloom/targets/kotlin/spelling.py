@@ -111,6 +111,11 @@ class Spelling:
     ) -> dict[str, str]:
         return naming.assign(claims, reserved, self.binding.seniority)
 
+    def free_file_name(self, text: str) -> str:
+        """A name for a file that holds no type."""
+        claim = naming.Claim(text, text, type_name)
+        return naming.assign([claim], self.names.values(), fold=as_file)[text]
+
     def core(self, shape: ir.Shape) -> ir.Shape:
         """The type behind aliases and checks. A record, enum, tuple or union stays a reference."""
         while isinstance(shape, ir.Checked | ir.Ref):
