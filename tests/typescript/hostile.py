@@ -94,6 +94,8 @@ SHAPES = defs(
     Forest=map_of(any_of(ref("Forest"), list_of(ref("Forest")), STRING)),
     Chain=record(next=ref("Chain")),
     Tangle=any_of(record("a", x=ref("Tangle"), z=INTEGER), record("a", x=ref("Tangle"), z=STRING)),
+    Repeats=STRING | {"pattern": "^(a|bc)*$"},
+    Codes=enum(*range(60)),
     Empty={"type": "object", "additionalProperties": False},
     Counts=record(total=INTEGER, label=STRING) | {"additionalProperties": INTEGER},
     Old=record(a=STRING | {"deprecated": True}) | {"deprecated": True},

@@ -76,7 +76,7 @@ export function hasKind(...kinds: Kind[]): Check {
   return rule(`must be ${kinds.join(" or ")}`, (v) => known.has(kindOf(v)));
 }
 
-export function among(...values: Json[]): Check {
+export function among(values: readonly Json[]): Check {
   const known = new ValueSet(values);
   return rule("is not an allowed value", (value) => known.has(value));
 }
@@ -269,17 +269,27 @@ export function allOf(...checks: Check[]): Check {
 }
 
 export function anyOf(...checks: Check[]): Check {
-  return rule(
+  const fault = new Fault(
     checks.length > 0 ? "matches none of its alternatives" : "is not allowed",
-    (value, depth) => checks.some((check) => passes(check, value, depth)),
   );
+  // Plain loops, here and below, keep the stack short in a recursive schema.
+  return (value, depth) => {
+    for (const check of checks) {
+      if (check(value, depth) === undefined) return undefined;
+    }
+    return fault;
+  };
 }
 
 export function oneOf(...checks: Check[]): Check {
-  return rule(
-    "must match exactly one of its alternatives",
-    (value, at) => checks.filter((c) => passes(c, value, at)).length === 1,
-  );
+  const fault = new Fault("must match exactly one of its alternatives");
+  return (value, depth) => {
+    let matched = 0;
+    for (const check of checks) {
+      if (check(value, depth) === undefined && ++matched > 1) break;
+    }
+    return matched === 1 ? undefined : fault;
+  };
 }
 
 export function noneOf(...checks: Check[]): Check {

@@ -1,4 +1,5 @@
 import type { Codec } from "./codec.js";
+import { overflowAsRange } from "./errors.js";
 import { current } from "./run.js";
 import { isObject, own, type Json } from "./tree.js";
 import { Refusal, Walk, type Hop, type Loss } from "./walk.js";
@@ -199,7 +200,7 @@ function cross(
   try {
     return hop.entries[key]!(message, new Walk(hop, losses));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal)) throw overflowAsRange(error);
     throw new RefusedError(error.path, hop.from, hop.to, error.reason);
   } finally {
     current.verdicts = undefined;

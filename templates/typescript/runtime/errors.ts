@@ -39,6 +39,15 @@ export function under(key: string | number, error: unknown): unknown {
   return error instanceof Fault ? error.under(key) : error;
 }
 
+/**
+ * Within the nesting limit, the engine's stack can still run out: on dozens of
+ * unions inside one another at every level, or on a pattern and megabytes of text.
+ */
+export function overflowAsRange(error: unknown): unknown {
+  if (!(error instanceof RangeError)) return error;
+  return new DecodeError("range", "", "is too deep or too long to check");
+}
+
 export function segment(key: string | number): string {
   return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }

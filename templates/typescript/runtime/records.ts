@@ -73,7 +73,7 @@ export class Fields {
   constant(key: string, value: unknown, only: string | number | boolean): void {
     if (value === only) return;
     if (value === undefined) this.fill(key, only);
-    else this.read(key, value, scalars.literal(only));
+    else this.read(key, value, scalars.literal([only]));
   }
 
   string(key: string, value: unknown): void {

@@ -1,4 +1,4 @@
-import { DecodeError, Fault } from "./errors.js";
+import { DecodeError, Fault, overflowAsRange } from "./errors.js";
 import { holds } from "./tree.js";
 
 /**
@@ -21,7 +21,7 @@ export function run<T>(read: Reader<T>, value: unknown, encoding = false): T {
   try {
     return read(value, 0);
   } catch (error) {
-    if (!(error instanceof Fault)) throw error;
+    if (!(error instanceof Fault)) throw overflowAsRange(error);
     // Too deep a nesting comes before every other fault.
     holds(value, () => false);
     throw new DecodeError(error.kind, error.path, error.reason);

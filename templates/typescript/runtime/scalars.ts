@@ -71,13 +71,18 @@ export const uuid: Reader<string> = (value, depth) => {
   return text;
 };
 
+const LONGEST_LISTED = 50;
+
 export function literal<const T extends string | number | boolean>(
-  ...values: T[]
+  values: readonly T[],
 ): Reader<T> {
   const known = new Set<unknown>(values);
   return (value) => {
     if (known.has(value)) return value as T;
     if (known.has(plain(value))) return plain(value) as T;
+    if (values.length > LONGEST_LISTED) {
+      throw new Fault(`must be one of ${values.length} values`);
+    }
     const listed = values.map((each) => JSON.stringify(each)).join(", ");
     throw new Fault(`must be ${values.length > 1 ? "one of " : ""}${listed}`);
   };

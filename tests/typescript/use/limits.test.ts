@@ -83,6 +83,11 @@ test("nested untagged unions read each level a few times", () => {
   assert.throws(() => Tangle.decode(tangle({})), { kind: "invalid" });
 });
 
+test("text that exhausts a pattern's stack is a range error", () => {
+  shapes.Repeats.decode("a".repeat(100_000));
+  assert.throws(() => shapes.Repeats.decode("a".repeat(30_000_000)), TOO_DEEP);
+});
+
 test("an error never quotes the value", () => {
   const secret = "hunter2";
   for (const fail of [

@@ -9,11 +9,17 @@ from . import text
 from .text import INDENT, WIDTH
 
 _SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
+_NUMBER = re.compile(r"-?\d[\d.e-]*")
+_OPENINGS = {"object": "{", "array": "[", "numbers": "["}
 _NEVER_FITS = "\0" * (WIDTH + 1)
 
 
 class _Bracketed(list[Doc]):
     """An object or array with something in it. As a last argument, it hugs the parentheses."""
+
+    def __init__(self, kind: str, size: int, doc: Doc) -> None:
+        super().__init__([doc])
+        self.kind, self.size = kind, size
 
 
 def flat(doc: Doc) -> str:
@@ -40,13 +46,22 @@ def call(function: str, *arguments: Doc) -> Doc:
     if not arguments or not isinstance(last := arguments[-1], _Bracketed):
         return spread
     before = [flat(each) for each in arguments[:-1]]
-    if before and before[-1][0] == flat(last)[0]:
+    if before and (last.kind == "numbers" or before[-1][0] == _OPENINGS[last.kind]):
         return spread
     return Either([function, "(", *(f"{each}, " for each in before), last, ")"], otherwise=spread)
 
 
 def array(items: Sequence[Doc], *, broken: bool = False) -> Doc:
-    return _Bracketed([bracketed("[", items, "]", broken=broken)]) if items else "[]"
+    """Numbers fill their lines. Several objects, or arrays, of several parts get a line each."""
+    if not items:
+        return "[]"
+    if len(items) > 1 and all(isinstance(item, str) and _NUMBER.fullmatch(item) for item in items):
+        filled: list[Doc] = [[",", Group([Line(), item])] for item in items[1:]]
+        inside = Group([Indent([Line(""), items[0], filled]), Line("", ",")])
+        return _Bracketed("numbers", len(items), ["[", inside, "]"])
+    rows = [_OPENINGS[i.kind] if isinstance(i, _Bracketed) and i.size > 1 else "" for i in items]
+    is_table = len(rows) > 1 and set(rows) in ({"["}, {"{"})
+    return _Bracketed("array", len(items), bracketed("[", items, "]", broken=broken or is_table))
 
 
 def subscript(subject: str, key: str) -> Doc:
@@ -64,7 +79,8 @@ def operation(left: Doc, operator: str, right: str, *, is_test: bool = False) ->
 def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
     """An object literal."""
     items = [_member(text.literal_key(key), value) for key, value in pairs]
-    return _Bracketed([bracketed("{", items, "}", pad=" ", broken=broken)]) if items else "{}"
+    doc = bracketed("{", items, "}", pad=" ", broken=broken)
+    return _Bracketed("object", len(items), doc) if items else "{}"
 
 
 def _member(key: str, value: Doc) -> Doc:
@@ -89,21 +105,10 @@ def literal(data: Any) -> Doc:
     if isinstance(data, dict):
         return members((key, literal(value)) for key, value in data.items())
     if isinstance(data, list):
-        return _list_literal(data)
+        return array([literal(item) for item in data])
     if data is None or isinstance(data, bool):
         return "null" if data is None else str(data).lower()
     return text.number(data)
-
-
-def _list_literal(data: list[Any]) -> Doc:
-    items = [literal(item) for item in data]
-    if len(data) > 1 and all(type(item) in (int, float) and abs(item) <= 2**53 for item in data):
-        filled: list[Doc] = [[",", Group([Line(), item])] for item in items[1:]]
-        return ["[", Group([Indent([Line(""), items[0], filled]), Line("", ",")]), "]"]
-    kinds = {
-        type(item) if isinstance(item, dict | list) and len(item) > 1 else None for item in data
-    }
-    return array(items, broken=len(data) > 1 and kinds in ({dict}, {list}))
 
 
 def statement(*parts: Doc, depth: int = 1) -> str:

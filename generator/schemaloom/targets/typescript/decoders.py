@@ -96,9 +96,9 @@ class Decoders:
             case ir.Integer(wide, unsigned):
                 return "rt.uint64" if unsigned else "rt.int64" if wide else "rt.integer"
             case ir.Const(value):
-                return call("rt.literal", literal(value.data))
+                return call("rt.literal", literal([value.data]))
             case ir.Enum(values):
-                return call("rt.literal", *(literal(value.data) for value in values))
+                return call("rt.literal", literal([value.data for value in values]))
             case ir.ListOf(item):
                 return call("rt.listOf", self._reader(item))
             case ir.MapOf(inner):

@@ -1,6 +1,6 @@
 """The top level of a module: its private names, and the constants that it builds once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ... import patterns
 from ...ir.checks import Check
@@ -42,7 +42,7 @@ class Checks:
         self._names: dict[str, str] = {}
         self._pending: list[str] = []
         self._syntax = CheckSyntax(
-            call=lambda op, arguments: call(f"check.{naming.camel(op)}", *arguments),
+            call=_call,
             string=text.string,
             number=text.number,
             value=lambda value: literal(value.data),
@@ -70,6 +70,11 @@ class Checks:
             check = self.print(self._validators[name])
             found[name] = declaration(left, deferred("check.validator", check))
         return [found[name] for name in sorted(found)]
+
+
+def _call(op: str, arguments: Sequence[Doc]) -> Doc:
+    # A call takes at most 65,535 arguments, and an enum may have more members.
+    return call(f"check.{naming.camel(op)}", *([array(arguments)] if op == "among" else arguments))
 
 
 def _regex(source: str) -> Doc:

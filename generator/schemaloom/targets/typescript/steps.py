@@ -29,7 +29,7 @@ def history(converter: plan.Converter, modules: Sequence[str]) -> str:
     parts = {
         "versions": literal(list(converter.versions)),
         "steps": array(modules),
-        "types": array(types, broken=len(types) > 1),
+        "types": array(types),
     }
     return declaration(
         "export const converter", call("new Converter", members(parts.items(), broken=True))
