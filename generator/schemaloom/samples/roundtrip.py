@@ -15,6 +15,7 @@ from ..ir.types import (
     Branch,
     Checked,
     Const,
+    Enum,
     Integer,
     Json,
     ListOf,
@@ -28,7 +29,7 @@ from ..ir.types import (
     Tuple,
     Union,
 )
-from ..ir.values import SAFE_INTEGER, in_order, kind_of, pointer
+from ..ir.values import SAFE_INTEGER, Value, in_order, kind_of, pointer
 from ..load.documents import DataPath
 from .scalars import Seed, usual_text
 
@@ -56,6 +57,10 @@ class Codec:
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        # By the identity of each body, so that a case costs its own size and not its type's.
+        bodies = [definition.body for definition in schema.definitions.values()]
+        self._members = {id(b): frozenset(b.values) for b in bodies if isinstance(b, Enum)}
+        self._layouts = {id(b): _layout(b) for b in bodies if isinstance(b, Record)}
 
     def read(self, shape: Shape, data: Any, path: DataPath = ()) -> Any:
         """What decoding and then encoding gives. Raises FaultError."""
@@ -82,6 +87,8 @@ class Codec:
             case Boolean() if kind == "boolean":
                 return data
             case Const(constant) if kind == "string" and data == constant.data:
+                return data
+            case Enum() if Value.of(data) in self._members[id(shape)]:
                 return data
             case Record() if kind == "object":
                 return self._record(shape, data, path)
@@ -124,7 +131,9 @@ class Codec:
 
     def _record(self, record: Record, data: dict[str, Any], path: DataPath) -> dict[str, Any]:
         result: dict[str, Any] = {}
-        for member in record.fields:
+        places, always = self._layouts[id(record)]
+        for at in sorted(always.union(places[key] for key in data if key in places)):
+            member = record.fields[at]
             key = member.key
             if key in data and not (member.null_is_absent and data[key] is None):
                 result[key] = self.read(member.type, data[key], (*path, key))
@@ -132,11 +141,10 @@ class Codec:
                 raise FaultError((*path, key), "is missing")
             elif member.fixed is not None:
                 result[key] = member.fixed.data
-        if not data.keys() <= result.keys():
-            for key in sorted(data.keys() - {member.key for member in record.fields}):
-                if record.extra is None:
-                    raise FaultError((*path, key), "is not a declared field")
-                result[key] = self.read(record.extra, data[key], (*path, key))
+        for key in sorted(key for key in data if key not in places):
+            if record.extra is None:
+                raise FaultError((*path, key), "is not a declared field")
+            result[key] = self.read(record.extra, data[key], (*path, key))
         return result
 
     def _blame(self, check: Check, data: Any, path: DataPath) -> FaultError:
@@ -165,6 +173,13 @@ class Codec:
             yield from ((args[1], data[at], (at,)) for at in range(args[0], len(data)))
         elif op in ("pattern_props", "other_props"):
             yield from ((args[-1], data[k], (k,)) for k in sorted(data) if governs(check, k))
+
+
+def _layout(record: Record) -> tuple[dict[str, int], frozenset[int]]:
+    """The index of each key, and the indexes of the fields that matter even when absent."""
+    fields = list(enumerate(record.fields))
+    always = frozenset(at for at, member in fields if member.required or member.fixed)
+    return {member.key: at for at, member in fields}, always
 
 
 def governs(check: Check, key: str) -> bool:
