@@ -47,7 +47,9 @@ def sites(sampler: Sampler, declared: list[Site]) -> Iterator[Site]:
             definition, path = inner
             if definition.id in seen or (base := sampler.minimal(definition)) is NONE:
                 continue
-            around = sampler.placed(site.owner, site.around, site.path, whole)
+            around = whole
+            if site.definition is not site.owner:
+                around = sampler.placed(site.owner, site.around, site.path, whole)
             if around is not NONE:
                 queue = own if definition.id.startswith(site.owner.id) else borrowed
                 queue.append(Site(definition, base, site.owner, around, site.path + path))
