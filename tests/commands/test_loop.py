@@ -84,3 +84,10 @@ def test_an_sdk_builds_and_tests_its_copy_without_the_source(vendored, language)
     assert any("colour" in text for text in sources)
     assert tools(language).run_sdk(sdk.root)
     assert sdk.faults("vendor", "--check", copy, "--pin", "2") == []
+
+
+def test_a_go_copy_made_before_its_module_builds_in_it(started):
+    require("go")
+    started.ok("vendor", "orders", "--lang", "go", "--into", "sdk/orders")
+    tools("go").make_sdk(started / "sdk")
+    assert tools("go").run_sdk(started / "sdk")

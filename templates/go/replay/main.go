@@ -20,7 +20,7 @@ type binding struct {
 // Generated files fill these in.
 var (
 	bindings   = map[[2]string]binding{}
-	converters = map[string]*wire.Converter{}
+	converters = map[string]*wire.VersionConverter{}
 )
 
 type request struct {

@@ -78,24 +78,24 @@ type catalog struct {
 	keys, tags []string
 }
 
-// Converter takes the trees of one protocol from version to version. It neither validates a
+// VersionConverter takes one protocol's trees from version to version. It neither validates a
 // message nor changes it in place.
-type Converter struct {
+type VersionConverter struct {
 	versions   []string
 	ups, downs []Hop
 	catalogs   []func() *catalog
 }
 
 // NewConverter takes the versions oldest first. ups[i] and downs[i] join versions i and i+1.
-func NewConverter(versions []string, ups, downs []Hop, types []Lifetime) *Converter {
-	c := &Converter{versions: slices.Clone(versions), ups: ups, downs: downs}
+func NewConverter(versions []string, ups, downs []Hop, types []Lifetime) *VersionConverter {
+	c := &VersionConverter{versions: slices.Clone(versions), ups: ups, downs: downs}
 	for at := range versions {
 		c.catalogs = append(c.catalogs, sync.OnceValue(func() *catalog { return c.catalog(at, types) }))
 	}
 	return c
 }
 
-func (c *Converter) catalog(at int, types []Lifetime) *catalog {
+func (c *VersionConverter) catalog(at int, types []Lifetime) *catalog {
 	found := &catalog{has: map[string]bool{}, byTag: map[string]string{}}
 	for _, t := range types {
 		if at < slices.Index(c.versions, t.first) || t.ended && at > slices.Index(c.versions, t.last) {
@@ -113,7 +113,7 @@ func unknown(what, name string, known []string) error {
 	return &UnknownError{What: what, Name: name, Known: slices.Clone(known)}
 }
 
-func (c *Converter) index(version string) (int, error) {
+func (c *VersionConverter) index(version string) (int, error) {
 	if at := slices.Index(c.versions, version); at >= 0 {
 		return at, nil
 	}
@@ -121,7 +121,7 @@ func (c *Converter) index(version string) (int, error) {
 }
 
 // TypeOf returns the key of a message's type. The tag decides, and failing that the root does.
-func (c *Converter) TypeOf(message any, version string) (string, error) {
+func (c *VersionConverter) TypeOf(message any, version string) (string, error) {
 	at, err := c.index(version)
 	if err != nil {
 		return "", err
@@ -141,7 +141,7 @@ func (c *Converter) TypeOf(message any, version string) (string, error) {
 }
 
 // hops calls visit on each hop between two versions, until that fails.
-func (c *Converter) hops(from, to string, visit func(hop Hop, from, to string) error) error {
+func (c *VersionConverter) hops(from, to string, visit func(hop Hop, from, to string) error) error {
 	at, err := c.index(from)
 	if err != nil {
 		return err
@@ -156,8 +156,8 @@ func (c *Converter) hops(from, to string, visit func(hop Hop, from, to string) e
 	return err
 }
 
-// Convert converts a message whose type [Converter.TypeOf] finds.
-func (c *Converter) Convert(message any, from, to string) (Converted, error) {
+// Convert converts a message whose type [VersionConverter.TypeOf] finds.
+func (c *VersionConverter) Convert(message any, from, to string) (Converted, error) {
 	key, err := c.TypeOf(message, from)
 	if err != nil {
 		return Converted{}, err
@@ -167,7 +167,7 @@ func (c *Converter) Convert(message any, from, to string) (Converted, error) {
 
 // ConvertType converts a value of the type with this key. An error is a [*RefusalError], an
 // [*UnknownError] or, for nesting past [MaxDepth], an [*Error].
-func (c *Converter) ConvertType(key string, message any, from, to string) (Converted, error) {
+func (c *VersionConverter) ConvertType(key string, message any, from, to string) (Converted, error) {
 	at, err := c.index(from)
 	if err != nil {
 		return Converted{}, err
@@ -192,7 +192,7 @@ func (c *Converter) ConvertType(key string, message any, from, to string) (Conve
 }
 
 // OldestVersion returns how far down a message goes before a step refuses it.
-func (c *Converter) OldestVersion(message any, from string) (string, error) {
+func (c *VersionConverter) OldestVersion(message any, from string) (string, error) {
 	key, err := c.TypeOf(message, from)
 	if err != nil {
 		return "", err
@@ -200,8 +200,8 @@ func (c *Converter) OldestVersion(message any, from string) (string, error) {
 	return c.OldestVersionOfType(key, message, from)
 }
 
-// OldestVersionOfType is [Converter.OldestVersion] for the type with this key.
-func (c *Converter) OldestVersionOfType(key string, message any, from string) (string, error) {
+// OldestVersionOfType is [VersionConverter.OldestVersion] for the type with this key.
+func (c *VersionConverter) OldestVersionOfType(key string, message any, from string) (string, error) {
 	_, err := c.ConvertType(key, message, from, c.versions[0])
 	if refusal := new(RefusalError); errors.As(err, &refusal) {
 		return refusal.From, nil
@@ -212,7 +212,7 @@ func (c *Converter) OldestVersionOfType(key string, message any, from string) (s
 }
 
 // FromModel encodes a model of one version as a tree of another.
-func (c *Converter) FromModel(model Keyed, from, to string) (Converted, error) {
+func (c *VersionConverter) FromModel(model Keyed, from, to string) (Converted, error) {
 	tree, err := ToTree(model)
 	if err != nil {
 		return Converted{}, err
@@ -221,7 +221,7 @@ func (c *Converter) FromModel(model Keyed, from, to string) (Converted, error) {
 }
 
 // ToModel decodes a tree of one version into a model of another.
-func (c *Converter) ToModel(message any, from, to string, into Keyed) ([]Loss, error) {
+func (c *VersionConverter) ToModel(message any, from, to string, into Keyed) ([]Loss, error) {
 	key := into.SchemaKey()
 	err := c.hops(to, from, func(hop Hop, _, _ string) error {
 		key = hop.rename(key)
