@@ -35,7 +35,13 @@ NAMES = {
         ),
         "Required": record(dict.fromkeys(_KEYS, STRING), *_KEYS),
         "Shadows": record(
-            {"uri": {"const": TEXT}, "fields": {"const": 3}, "link": ref("URI"), "on": ref("RED")},
+            {
+                "uri": {"const": TEXT},
+                "fields": {"const": 3},
+                "protocols": STRING,
+                "link": {**ref("URI"), "default": {}},
+                "on": ref("RED"),
+            },
             "uri",
             "fields",
         ),

@@ -38,8 +38,8 @@ def test_a_newcomer_does_not_take_an_existing_name(tmp_path):
 
 
 def test_a_record_that_no_class_holds_is_a_located_error(tmp_path):
-    with pytest.raises(InputError, match="more than 4000 fields"):
-        sources(tmp_path, {"Order": record({f"f{n}": STRING for n in range(4001)})})
+    with pytest.raises(InputError, match="more than 3000 fields"):
+        sources(tmp_path, {"Order": record({f"f{n}": STRING for n in range(3001)})})
 
 
 @pytest.mark.parametrize("name", ["my-sdk", "kotlin.orders", "../up"])

@@ -12,6 +12,7 @@ INDENT = "    "
 _METHOD_TEXT = 10_000
 """No spelling here takes more than 4 bytes of a method's 64 KB for a character."""
 _LONGEST_LITERAL = 100
+_NEVER_BROKEN = 80
 
 
 class Nested(NamedTuple):
@@ -20,6 +21,11 @@ class Nested(NamedTuple):
 
 
 Code = str | Nested
+
+
+def _is_small(text: str) -> bool:
+    """Most code is, and laying it out as plain text is several times quicker."""
+    return len(text) <= _NEVER_BROKEN and "\n" not in text
 
 
 def flat(code: Code) -> str:
@@ -43,10 +49,10 @@ def fits(text: str, depth: int) -> bool:
 
 def call(head: str, *args: Code, tail: str = "", broken: bool = False) -> Nested:
     gap = "\n" if broken and args else ""
-    return Nested(
-        f"{head}({gap}{', '.join(map(flat, args))}){tail}",
-        bracketed(f"{head}(", [doc(arg) for arg in args], f"){tail}", broken=broken),
-    )
+    text = f"{head}({gap}{', '.join(map(flat, args))}){tail}"
+    if _is_small(text):
+        return Nested(text, text)
+    return Nested(text, bracketed(f"{head}(", [*map(doc, args)], f"){tail}", broken=broken))
 
 
 def joined(*parts: Code) -> Nested:
@@ -55,9 +61,10 @@ def joined(*parts: Code) -> Nested:
 
 def hanging(left: Code, right: Code) -> Nested:
     """`right` follows on the same line if all of it fits, and otherwise starts the next."""
-    text = flat(right)
-    rest = Group(Indent([Line(), doc(right)]), "\n" in text)
-    return Nested(f"{flat(left)} {text}", [doc(left), rest])
+    text = f"{flat(left)} {flat(right)}"
+    if _is_small(text):
+        return Nested(text, text)
+    return Nested(text, [doc(left), Group(Indent([Line(), doc(right)]), "\n" in flat(right))])
 
 
 def assign(left: Code, right: Code) -> Nested:

@@ -25,8 +25,8 @@ from .escapes import constant_name, function_name, identifier, property_name, st
 from .models import COMPANION, check_override, supertypes
 from .spelling import Spelling, preface, typed_literal
 
-MOST_FIELDS = 4000
-"""A class has 65,535 constants, and a field takes about a dozen."""
+MOST_FIELDS = 3000
+"""A class has 65,535 constants, and a field takes up to about twenty."""
 _MOST_SLOTS = 240
 """A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
 _LONGEST_CONSTANT = 20_000
@@ -50,6 +50,7 @@ class Member:
 @dataclass(frozen=True)
 class RecordView:
     preface: str
+    keyword: str
     name: str
     is_wide: bool
     properties: Sequence[Property]
@@ -141,7 +142,7 @@ class _Builder:
             spell = function_name if own in self._constants else property_name
             claims.append(naming.Claim(own, member.key, spell, 0, (f"{member.key} value",)))
         spelling = self._spelling
-        reserved = ("class", "byName", self._rest)
+        reserved = ("class", "byName", self._rest, *spelling.qualifiers(self._hidden))
         first = naming.assign(claims, reserved, spelling.binding.seniority, spelling.overrides)
         effective = [
             naming.Claim(f"{own} default", f"{first[own]} or default", function_name, 1, (), own)
@@ -176,6 +177,7 @@ class _Builder:
         getters = [*(map(self._stored_getter, slots) if wide else ())]
         return RecordView(
             preface=preface(definition, doc=not lean),
+            keyword="class" if lean else "data class",
             name=self._spelling.name(definition.id),
             is_wide=wide,
             properties=[self._property(slot, lean) for slot in slots],
@@ -208,8 +210,10 @@ class _Builder:
         return header(COMPANION, "TupleCodec", self._definition, name, assign("sizes", sizes))
 
     def _property(self, slot: _Slot, lean: bool) -> Property:
-        above = preface(slot.field, _INDENT, doc=not lean)
-        return Property(above, slot.name, slot.type, slot.unset and f" = {slot.unset}")
+        initializer = f" = {slot.unset}" if slot.unset and not lean else ""
+        return Property(
+            preface(slot.field, _INDENT, doc=not lean), slot.name, slot.type, initializer
+        )
 
     def _constructor(self) -> str:
         """Java has no default arguments, so it starts from the required fields."""

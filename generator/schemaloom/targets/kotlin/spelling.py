@@ -90,6 +90,7 @@ class Spelling:
             for d in aliases
         ]
         self.names = naming.assign(claims, RESERVED, binding.seniority, overrides, as_file)
+        self._taken = set(self.names.values())
         self._members: dict[str, dict[Value, str]] = {}
         self._unions: dict[str, set[str]] = {}
         for definition in binding.definitions:
@@ -114,7 +115,7 @@ class Spelling:
     def free_file_name(self, text: str) -> str:
         """A name for a file that holds no type."""
         claim = naming.Claim(text, text, type_name)
-        return naming.assign([claim], self.names.values(), fold=as_file)[text]
+        return naming.assign([claim], self._taken, fold=as_file)[text]
 
     def core(self, shape: ir.Shape) -> ir.Shape:
         """The type behind aliases and checks. A record, enum, tuple or union stays a reference."""
@@ -153,6 +154,10 @@ class Spelling:
     def name(self, subject: str, hidden: Collection[str] = ()) -> str:
         name = identifier(self.names[subject])
         return f"{self._package}.{name}" if name in hidden else name
+
+    def qualifiers(self, hidden: Collection[str]) -> list[str]:
+        """The word that starts the name of a hidden type, and which a property must not hide."""
+        return [] if self._taken.isdisjoint(hidden) else [self._package.split(".")[0].strip("`")]
 
     def type(self, shape: ir.Shape, hidden: Collection[str] = ()) -> str:
         match shape:
