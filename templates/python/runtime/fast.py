@@ -63,7 +63,7 @@ _READERS: dict[Node, CoreSchema] = {
     ),
     nodes.DATE: _text(_DATE, cs.date_schema()),
     nodes.UUID: _text(UUID_SYNTAX, cs.uuid_schema()),
-    nodes.JSON: cs.nullable_schema(_call(scalars.read_shallow_json)),
+    nodes.JSON: cs.nullable_schema(_either(_STRING, _call(scalars.read_shallow_json))),
 }
 
 # By default, a NaN that was put into a list would silently be written as null.
