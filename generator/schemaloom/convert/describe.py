@@ -10,7 +10,8 @@ def _words(fate: Fate) -> str:
     if fate.outcome == "carried":
         return f"carried ({fate.detail})" if fate.detail else "carried"
     if fate.outcome == "decided":
-        return f"by rule: {fate.detail}"
+        reason = fate.detail.removeprefix("refused: ")
+        return f"{fate.detail} by rule" if reason == fate.detail else f"refused by rule: {reason}"
     return "refused (no rule)" if fate.options else "refused"
 
 
