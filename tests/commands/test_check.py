@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from schemaloom import git
 
 from tests.commands.workspace import PAGE, RULES, V2, VENDOR
 
@@ -47,6 +48,14 @@ def test_a_fresh_checkout_tells_edited_from_stale_by_its_history(shop):
     assert {rule for rule, _, _ in clone.faults("check")} == {"stale-output"}
     clone.commit()
     assert {rule for rule, _, _ in clone.faults("check")} == {"stale-output"}
+
+
+def test_many_stale_files_cost_a_few_questions_to_git(shop, monkeypatch):
+    shop.append("schemaloom.toml", 'header = "A licence"\n')
+    shop.commit()
+    clone, asked, output = shop.clone(), [], git.output
+    monkeypatch.setattr(git, "output", lambda *line: asked.append(line) or output(*line))
+    assert len(clone.faults("check")) > 20 and 0 < len(asked) < 6
 
 
 def test_git_converting_line_ends_is_not_drift(started):

@@ -6,8 +6,9 @@ import time
 
 import pytest
 
-from tests.commands.workspace import PAGE, QUICK, V1, V2, Workspace
-from tests.projects import add_bundled, schemaloom
+from tests.commands.workspace import PAGE, QUICK, V1, V2, VENDOR, Workspace
+from tests.projects import add_bundled, hazards, schemaloom
+from tests.toolchains import LANGUAGES
 
 LIST = "generated/markdown/.schemaloom-files"
 
@@ -164,14 +165,21 @@ def test_settings_can_live_in_pyproject(started):
 
 
 def test_output_is_the_same_everywhere_and_needs_no_toolchain(tmp_path):
+    odd = {
+        n: c["schema"] for n, c in hazards().items() if n.startswith(("name_", "text_", "enum_"))
+    }
+    vendors = "".join(VENDOR.replace("python", n).replace("sdk", f"sdk/{n}") for n in LANGUAGES)
     trees = []
-    for folder, seed, locale in [("a", "1", "C"), ("é b/deeper", "2", "tr_TR.UTF-8")]:
+    for folder, start, seed, locale in [("a", ".", "1", "C"), ("é b/c", "schema", "2", "C.UTF-8")]:
         space = Workspace(tmp_path / folder, tmp_path / f"cache{seed}")
         add_bundled(space.root)
+        space.write({f"schema/{name}/1.json": schema for name, schema in odd.items()})
+        space.write({"schemaloom.toml": vendors.replace("orders", "dag")})
         env = space.env | {"PATH": "", "PYTHONHASHSEED": seed, "LC_ALL": locale, "PYTHONUTF8": "0"}
-        done = schemaloom(space.root, "generate", env=env | {"TZ": f"UTC+{seed}"})
-        assert done.returncode == 0, done.stderr
-        trees.append(space.tree("generated"))
+        for command in ("generate", "vendor"):
+            done = schemaloom(space / start, command, env=env | {"TZ": f"UTC+{seed}"})
+            assert done.returncode == 0, done.stderr
+        trees.append(space.tree())
     assert trees[0] == trees[1]
 
 

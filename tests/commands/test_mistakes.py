@@ -90,6 +90,14 @@ def test_files_that_people_edit_keep_their_line_ends(started):
         assert added in content and content.count(b"\n") == content.count(b"\r\n")
 
 
+def test_the_schema_folder_may_be_a_link(started):
+    (started / RULES).unlink()
+    (started / "schema").rename(started / "shared")
+    (started / "schema").symlink_to(started / "shared")
+    for command in ("diff 1 2 --write-rules", "release orders 2", "generate", "check"):
+        started.ok(*command.split())
+
+
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [

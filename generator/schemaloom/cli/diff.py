@@ -105,7 +105,7 @@ def _write_rules(found: Sequence[Comparison]) -> None:
         notes += [f"{change.id} has a rule already: add `refuse` to it." for change in ruled]
         if lines := [step.refusal_line(change) for change in undecided if change not in ruled]:
             file = step.rules.file
-            folder = Folder(path.parent, file.label.rpartition("/")[0], "")
+            folder = Folder(path.parent.resolve(), file.label.rpartition("/")[0], "")
             changes.append(folder.edit(path.name, _with_rules(file.text, lines)))
             notes.append(f"Added {count(lines, 'rule')} to {file.label}.")
     commit(changes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import unified_diff
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
@@ -32,28 +32,28 @@ class Evidence:
             return False
         if self._written.get(change.label) == digest(wanted):
             return True
+        commits = (commit for commit, changed in self._changes.items() if change.label in changed)
         try:
-            committed = (git.show(self._root, commit, change.label) for commit in self._commits)
+            committed = (git.show(self._root, commit, change.label) for commit in commits)
             return any(text is not None and plain(text.encode()) == wanted for text in committed)
         except CommandError:
             return False
 
     @cached_property
-    def _commits(self) -> list[str]:
-        """Some commits whose inputs were as they are now."""
-        inputs = ["--", *SETTINGS_FILES, *self._settings.inputs]
+    def _changes(self) -> dict[str, set[str]]:
+        """Some commits whose inputs were as they are now, each with the output changed since."""
+        settings, ask = self._settings, partial(git.output, self._root)
+        inputs = ["--", *SETTINGS_FILES, *settings.inputs]
+        outputs = ["--", settings.output, *map(settings.folder_of, settings.by_target)]
+        names = ("diff-index", "--name-only", "--relative", "-z")
         try:
-            if git.output(self._root, "--no-optional-locks", "status", "--porcelain", *inputs):
-                return []
-            first = git.output(self._root, "log", "-1", "--format=%H", *inputs).strip()
-            folders = {
-                self._settings.output,
-                *map(self._settings.folder_of, self._settings.by_target),
-            }
-            later = git.output(self._root, "rev-list", f"{first}..HEAD", "--", *folders).split()
+            if ask("--no-optional-locks", "status", "--porcelain", *inputs):
+                return {}
+            first = ask("log", "-1", "--format=%H", *inputs).strip()
+            later = ask("rev-list", f"-{_COMMITS}", f"{first}..HEAD", *outputs).split()
+            return {c: set(ask(*names, c, *outputs).split("\0")) for c in (first, *later)}
         except CommandError:
-            return []
-        return [first, *later[:_COMMITS]]
+            return {}
 
 
 def drift(difference: Difference, evidence: Evidence) -> Iterator[Finding]:
