@@ -51,9 +51,10 @@ class Project:
         """Those of each newest snapshot; older ones are frozen and cannot be mended."""
         found: list[Finding] = []
         for protocol in self.protocols.values():
-            found += protocol.snapshot(protocol.versions[-1]).warnings
+            own = list(protocol.snapshot(protocol.versions[-1]).warnings)
             if self.settings.tests:
-                found += missing_examples(protocol, protocol.versions[-1])
+                own += missing_examples(protocol, protocol.versions[-1])
+            found += (w for w in own if w.rule not in protocol.files.settings.accepted_warnings)
         return found
 
     def undecided(self) -> list[Finding]:

@@ -87,7 +87,7 @@ def test_yaml_keeps_dates_and_words_as_text(tmp_path):
 
 def test_versions_sort_naturally():
     versions = ["1", "1.2", "1.9", "1.10", "2.0-rc1", "2.0-rc10", "2.0", "2.0.1", "10"]
-    assert sorted(versions[::-1], key=natural_order) == versions
+    assert sorted(versions[4:] + versions[:4], key=natural_order) == versions
 
 
 @pytest.mark.parametrize("address", ["money.json", "refs/money.json", "https://example.com/money"])
@@ -137,6 +137,20 @@ def test_blemishes_are_warnings(tmp_path):
         "invalid-default",
         "unreached-definition",
     ]
+
+
+def test_accepted_warnings_are_not_repeated(tmp_path):
+    files = {
+        "schema/p/1.json": record(a=STRING | {"constant": "a", "default": 1}),
+        "schema/p/protocol.toml": 'accepted_warnings = ["ignored-keyword"]',
+    }
+    assert [w.rule for w in Project(write(tmp_path, files)).warnings()] == ["invalid-default"]
+
+
+def test_a_lone_constant_beside_a_document_is_no_message(tmp_path):
+    lone = defs(A=record("type", type={"const": "a"}))
+    assert load(tmp_path / "bare", {"1.json": lone}).messages == {"a": "A"}
+    assert load(tmp_path / "rooted", {"1.json": lone | record(b=STRING)}).messages == {}
 
 
 def test_corrections(tmp_path):

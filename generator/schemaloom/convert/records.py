@@ -4,11 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..ir import ids
-from ..ir.checks import Check
+from ..ir.checks import ALWAYS, Check
 from ..ir.types import Field, Json, Nullable, Place, Record, Type
 from ..ir.values import NULL, Value
 from .context import Context
-from .plan import Fill, LeaveOut, Need, OnField, OnOthers, Refusal, Refuse, Replace, SkipNull
+from .plan import (
+    Fill,
+    LeaveOut,
+    Need,
+    OnField,
+    OnOthers,
+    Refusal,
+    Refuse,
+    Replace,
+    Require,
+    SkipNull,
+)
 from .rules import Use
 from .sketch import Effect, Entry
 from .values import few_values
@@ -53,21 +64,16 @@ def record_entries(
         if target.extra:
             function = context.position(source.extra, target.extra, others, place)
         else:
-            kind, summary = (
-                ("closed", "undeclared fields are no longer allowed")
-                if context.upgrade
-                else ("opened", "undeclared fields are now allowed")
-            )
+            kind = context.by_direction("closed", "opened")
+            summary = f"undeclared fields are {context.by_direction('no longer', 'now')} allowed"
             reason = f"{context.target_version.version} allows no undeclared field in {site}"
             refusal, effect = context.decide(
                 Effect(others, kind, summary, "refused", reason, place)
             )
             function = context.node(others, [Entry(Refuse(refusal), (effect,))])
-        counted = "its map has minProperties" * any(
-            check.op == "min_properties" for check in checks
-        )
-        known = tuple(sorted(declared | targets.keys()))
-        yield context.holder(OnOthers(known, function), others, counted)
+        counted = any(check.op == "min_properties" for check in checks)
+        step = OnOthers(tuple(sorted(declared | targets.keys())), function)
+        yield context.holder(step, others, "its map has minProperties" if counted else "")
 
 
 def shared_field(
@@ -81,11 +87,8 @@ def shared_field(
         yield Entry(SkipNull(source.key))
     elif source.null_is_absent:
         source_type, target_type = Nullable(source_type), Nullable(target_type)
-    early = (
-        presence
-        and presence.step == Fill(source.key, source.default or NULL, False)
-        and source.default
-    )
+    own_default = Fill(source.key, source.default, False) if source.default else None
+    early = presence and own_default and presence.step == own_default
     if presence and early:
         yield presence
     if retag and source.fixed and target.fixed and source.fixed != target.fixed:
@@ -103,22 +106,14 @@ def _presence(
 ) -> Entry | None:
     """What to do when an optional field of the source has no value."""
     if target.required:
-        kind, summary = (
-            ("became-required", "is now required")
-            if context.upgrade
-            else ("became-optional", "is now optional")
-        )
-        effect = Effect(ids.aspect_id(site, "required"), kind, summary, "carried", place=place)
+        now = context.by_direction("required", "optional")
+        change = ids.aspect_id(site, "required")
+        effect = Effect(change, f"became-{now}", f"is now {now}", "carried", place=place)
     elif source.default != target.default and not context.containment:
         old, new = (source, target) if context.upgrade else (target, source)
         was, now = (member.default.text if member.default else "none" for member in (old, new))
-        effect = Effect(
-            ids.aspect_id(site, "default"),
-            "default-changed",
-            f"was {was}, and is {now}",
-            "carried",
-            place=place,
-        )
+        change, summary = ids.aspect_id(site, "default"), f"was {was}, and is {now}"
+        effect = Effect(change, "default-changed", summary, "carried", place=place)
     else:
         return None
     default = None if context.containment else source.default
@@ -197,18 +192,19 @@ def _target_only_field(
         # An open source may already hold this key, with a value that the target never agreed to.
         if member.null_is_absent:
             yield Entry(SkipNull(member.key))
-        function = context.position(extra, member.type, f"{site}@undeclared", member.place)
-        yield Entry(
-            OnField(member.key, function), quiet=extra == Json() and not context.containment
-        )
+        yield Entry(OnField(member.key, _undeclared_value(context, extra, member, site)))
     if member.required:
-        kind, summary = (
-            ("field-added", "is new") if context.upgrade else ("field-removed", "was removed")
-        )
-        yield _supply(
-            context,
-            member.key,
-            member,
-            Effect(site, kind, summary, "carried", place=member.place),
-            site,
-        )
+        kind = context.by_direction("field-added", "field-removed")
+        summary = context.by_direction("is new", "was removed")
+        effect = Effect(site, kind, summary, "carried", place=member.place)
+        yield _supply(context, member.key, member, effect, site)
+
+
+def _undeclared_value(context: Context, extra: Type, member: Field, site: str) -> str:
+    """The node for a value that the source holds under a key which only the target declares."""
+    if extra != Json() or context.containment:
+        return context.position(extra, member.type, f"{site}@undeclared", member.place)
+    check = context.in_target(context.target.check_of(member.type))
+    reason = f"{context.target_version.version} declares {site}, and this value does not fit it"
+    entries = [] if check == ALWAYS else [Entry(Require(check, Refusal(reason)))]
+    return context.node(f"{site}@undeclared", entries)

@@ -35,6 +35,8 @@ def _aspect(op: str) -> str:
 
 
 def _described(check: Check) -> str:
+    if _is_exclusivity(check):
+        return "its oneOf condition"
     words = [
         arg.source if isinstance(arg, Regex) else arg.text if isinstance(arg, Value) else str(arg)
         for arg in check.args[:6]

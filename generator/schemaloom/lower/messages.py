@@ -1,5 +1,6 @@
 """Which records are messages, and the tag that tells them apart."""
 
+from ..ir.ids import ROOT
 from ..ir.overlap import preferred_keys
 from ..ir.schema import Schema
 from ..ir.types import Record, Ref, Union, walk
@@ -14,9 +15,8 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
         if definition.key is not None and isinstance(definition.body, Record):
             for member in definition.body.fields:
                 if member.fixed is not None and member.fixed.kind == "string":
-                    holders.setdefault(member.key, {}).setdefault(member.fixed.data, []).append(
-                        name
-                    )
+                    by_value = holders.setdefault(member.key, {})
+                    by_value.setdefault(member.fixed.data, []).append(name)
 
     def told_apart(key: str) -> dict[str, str]:
         found = {
@@ -28,8 +28,13 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
     def score(key: str) -> int:
         return sum(name not in nested for name in told_apart(key).values())
 
+    def is_likely(key: str) -> bool:
+        """Beside a root that is the document, one stray constant does not make a message."""
+        is_document = isinstance(schema.definitions[ROOT].body, Record)
+        return score(key) > (is_document and ROOT not in told_apart(key).values())
+
     if tag is None:
-        tag = max(filter(score, preferred_keys(holders)), key=score, default=None)
+        tag = max(filter(is_likely, preferred_keys(holders)), key=score, default=None)
     messages = told_apart(tag) if tag is not None else {}
     return (tag, messages) if messages else (None, {})
 
