@@ -80,7 +80,7 @@ def assert_passed(outcomes):
 
 
 def test_output_compiles_with_no_warning(warnings):
-    assert not re.findall(r".*WARNING.*\.(?:kt|java)\b.*", warnings)
+    assert not re.findall(r".*WARNING.*src.*", warnings)
 
 
 def test_output_and_vendored_copy_pass_ktlint(root):

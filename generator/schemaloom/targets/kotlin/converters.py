@@ -170,7 +170,7 @@ class _Printer:
         return [f"{string(key)} -> {self._apply(function)}" for key, function in functions]
 
     def _by_check(self, cases: Sequence[plan.Case], place: str) -> Code:
-        arms = []
+        arms: list[Code] = []
         for case in cases:
             if case.check == ALWAYS:
                 if not arms:
