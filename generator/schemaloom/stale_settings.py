@@ -16,9 +16,8 @@ def in_project(
     root: Path, settings: Settings, protocols: Mapping[str, Protocol]
 ) -> Iterator[Finding]:
     for name in set(settings.targets or ()).difference(TARGETS):
-        yield settings.error(
-            ("targets",), f"there is no target {name!r}", suggestion(name, TARGETS)
-        )
+        fix = f"The targets are: {', '.join(TARGETS)}"
+        yield settings.error(("targets",), f"there is no target {name!r}", fix)
     if settings.templates and not (root / settings.templates).is_dir():
         yield settings.error(("templates",), f"{settings.templates!r} is not a folder")
     yield from _models(settings, protocols)

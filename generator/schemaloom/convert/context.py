@@ -29,6 +29,8 @@ class Context(ABC):
         self.upgrade, self.containment = upgrade, containment
         self.rules, self.unchanged = rules, unchanged
         self.source_version, self.target_version = (old, new) if upgrade else (new, old)
+        self.destination = ("" if containment else "version ") + self.target_version.version
+        """What a refusal's reason calls the target."""
         given = self.source_version.schema
         self.added_definitions = dict(given.definitions)
         """The source's definitions, which moves extend with rearranged records."""
@@ -100,7 +102,7 @@ class Context(ABC):
             kind,
             summary,
             "refused",
-            f"{self.target_version.version} has no {change}",
+            f"{self.destination} has no {change}",
             place,
         )
 

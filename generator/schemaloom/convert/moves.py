@@ -86,7 +86,7 @@ def moved(
                 trip.rule.use[0], f"field-{verb}", summary, "decided", verb, place, (trip.rule.use,)
             )
         )
-    refusal = Refusal(f"the place that this field has in {context.target_version.version} is taken")
+    refusal = Refusal(f"the place that this field has in {context.destination} is taken")
     vacated = {_keys(trip.source) for trip in trips}
     for trip in trips:
         entries += _clear_the_way(context, source, _keys(trip.target), vacated, site, refusal)

@@ -66,7 +66,7 @@ def record_entries(
         else:
             kind = context.by_direction("closed", "opened")
             summary = f"undeclared fields are {context.by_direction('no longer', 'now')} allowed"
-            reason = f"{context.target_version.version} allows no undeclared field in {site}"
+            reason = f"{context.destination} allows no undeclared field in {site}"
             refusal, effect = context.decide(
                 Effect(others, kind, summary, "refused", reason, place)
             )
@@ -159,7 +159,7 @@ def _supply(context: Context, key: str, target: Field, effect: Effect, site: str
         return filled
     if target.default and not context.containment:
         return _fill(key, target.default, effect)
-    reason = f"{context.target_version.version} requires {site}"
+    reason = f"{context.destination} requires {site}"
     missing = replace(effect, outcome="refused", detail=reason, options=("fill", "refuse"))
     refusal, decided = context.decide(missing, absent=site)
     return Entry(Need(key, refusal), (decided,))
@@ -205,6 +205,6 @@ def _undeclared_value(context: Context, extra: Type, member: Field, site: str) -
     if extra != Json() or context.containment:
         return context.position(extra, member.type, f"{site}@undeclared", member.place)
     check = context.in_target(context.target.check_of(member.type))
-    reason = f"{context.target_version.version} declares {site}, and this value does not fit it"
+    reason = f"{context.destination} declares {site}, and this value does not fit it"
     entries = [] if check == ALWAYS else [Entry(Require(check, Refusal(reason)))]
     return context.node(f"{site}@undeclared", entries)

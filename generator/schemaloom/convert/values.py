@@ -113,10 +113,10 @@ def forbid_values(
     for value in values:
         effect = context.only_in_source(value_id(site, value), "value", place)
         # A reason never quotes the message's value.
-        reason = f"{context.target_version.version} does not allow this value in {site}"
+        reason = f"{context.destination} does not allow this value in {site}"
         if value.kind == "null":
             summary = context.by_direction("is no longer allowed", "is now allowed")
-            reason = f"{context.target_version.version} does not allow null in {site}"
+            reason = f"{context.destination} does not allow null in {site}"
             effect = Effect(
                 effect.id, effect.kind.replace("value", "null"), summary, "refused", place=place
             )
@@ -135,7 +135,7 @@ def forbid_values(
 def narrowing(context: Context, check: Check, change: str, what: str, place: Place | None) -> Entry:
     kind = context.by_direction("narrowed", "widened")
     summary = context.by_direction(f"is stricter: {what}", f"is looser: it had {what}")
-    reason = f"{context.target_version.version} requires {what} in {ids.without_aspects(change)}"
+    reason = f"{context.destination} requires {what} in {ids.without_aspects(change)}"
     refusal, effect = context.decide(Effect(change, kind, summary, "refused", reason, place))
     return Entry(Require(context.in_target(check), refusal), (effect,))
 
@@ -176,7 +176,5 @@ def _is_exclusivity(check: Check) -> bool:
 
 def _safeguard(context: Context, check: Check, site: str, *, guard: bool) -> Entry:
     """A condition that did not change itself, but that a converted value could break."""
-    reason = (
-        f"after converting, {site} breaks {_described(check)} in {context.target_version.version}"
-    )
+    reason = f"after converting, {site} breaks {_described(check)} in {context.destination}"
     return Entry(Require(context.in_target(check), Refusal(reason)), guard=guard)
