@@ -168,6 +168,7 @@ class Function:
     name: str
     """What its name in code is made from."""
     steps: tuple[Step, ...]
+    """At least one. A Refuse comes only last."""
 
 
 @dataclass(frozen=True)

@@ -132,24 +132,11 @@ class Pruner:
                 if callee not in seen:
                     seen.add(callee)
                     order.append(callee)
-        final: dict[str, str] = {}
-        taken: set[str] = set()
-        for name in order:
-            final[name] = self._nodes[name].site
-            while final[name] in taken:
-                final[name] += "@inner"
-            taken.add(final[name])
-        functions = sorted(
-            (
-                Function(
-                    final[n],
-                    _words(final[n]),
-                    tuple(_redirected(s, final.__getitem__) for s in bodies[n]),
-                )
-                for n in order
-            ),
-            key=lambda function: function.id,
-        )
+        final = self._function_ids(order)
+        functions = [
+            Function(own, _words(own), tuple(_redirected(s, final.__getitem__) for s in bodies[n]))
+            for n, own in sorted(final.items(), key=lambda pair: pair[1])
+        ]
         checks = (
             check for function in functions for step in function.steps for check in checks_of(step)
         )
@@ -168,10 +155,21 @@ class Pruner:
             reachable(checks, context.validator),
         )
 
+    def _function_ids(self, names: Iterable[str]) -> dict[str, str]:
+        """Each is named after its place. Of several for one place, the outer comes first."""
+        owners: dict[str, str] = {}
+        for name in names:
+            own = self._nodes[name].site
+            while owners.setdefault(own, name) != name:
+                own += "@inner"
+        return {name: own for own, name in owners.items()}
+
     def _body(self, name: str) -> tuple[Step, ...]:
         if name not in self._steps:
             entries = (e for e in self._nodes[name].entries if e.guard or self._acts(e))
-            self._steps[name] = tuple(map(self._trimmed, entries))
+            steps = list(map(self._trimmed, entries))
+            ends = (at + 1 for at, step in enumerate(steps) if isinstance(step, plan.Refuse))
+            self._steps[name] = tuple(steps[: next(ends, None)])
         return self._steps[name]
 
     def _trimmed(self, entry: Entry) -> Step:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from zlib import crc32
 
 from ..ir import ids
@@ -98,10 +99,9 @@ class Claim:
         yield from map(self.spell, self.fallbacks)
         if " " not in self.text.strip():
             yield self.spell(spelled_out(self.text))
-        text = self.text
-        while True:
-            text += f" x{crc32((self.id + text).encode()) % 0x10000:04x}"
-            yield self.spell(text)
+        for attempt in count():
+            mark = crc32(f"{self.id} {self.text} {attempt}".encode())
+            yield self.spell(f"{self.text} x{mark % 0x10000:04x}")
 
 
 def definition_claim(definition: Definition, spell: Spell) -> Claim:

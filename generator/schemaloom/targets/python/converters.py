@@ -43,7 +43,7 @@ class Step:
             idle = {f.id for f in hop.functions if inlining.ignores_empty(f.steps)}
             for function, steps in bodies.items():
                 name = called[function]
-                body = Body(called, idle, partial(self._name_check, way, name), self._imports)
+                body = Body(name, called, idle, partial(self._name_check, way), self._imports)
                 functions.append(Function(signature(name), body.write(steps)))
             hops.append(code.bound(f"{way.upper()} = ", _hop(hop, called)))
         validators = [line for checks in self.checks.values() for line in checks.validators()]
@@ -63,12 +63,11 @@ class Step:
             "hops": hops,
         }
 
-    def _name_check(self, way: str, function: str, check: Check) -> str:
+    def _name_check(self, way: str, check: Check, hint: str) -> str:
         if check.op == "matches":
             return self.checks[way].name_of(check.args[0].name)
         if (way, check) not in self._named:
-            hint = " ".join(naming.words(function)[-3:])
-            claim = naming.Claim(function, f"{hint} check", lambda t: names.private(t).upper())
+            claim = naming.Claim(hint, hint, lambda text: names.private(text).upper())
             name = next(name for name in claim.options() if name not in self._constants)
             self._constants[name] = self.checks[way].declare(name, check)
             self._named[way, check] = name

@@ -1,13 +1,10 @@
 """Takes the functions out of a hop that a person would not have written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...convert import plan
-from ...ir.checks import ALWAYS, Check, call, has_kind
-from ...ir.values import NULL
-
-IS_NULL = has_kind(["null"])
+from ...ir.checks import Check
 
 
 @dataclass(frozen=True)
@@ -35,36 +32,13 @@ def callees(step: Step) -> tuple[str, ...]:
 def inlined(hop: plan.Hop) -> dict[str, tuple[Step, ...]]:
     """The steps of each function that is still called, by its id."""
     given = {function.id: function.steps for function in hop.functions}
-    folded = {name: _past_null(steps, given) for name, steps in given.items()}
     kept: dict[str, tuple[Step, ...]] = {}
     pending = list(hop.entries.values())
     while pending:
         if (name := pending.pop()) not in kept:
-            kept[name] = tuple(_in_place(step, folded) for step in folded[name])
+            kept[name] = tuple(_in_place(step, given) for step in given[name])
             pending += [callee for step in kept[name] for callee in callees(step)]
     return {name: kept[name] for name in given if name in kept}
-
-
-def _past_null(
-    steps: tuple[plan.Step, ...], functions: Mapping[str, tuple[plan.Step, ...]]
-) -> tuple[plan.Step, ...]:
-    """A function that lets null by and hands the rest to one requirement, as a requirement."""
-    match steps:
-        case (plan.Choose(None, _, (plan.Case(first, None), plan.Case(second, str(name)))),):
-            inner = functions[name]
-            if (first, second) == (IS_NULL, ALWAYS) and len(inner) == 1:
-                (only,) = inner
-                if isinstance(only, plan.Require):
-                    return (replace(only, check=_or_null(only.check)),)
-    return steps
-
-
-def _or_null(check: Check) -> Check:
-    if check.op == "has_kind":
-        return has_kind({*check.args, "null"})
-    if check.op == "among":
-        return Check("among", (NULL, *check.args))
-    return call("any_of", IS_NULL, check)
 
 
 def _in_place(step: plan.Step, functions: Mapping[str, tuple[plan.Step, ...]]) -> Step:

@@ -11,10 +11,11 @@ from ...ir.values import ALL_KINDS, NULL, Value
 from ..layout import Doc, bracketed
 from . import code
 from .escapes import INDENT, string
-from .inlining import IS_NULL, RequireField, Step
+from .inlining import RequireField, Step
 
 _EDITS = (plan.SkipNull, plan.LeaveOut, plan.Fill, plan.OnField, plan.OnOthers, plan.Move)
 _ON_OBJECTS = (*_EDITS, plan.Need, RequireField)
+_IS_NULL = has_kind(["null"])
 _NOT_NULL = has_kind(ALL_KINDS - {"null"})
 _LONGEST_INLINE = 36
 
@@ -22,13 +23,14 @@ _LONGEST_INLINE = 36
 class Body:
     def __init__(
         self,
+        name: str,
         functions: Mapping[str, str],
         idle: set[str],
-        name_check: Callable[[Check], str],
+        name_check: Callable[[Check, str], str],
         imports: set[str],
     ) -> None:
         self._functions, self._idle, self._name_check = functions, idle, name_check
-        self._imports = imports
+        self._name, self._imports = name, imports
         self._lines: list[str] = []
         self._depth = 1
         self._may_own = False
@@ -39,8 +41,6 @@ class Body:
             if not on_objects:
                 for step in group:
                     self._on_value(step)
-                    if isinstance(step, plan.Refuse):
-                        return self._lines
             elif group is groups[-1][1]:
                 with self._block("if not isinstance(value, dict)"):
                     self._say("return value")
@@ -51,7 +51,7 @@ class Body:
         assignment = f"{INDENT}value = "
         if self._lines and self._lines[-1].startswith(assignment):
             self._lines[-1] = self._lines[-1].replace(assignment, f"{INDENT}return ", 1)
-        else:
+        elif not isinstance(steps[-1], plan.Refuse):
             self._say("return value")
         return self._lines
 
@@ -117,23 +117,25 @@ class Body:
                 return f"{subject} {'!=' if negated else '=='} {text}"
         return ["not " * negated, self._runtime("is_among", subject, *map(code.literal, data))]
 
-    def _passes(self, check: Check, subject: str = "value", *, negated: bool = False) -> Doc:
+    def _passes(
+        self, check: Check, hint: str, subject: str = "value", *, negated: bool = False
+    ) -> Doc:
         if check.op == "none_of" and len(check.args) == 1:
-            return self._passes(check.args[0], subject, negated=not negated)
-        if check in (IS_NULL, _NOT_NULL):
-            return self._holds(subject, [NULL], negated=negated == (check == IS_NULL))
+            return self._passes(check.args[0], hint, subject, negated=not negated)
+        if check in (_IS_NULL, _NOT_NULL):
+            return self._holds(subject, [NULL], negated=negated == (check == _IS_NULL))
         if check.op == "among":
             return self._holds(subject, check.args, negated=negated)
         if check.op == "has_kind":
             return ["not " * negated, self._runtime("is_kind", subject, *map(string, check.args))]
-        return ["not " * negated, code.call("ck.passes", self._name_check(check), subject)]
+        return ["not " * negated, code.call("ck.passes", self._name_check(check, hint), subject)]
 
     def _on_value(self, step: Step) -> None:
         match step:
             case plan.Refuse(refusal):
                 self._refuse("at", refusal)
             case plan.Require(check, refusal):
-                with self._block("if ", self._passes(check, negated=True)):
+                with self._block("if ", self._passes(check, f"{self._name} fits", negated=True)):
                     self._refuse("at", refusal)
             case plan.Replace(pairs, lossy):
                 for old, new in pairs:
@@ -169,7 +171,8 @@ class Body:
                 with self._block("else") if word == "elif " else nullcontext():
                     self._delegate(case.function)
                 return
-            with self._block(word, self._passes(case.check)):
+            hint = f"{self._functions.get(case.function or '', self._name)} applies"
+            with self._block(word, self._passes(case.check, hint)):
                 self._delegate(case.function)
             word = "elif "
 
@@ -189,8 +192,8 @@ class Body:
                 case plan.OnField(key, scope=str()):
                     self._apply("on_fields", self._function(step), string(key))
                 case RequireField(key, check, refusal):
-                    key = self._key(key)
-                    fails = self._passes(check, f"value[{key}]", negated=True)
+                    hint, key = f"{self._name} {key} fits", self._key(key)
+                    fails = self._passes(check, hint, f"value[{key}]", negated=True)
                     both = code.flat([f"if {key} in value and ", fails])
                     short = code.fits(f"{both}:", self._depth)
                     with (

@@ -80,8 +80,6 @@ class _Hop:
 
     def _function(self, name: str, function: plan.Function) -> tuple[str, Function]:
         steps = list(function.steps)
-        refusals = [at for at, step in enumerate(steps) if isinstance(step, plan.Refuse)]
-        steps = steps[: refusals[0] + 1] if refusals else steps
         is_guard = bool(steps) and isinstance(steps[-1], plan.Require | plan.Replace | plan.Need)
         ending = steps.pop() if steps and not is_guard else None
         lines = [line for step in steps for line in self._statements(step, function)]
