@@ -8,5 +8,7 @@ REFERENCE_CHAIN = 100
 """`$ref`, `allOf`, `anyOf` and `oneOf` steps that apply to one and the same value."""
 EXPANSION = 2_000
 """Types that merging `allOf`, `anyOf` and `oneOf` may add to those that a snapshot spells out."""
+RECURSION = 10_000
+"""Python frames. Passes recurse for each link in a chain of lists and unions."""
 MESSAGE_DEPTH = 128
 """Objects and arrays inside one another, in every generated decoder and converter."""

@@ -216,4 +216,34 @@ def no_rules():
     yield down("Tree").refuses({"kids": [{}, {"kids": [{"mark": True}]}]}, "/kids/1/kids/0/mark")
 
 
-GROUPS = [rules, enclosing_drops, no_rules]
+def _link(**more):
+    return record("next", next=ref("Maze"), **more)
+
+
+# Going down, each level is tried as Left, which fails only after all that is inside it is done.
+_protocol(
+    "maze",
+    defs(
+        Maze=any_of(BOOLEAN, ref("Left"), ref("Right")),
+        Left=_link(size=INTEGER),
+        Right=_link(size=STRING),
+    ),
+    defs(
+        Maze=any_of(BOOLEAN, ref("Link")),
+        Link=_link(size=any_of(INTEGER, STRING), loud=BOOLEAN | {"default": False}),
+    ),
+)
+
+
+def nested_choices():
+    def nested(innermost, **more):
+        for _ in range(100):
+            innermost = {"next": innermost, "size": "s", **more}
+        return innermost
+
+    ask = Ask("maze", "2", "Maze", to="1")
+    yield ask.gives(nested(True, loud=False), nested(True))
+    yield ask.refuses(nested({"next": True, "loud": True}), "")
+
+
+GROUPS = [nested_choices, rules, enclosing_drops, no_rules]

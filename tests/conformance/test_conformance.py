@@ -1,9 +1,11 @@
 """One set of cases for all four languages. Each language is built once."""
 
 import json
+import sys
 from functools import cache
 
 import pytest
+from schemaloom import limits
 from schemaloom.convert.run import RefusedError, convert
 from schemaloom.project import Project
 
@@ -46,6 +48,7 @@ def test_binding(answers, group):
 
 @pytest.mark.parametrize("group", [g.__name__ for g in (*bundled.GROUPS, *ruled.GROUPS)])
 def test_plan(project, group):
+    sys.setrecursionlimit(limits.RECURSION)
     loaded = Project(project)
 
     def answer(request):

@@ -139,6 +139,20 @@ def test_blemishes_are_warnings(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "field",
+    [
+        INTEGER | {"default": 10**30},
+        NUMBER | {"default": 2**53 + 1},
+        list_of(STRING | {"format": "date-time"}, default=["2016-12-31T23:59:60Z"]),
+    ],
+)
+def test_a_default_that_a_binding_cannot_hold_is_none(tmp_path, field):
+    snapshot = load(tmp_path, {"1.json": record(a=field)})
+    assert snapshot.declared["#"].body.fields[0].default is None
+    assert ["out of range" in warning.message for warning in snapshot.warnings] == [True]
+
+
 def test_accepted_warnings_are_not_repeated(tmp_path):
     files = {
         "schema/p/1.json": record(a=STRING | {"constant": "a", "default": 1}),

@@ -7,10 +7,10 @@ from jsonschema import Draft202012Validator, FormatChecker
 from jsonschema.validators import validator_for
 from referencing import Registry, Resource
 from schemaloom import samples
+from schemaloom.ir.codec import Codec, branch_for
 from schemaloom.ir.types import Enum, Record, Union
 from schemaloom.ir.values import pointer
 from schemaloom.project import Project
-from schemaloom.samples.roundtrip import Codec, branch_for
 
 from tests.projects import write
 

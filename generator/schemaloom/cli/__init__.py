@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from .. import __version__
+from .. import __version__, limits
 from ..findings import CommandError, InputError
 from ..load.settings import find_root
 from .report import printable, report
@@ -43,8 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Passes over a snapshot recurse once for each reference in a chain of lists and unions.
-    sys.setrecursionlimit(10_000)
+    sys.setrecursionlimit(limits.RECURSION)
     parser = _parser(arguments)
     if not arguments:
         parser.print_help(sys.stderr)

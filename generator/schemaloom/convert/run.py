@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..ir.evaluate import Evaluator
-from ..ir.values import Value, pointer
+from ..ir.values import DataPath, Value, pointer
 from . import plan
 from .plan import Converter, Hop, Refusal, Step
 
-Path = tuple[str | int, ...]
 _GONE = object()
 
 
@@ -24,7 +23,7 @@ class Loss:
 
 
 class RefusedError(Exception):
-    def __init__(self, path: Path, hop: Hop, refusal: Refusal) -> None:
+    def __init__(self, path: DataPath, hop: Hop, refusal: Refusal) -> None:
         super().__init__(refusal.reason)
         self.path, self.source, self.target = pointer(path), hop.source, hop.target
         self.refusal = refusal
@@ -52,16 +51,17 @@ class Runner:
         self._steps = {function.id: function.steps for function in hop.functions}
         self._passes = Evaluator(hop.validators.__getitem__).passes
         self._losses: list[Loss] = []
+        self._outcomes: dict[object, tuple[Any, Any, list[Loss]]] = {}
 
     def convert(self, key: str, message: Any) -> tuple[str, Any, list[Loss]]:
-        self._losses = []
+        self._losses, self._outcomes = [], {}
         message = self._call(self._hop.entries.get(key), message, ())
         return self._hop.renames.get(key, key), message, self._losses
 
-    def _lose(self, path: Path, kind: str) -> None:
+    def _lose(self, path: DataPath, kind: str) -> None:
         self._losses.append(Loss(pointer(path), self._hop.source, self._hop.target, kind))
 
-    def _call(self, function: str | None, value: Any, path: Path) -> Any:
+    def _call(self, function: str | None, value: Any, path: DataPath) -> Any:
         for step in self._steps[function] if function else ():
             if isinstance(step, plan.Replace):
                 if (partner := dict(step.pairs).get(Value.of(value))) is not None:
@@ -73,7 +73,7 @@ class Runner:
         return value
 
     def _attempt(
-        self, function: str, value: Any, path: Path, caught: Callable[[Refusal], bool]
+        self, function: str, value: Any, path: DataPath, caught: Callable[[Refusal], bool]
     ) -> Any:
         mark = len(self._losses)
         try:
@@ -84,15 +84,25 @@ class Runner:
             del self._losses[mark:]
             return _GONE
 
+    def _first_of(self, functions: tuple[str, ...], value: Any, path: DataPath) -> Any:
+        """Remembers each outcome, or nested unions would take exponential time."""
+        key, mark = (functions, id(value), path), len(self._losses)
+        if key not in self._outcomes:
+            results = (self._attempt(function, value, path, bool) for function in functions)
+            result = next((result for result in results if result is not _GONE), _GONE)
+            self._outcomes[key] = (value, result, self._losses[mark:])
+        _, result, self._losses[mark:] = self._outcomes[key]
+        return result
+
     def _within(
-        self, step: plan.OnField | plan.OnOthers | plan.OnItems, value: Any, path: Path
+        self, step: plan.OnField | plan.OnOthers | plan.OnItems, value: Any, path: DataPath
     ) -> Any:
         result = self._attempt(step.function, value, path, lambda r: step.scope in r.scopes)
         if result is _GONE:
             self._lose(path, "dropped")
         return result
 
-    def _step(self, step: Step, value: Any, path: Path) -> Any:
+    def _step(self, step: Step, value: Any, path: DataPath) -> Any:
         match step:
             case plan.Refuse(refusal):
                 raise RefusedError(path, self._hop, refusal)
@@ -105,10 +115,9 @@ class Runner:
                     chosen = next((c.function for c in cases if self._passes(c.check, value)), None)
                 return self._call(chosen, value, path)
             case plan.FirstOf(functions, refusal):
-                for function in functions:
-                    if (result := self._attempt(function, value, path, bool)) is not _GONE:
-                        return result
-                raise RefusedError(path, self._hop, refusal)
+                if (result := self._first_of(functions, value, path)) is _GONE:
+                    raise RefusedError(path, self._hop, refusal)
+                return result
             case plan.OnItem(at, function) if isinstance(value, list) and at < len(value):
                 return [*value[:at], self._call(function, value[at], (*path, at)), *value[at + 1 :]]
             case plan.OnItems(start, _, _) if isinstance(value, list):
@@ -118,7 +127,7 @@ class Runner:
                 return [*value[:start], *(item for item in rest if item is not _GONE)]
         return self._on_object(step, value, path) if isinstance(value, dict) else value
 
-    def _on_object(self, step: Step, value: dict[str, Any], path: Path) -> dict[str, Any]:
+    def _on_object(self, step: Step, value: dict[str, Any], path: DataPath) -> dict[str, Any]:
         edits: dict[str, Any] = {}
         match step:
             case plan.SkipNull(key) if key in value and value[key] is None:
@@ -144,7 +153,7 @@ class Runner:
                 return self._move(step, value, path)
         return {k: v for k, v in (value | edits).items() if v is not _GONE} if edits else value
 
-    def _move(self, step: plan.Move, value: dict[str, Any], path: Path) -> dict[str, Any]:
+    def _move(self, step: plan.Move, value: dict[str, Any], path: DataPath) -> dict[str, Any]:
         taken = []
         for route in step.routes:
             value, moved = _take(value, route.source, route.keep)

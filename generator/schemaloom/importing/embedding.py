@@ -5,9 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..findings import InputError
-from ..ir.values import pointer
+from ..ir.values import DataPath, pointer
 from ..load.dialects import DRAFT2019, DRAFT2020, is_openapi
-from ..load.documents import DataPath
 from ..load.nodes import Node
 from .links import Link, SourceFile
 from .names import stem_of

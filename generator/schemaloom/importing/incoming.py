@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..load.documents import DataPath, Document
+from ..ir.values import DataPath
+from ..load.documents import Document
 from .links import SourceFile
 
 

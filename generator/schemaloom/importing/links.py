@@ -9,8 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from ..findings import InputError
+from ..ir.values import DataPath
 from ..load.dialects import Dialect, dialect_of
-from ..load.documents import SUFFIXES, DataPath, Document
+from ..load.documents import SUFFIXES, Document
 from ..load.nodes import Node
 from ..load.protocols import data_files
 

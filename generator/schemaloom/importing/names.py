@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from ..ir.values import DataPath
 from ..load.dialects import is_openapi
-from ..load.documents import DataPath, Document
+from ..load.documents import Document
 
 _VERSIONED = re.compile(
     r"(?:(.*?)[-_.])??([vr]?\d+(?:[.-]\d+)*(?:[-.]?(?:alpha|beta|rc|pre|dev)\.?\d*|[a-z])?)"

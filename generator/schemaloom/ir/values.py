@@ -8,6 +8,8 @@ from typing import Any, Literal
 Kind = Literal["null", "boolean", "integer", "fraction", "string", "array", "object"]
 """`3.0` is an integer. A JSON Schema `number` is an integer or a fraction."""
 
+DataPath = tuple[str | int, ...]
+
 KINDS: tuple[Kind, ...] = ("null", "boolean", "integer", "fraction", "string", "array", "object")
 ALL_KINDS = frozenset(KINDS)
 SAFE_INTEGER = 2**53

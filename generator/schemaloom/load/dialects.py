@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from ..findings import Finding, InputError
-from ..ir.values import pointer
-from .documents import DataPath, Document
+from ..ir.values import DataPath, pointer
+from .documents import Document
 
 _DRAFT4 = frozenset(
     "$ref allOf anyOf oneOf not type enum format minimum maximum exclusiveMinimum exclusiveMaximum"

@@ -12,8 +12,8 @@ from typing import Any
 
 from .. import limits
 from ..findings import Finding, InputError, Location
+from ..ir.values import DataPath
 
-DataPath = tuple[str | int, ...]
 SUFFIXES = (".json", ".yaml", ".yml")
 CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urldefrag, urljoin
 
 from ..findings import Finding, InputError, Location, suggestion
+from ..ir.values import DataPath
 from .dialects import Dialect, dialect_named, dialect_of, is_openapi, schema_faults
-from .documents import DataPath, Document
+from .documents import Document
 
 if TYPE_CHECKING:
     from referencing import Registry

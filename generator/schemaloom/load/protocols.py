@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..findings import Finding, InputError, Location
-from .documents import SUFFIXES, DataPath, Document
+from ..ir.values import DataPath
+from .documents import SUFFIXES, Document
 from .toml import TomlFile
 
 _NAME = re.compile(r"\w[\w.+-]*")

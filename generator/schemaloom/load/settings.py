@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..findings import Finding, InputError, Location
-from .documents import SUFFIXES, DataPath, read_text
+from ..ir.values import DataPath
+from .documents import SUFFIXES, read_text
 from .toml import TomlFile
 
 SETTINGS_FILES = ("schemaloom.toml", "pyproject.toml")

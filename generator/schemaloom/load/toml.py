@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ..findings import Finding, InputError, Location, suggestion
-from .documents import DataPath, read_text, syntax_error, too_deep
+from ..ir.values import DataPath
+from .documents import read_text, syntax_error, too_deep
 
 SCHEMAS = Path(__file__).with_name("schemas")
 

@@ -8,7 +8,8 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from .. import limits
 from ..findings import Finding, InputError, Location
-from .documents import DataPath, duplicate_key, syntax_error, too_deep
+from ..ir.values import DataPath
+from .documents import duplicate_key, syntax_error, too_deep
 
 _TAG = "tag:yaml.org,2002:"
 

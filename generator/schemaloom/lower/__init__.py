@@ -9,6 +9,7 @@ from ..load.nodes import SchemaGraph
 from ..load.protocols import ProtocolSettings
 from .blemishes import blemishes
 from .corrections import corrected
+from .defaults import with_usable_defaults
 from .dispatch import with_dispatch
 from .draft import draft_of
 from .finish import finish
@@ -30,8 +31,7 @@ def lower(
     graph = SchemaGraph(corrected(document, version, settings), refs or {})
     try:
         draft = draft_of(graph, protocol, settings, formats_as_bounds)
-        schema, warnings = finish(draft, simplify(draft))
-        schema = with_dispatch(schema)
+        schema, warnings = with_usable_defaults(with_dispatch(finish(draft, simplify(draft))))
         tag, messages = find_messages(schema, settings.tag)
     except RecursionError:
         message = "its lists, maps and unions refer to one another too deeply"

@@ -1,4 +1,4 @@
-"""The last pass: decide how a decoder picks the branch of each union."""
+"""The fourth pass: decide how a decoder picks the branch of each union."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ..findings import Finding
 from ..ir.checks import ALWAYS, NEVER, Check, conjuncts, has_kind, matches
 from ..ir.schema import Schema
 from ..ir.types import (
@@ -24,17 +23,15 @@ from ..ir.types import (
     Type,
     Union,
 )
-from ..load.nodes import Node
 from .draft import Draft
 from .identify import Identifier, break_alias_cycles
 
 _LARGEST_INLINE_CHECK = 24
 
 
-def finish(draft: Draft, simplified: dict[str, Definition]) -> tuple[Schema, list[Finding]]:
+def finish(draft: Draft, simplified: dict[str, Definition]) -> Schema:
     break_alias_cycles(draft, simplified)
-    finisher = _Finisher(draft, simplified)
-    return finisher.run(), finisher.warnings
+    return _Finisher(draft, simplified).run()
 
 
 class _Finisher:
@@ -47,7 +44,6 @@ class _Finisher:
         self._validators: dict[str, Check] = {}
         self._validator_names: dict[str, str] = {}
         self._owner = ""
-        self.warnings: list[Finding] = []
 
     def run(self) -> Schema:
         identities = self._identifier.identities
@@ -124,14 +120,8 @@ class _Finisher:
 
     def _field(self, member: Field) -> Field:
         assert isinstance(member.type, Ref)
-        default = member.default
-        if default is not None and not self._exact.accepts(member.type, default.data):
-            default = None
-            if isinstance(member.place, Node):
-                message = f"the default of {member.key!r} is not valid for it, so it has none"
-                self.warnings.append(member.place.warning("default", "invalid-default", message))
         absent = member.null_is_absent and not self._simplified[member.type.id].nullable
-        return replace(member, type=self._type(member.type), default=default, null_is_absent=absent)
+        return replace(member, type=self._type(member.type), null_is_absent=absent)
 
     def _resolved(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
         return conjuncts(check.substitute(self._check) for check in checks) if checks else ()

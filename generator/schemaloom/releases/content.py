@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .. import git
-from ..ir.values import normalized, pointer
-from ..load.documents import SUFFIXES, DataPath, Document
+from ..ir.values import DataPath, normalized, pointer
+from ..load.documents import SUFFIXES, Document
 from ..load.protocols import ProtocolFiles
 from ..load.references import used_refs
 from . import Release

@@ -8,8 +8,7 @@ from typing import Any
 from .. import git
 from ..convert.diff import compare
 from ..findings import CommandError, Finding, InputError, Location
-from ..ir.values import Value, pointer
-from ..load.documents import DataPath
+from ..ir.values import DataPath, Value, pointer
 from ..load.protocols import ProtocolFiles
 from ..lower import lower
 from . import Release

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..ir.checks import ALWAYS, Check, call
+from ..ir.codec import branch_for
 from ..ir.schema import Schema
 from ..ir.types import (
     Branch,
@@ -21,11 +22,9 @@ from ..ir.types import (
     Tuple,
     Union,
 )
-from ..ir.values import Value
-from ..load.documents import DataPath
+from ..ir.values import DataPath, Value
 from .choices import negation
 from .plain import Builder
-from .roundtrip import branch_for
 from .scalars import Seed
 from .seniority import Seniority, arrivals, eras, oldest_first
 from .solver import NONE, Solver

@@ -9,11 +9,11 @@ from typing import Any
 from ..convert.run import RefusedError, convert
 from ..findings import Finding, InputError, Location, suggestion
 from ..ir import ids
+from ..ir.codec import Codec, FaultError
 from ..ir.schema import Snapshot
 from ..load.documents import Document
 from ..load.protocols import data_files
 from ..protocol import Protocol, gather
-from .roundtrip import Codec, FaultError
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import Any
 
 from ..findings import Finding, Location
 from ..ir import ids
+from ..ir.codec import Codec
 from ..ir.schema import Schema
 from ..ir.types import Definition, Field, Place, Record, Ref
-from ..load.documents import DataPath
+from ..ir.values import DataPath
 from .cases import Sampler
 from .emptiness import empty_types, may_accept
-from .roundtrip import Codec
 from .sites import Site
 from .solver import NONE
 

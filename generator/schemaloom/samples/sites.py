@@ -7,7 +7,7 @@ from typing import Any
 
 from ..ir.schema import Schema
 from ..ir.types import Checked, Definition, ListOf, MapOf, Nullable, Ref, Shape, walk
-from ..load.documents import DataPath
+from ..ir.values import DataPath
 from .cases import Sampler
 from .solver import NONE
 

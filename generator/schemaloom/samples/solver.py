@@ -10,10 +10,10 @@ from typing import Any
 
 from .. import limits
 from ..ir.checks import NEVER, Check, call, has_kind
+from ..ir.codec import governs
 from ..ir.schema import Schema
 from ..ir.values import Kind, Value, kind_of
 from .choices import COMPOUND, ways
-from .roundtrip import governs
 from .scalars import LONGEST, Facts, Seed, arguments, numbers, size_range, strings
 
 NONE: Any = object()

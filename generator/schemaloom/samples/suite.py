@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from ..ir import ids
+from ..ir.codec import Codec, FaultError
 from ..ir.types import Definition
 from ..protocol import Protocol
 from .cases import Sampler, put
@@ -12,7 +13,6 @@ from .examples import examples_for
 from .faults import invalid
 from .gaps import gaps
 from .older import Descent
-from .roundtrip import Codec, FaultError
 from .sites import Site, sites
 from .solver import NONE
 

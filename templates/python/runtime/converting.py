@@ -13,10 +13,16 @@ T = TypeVar("T")
 At: TypeAlias = tuple[Any, ...]
 """A place: `()` for the message, or a pair of the place above and a key or index."""
 LossKind: TypeAlias = Literal["dropped", "replaced", "filled"]
-Lost: TypeAlias = list[tuple[At, LossKind]]
-Function: TypeAlias = Callable[[Any, At, Lost], Any]
+Function: TypeAlias = Callable[[Any, At, "Lost"], Any]
 
 GONE: Any = object()
+
+
+class Lost(list[tuple[At, LossKind]]):
+    """The losses of one step."""
+
+    outcomes: dict[object, tuple[Any, Any, Any]] | None = None
+    """What `first_of` found, without which nested unions take exponential time."""
 
 
 class Loss(NamedTuple):
@@ -87,7 +93,7 @@ class Converter:
             type = route.type_of(message)
         steps, key = route.plans.get(type) or route.plan(type)
         losses: list[Loss] = []
-        lost: Lost = []
+        lost = Lost()
         try:
             for function, hop in steps:
                 message = function(message, (), lost)
@@ -200,13 +206,19 @@ def or_drop(function: Function, scope: str) -> Function:
 
 def first_of(value: Any, at: At, lost: Lost, *functions: Function) -> Any:
     """The result of the first function that does not refuse, or GONE."""
-    mark = len(lost)
-    for function in functions:
-        try:
-            return function(value, at, lost)
-        except Refusal:
-            del lost[mark:]
-    return GONE
+    known = lost.outcomes = {} if lost.outcomes is None else lost.outcomes
+    key, mark, result = (functions, id(value), at), len(lost), GONE
+    if key not in known:
+        for function in functions:
+            try:
+                result = function(value, at, lost)
+                break
+            except Refusal:
+                del lost[mark:]
+        # Holding the value keeps its id from being used again.
+        known[key] = (value, result, lost[mark:])
+    _, result, lost[mark:] = known[key]
+    return result
 
 
 def on_items(value: Any, at: At, lost: Lost, function: Function, start: int = 0) -> Any:

@@ -1,8 +1,8 @@
 """The reference codec, against the contract in docs/adding-a-language.md."""
 
 import pytest
+from schemaloom.ir.codec import Codec, FaultError
 from schemaloom.ir.values import Value
-from schemaloom.samples.roundtrip import Codec, FaultError
 
 from tests.projects import hazards
 from tests.samples.suites import protocol_of

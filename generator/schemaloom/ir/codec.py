@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import limits
-from ..ir.checks import Check
-from ..ir.evaluate import search
-from ..ir.formats import CHECKED_FORMATS, canonical, has_format
-from ..ir.schema import Schema
-from ..ir.types import (
+from .checks import Check
+from .evaluate import search
+from .formats import CHECKED_FORMATS, canonical, has_format
+from .schema import Schema
+from .types import (
     Boolean,
     Branch,
     Checked,
@@ -29,10 +29,13 @@ from ..ir.types import (
     Tuple,
     Union,
 )
-from ..ir.values import SAFE_INTEGER, Value, in_order, kind_of, pointer
-from ..load.documents import DataPath
-from .scalars import Seed, usual_text
+from .values import SAFE_INTEGER, DataPath, Value, in_order, kind_of, pointer
 
+_EXAMPLES = {
+    "date-time": "2024-03-01T08:00:00Z",
+    "date": "2024-03-01",
+    "uuid": "01234567-89ab-4def-8123-456789abcdef",
+}
 _BEYOND_NATIVE_TIME = re.compile(r"^0000|T..:..:60|\.\d{10}|[+-](?:18:(?!00)..|19:..|2.:..)$")
 
 
@@ -192,7 +195,7 @@ def governs(check: Check, key: str) -> bool:
 
 def _formatted(name: str, text: str, path: DataPath) -> str:
     if not has_format(name, text):
-        raise FaultError(path, f"is not a {name} such as {usual_text(name, Seed(name))}")
+        raise FaultError(path, f"is not a {name} such as {_EXAMPLES[name]}")
     text = canonical(name, text)
     if name != "uuid" and _BEYOND_NATIVE_TIME.search(text):
         raise FaultError(path, f"is a {name} that some bindings cannot hold", "range")
