@@ -64,7 +64,7 @@ NAMES = {
             {
                 "at": {**STRING, "format": "date-time", "default": "2026-01-01T00:00:00Z"},
                 "big": {**INTEGER, "format": "uint64", "default": 2**64 - 1},
-                "least": {**INTEGER, "default": -(2**63)},
+                "least": {**INTEGER, "format": "int64", "default": -(2**63)},
                 "ratio": {"type": "number", "default": 1},
                 "colour": {**ref("RED"), "default": "red"},
                 "free": {"default": {"a": [1, None, {}]}},
