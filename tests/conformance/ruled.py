@@ -81,6 +81,15 @@ _protocol(
     '"Item.region" = { fill = "eu", refuse = "only eu" }',
 )
 _protocol(
+    "kept",
+    _nested(Item=record(name=STRING)),
+    _nested(Item=record("id", "rpc", name=STRING, id=INTEGER, rpc={"const": "2.0"})),
+    """
+"Item.id" = { keep = true, refuse = "needs an id" }
+"Item.rpc" = { keep = true, fill = "2.0" }
+""",
+)
+_protocol(
     "retagged",
     defs(Hello=record(type=tag("Hello"), n=INTEGER), Bye=record(type=tag("Bye"))),
     defs(Greeting=record(type=tag("Greeting"), n=INTEGER), Bye=record(type=tag("Bye"))),
@@ -103,7 +112,11 @@ def rules():
     yield from _at_every_depth("mapped", "2", {"state": "open"}, {"state": "new"}, ["/state"])
     yield from _at_every_depth("mapped", "2", {"state": "archived"}, {"state": "done"}, ["/state"])
     yield from _at_every_depth("filled", "1", {}, {"region": "eu"}, ["/region"], "filled")
-    yield from _at_every_depth("filled", "2", {"region": "eu"}, {})
+    yield from _at_every_depth("filled", "2", {"region": "eu"}, {}, ["/region"], "dropped")
+    sent = {"id": 1, "rpc": "2.0"}
+    yield from _at_every_depth("kept", "2", sent, sent)
+    yield from _at_every_depth("kept", "1", {"id": 1}, sent, ["/rpc"], "filled")
+    yield Ask("kept", "1", "Item", to="2").refuses({}, "/id", "needs an id")
     yield Ask("filled", "2", "#", to="1").refuses(
         {"map": {"a/b": {"region": "us"}}}, "/map/a~1b/region", "only eu"
     )
@@ -246,4 +259,24 @@ def nested_choices():
     yield ask.refuses(nested({"next": True, "loud": True}), "")
 
 
-GROUPS = [nested_choices, rules, enclosing_drops, no_rules]
+_RESULT = record("ok", ok=BOOLEAN)
+_protocol(
+    "extended",
+    defs(Reply=any_of(ref("Result"), STRING), Result=_RESULT),
+    defs(
+        Reply=any_of(ref("Result"), ref("Question"), STRING),
+        Result=_RESULT,
+        Question=record("ok", ok=BOOLEAN, ask=STRING),
+    ),
+)
+
+
+def overlapping_branches():
+    ask = Ask("extended", "2", "Reply", to="1")
+    yield ask.gives({"ok": True})
+    yield ask.refuses({"ok": True, "ask": "why"}, "")
+    # This is no Question, so `ask` is a field that neither version declares.
+    yield ask.gives({"ok": True, "ask": 1})
+
+
+GROUPS = [overlapping_branches, nested_choices, rules, enclosing_drops, no_rules]

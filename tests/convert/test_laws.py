@@ -22,7 +22,7 @@ def test_random_edits_keep_the_laws():
 @pytest.mark.parametrize(
     ("module", "name", "sabotage", "law"),
     [
-        (records, "source_only_field", lambda _, f, site: Entry(LeaveOut(f.key, (), None)), "lost"),
+        (records, "source_only_field", lambda _, f, *a: [Entry(LeaveOut(f.key, (), None))], "lost"),
         (records, "_presence", lambda *_: None, "not valid"),
         (values, "is_implied", lambda *_: True, "not valid"),
         (implication.Equivalence, "same", lambda *_: True, "not valid"),

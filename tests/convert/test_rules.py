@@ -28,6 +28,8 @@ NEW = order(record(title=STRING, size=enum("s", "m", "l"), gift=STRING), id=INTE
         ('"Item.gift" = { drop = "Order.id" }', "unused-rule", "`drop Order.id` never applies"),
         ('"Item.gift" = { drop = "Order.items" }', "invalid-rule", "it is required"),
         ('"Item.gift" = { drop = "Order.items[]" }', "invalid-rule", "minItems"),
+        ('"Item.size" = { keep = true }', "unused-rule", "Only a field can be kept"),
+        ('"Item.gift" = { keep = true, drop = true }', "unused-rule", "`drop Item.gift` never"),
         ('"Item.gift" = { fill = 3 }', "unused-rule", "`fill` never applies"),
         ('"Item.gift" = { fill_json = "nul" }', "invalid-rule", "not JSON"),
         ('"Item.gift" = { fill = nan }', "invalid-rule", "Item.gift"),
@@ -105,3 +107,18 @@ def test_null_can_be_mapped():
     assert converted(step.up, {"n": -1}) == {"n": None}
     assert converted(step.down, {"n": None}) == {"n": -1}
     assert converted(step.up, {"n": -2}) == "/n"
+
+
+def test_a_kept_field_must_fit_the_undeclared_ones():
+    new, rule = record(a=STRING, b=any_of(STRING, INTEGER)), '"#.b" = { keep = true }'
+    with pytest.raises(InputError, match="`keep` never applies"):
+        report(record(closed=True, a=STRING), new, rule)
+    step = report(record(a=STRING) | {"additionalProperties": STRING}, new, rule)
+    assert [converted(step.down, {"b": value}) for value in ("s", 1)] == [{"b": "s"}, "/b"]
+
+
+def test_a_lost_branch_is_one_change():
+    shared = {"Base": record(meta=STRING), "Full": record("text", meta=STRING, text=STRING)}
+    old = defs(Reply=any_of(ref("Full"), ref("Base")), **shared)
+    step = report(old, defs(Reply=any_of(ref("Base"), STRING), **shared))
+    assert [change.id for change in step.changes] == ["Reply(Full)", "Reply(string)"]

@@ -153,12 +153,24 @@ def test_a_default_that_a_binding_cannot_hold_is_none(tmp_path, field):
     assert ["out of range" in warning.message for warning in snapshot.warnings] == [True]
 
 
+def test_a_slip_in_an_unread_annotation_is_no_fault(tmp_path):
+    assert accepts(load(tmp_path, {"1.json": STRING | {"examples": "a", "$comment": 1}}), "a")
+    with pytest.raises(InputError):
+        load(tmp_path, {"1.json": record(examples=1)})
+
+
 def test_accepted_warnings_are_not_repeated(tmp_path):
     files = {
         "schema/p/1.json": record(a=STRING | {"constant": "a", "default": 1}),
         "schema/p/protocol.toml": 'accepted_warnings = ["ignored-keyword"]',
     }
     assert [w.rule for w in Project(write(tmp_path, files)).warnings()] == ["invalid-default"]
+
+
+def test_identical_records_share_their_tag(tmp_path):
+    stop = record("type", type={"const": "stop"})
+    snapshot = load(tmp_path, {"1.json": defs(Stop=stop, Halt=stop)})
+    assert snapshot.messages == {"stop": "Halt"}
 
 
 def test_a_lone_constant_beside_a_document_is_no_message(tmp_path):

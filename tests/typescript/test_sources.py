@@ -47,8 +47,8 @@ def test_a_new_type_renames_no_other(tmp_path):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        ('Order = "Record"', "'Record' is reserved"),
-        ('Order = "A", "Order.address" = "A"', "'A' is given to more than one type"),
+        ('Order = "Record"', "'Record', but that name is taken"),
+        ('Order = "A", "Order.address" = "A"', "'A', but that name is taken"),
         ('"Order.id" = "key"', "the field Order.id keeps its wire name"),
     ],
 )

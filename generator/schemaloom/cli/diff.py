@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps({"steps": list(map(_as_data, found))}, indent=2))
     elif options.format == "github":
         report(options, (finding for c in found for finding in c.report.undecided()))
-    else:
+    elif not options.write_rules or options.format == "markdown":
         show = _as_markdown if options.format == "markdown" else _as_text
         print(printable("\n\n".join(map(show, found))))
     return int(any(c.rejected[0] if c.rejected else c.report.undecided() for c in found))

@@ -64,14 +64,18 @@ class Report:
         if change.rename_of is not None:
             yield f"renamed_from = {toml_string(change.rename_of)}", "if it was renamed"
         options = {*change.up.options, *change.down.options}
-        parts = ["fill = <value>"] * ("fill" in options) + ["drop = true"] * ("drop" in options)
-        if parts:
+        fill = ["fill = <value>"] * ("fill" in options)
+        if parts := fill + ["drop = true"] * ("drop" in options):
             yield ", ".join(parts), "if the other version can do without it"
+        if "keep" in options:
+            yield ", ".join([*fill, "keep = true"]), "if its readers use it, though undeclared"
 
     def _finding(self, change: Change) -> Finding:
         subject, file = toml_string(change.id), self.rules.file.label
         lines = [f"{subject} = {{ {body} }}  # {when}" for body, when in self._choices(change)]
         lines.append(f"{self.refusal_line(change)}  # if it changes what the message means")
+        if change.kind.startswith(("branch", "value", "null")) and len(lines) == 1:
+            lines.append('# Or `drop = "ID"` removes an enclosing optional field, item or entry.')
         blocked = [
             v for v, fate in ((self.old, change.down), (self.new, change.up)) if fate.options
         ]

@@ -119,7 +119,7 @@ def _clear_the_way(
             return []
         own = ".".join([site, *map(ids.quoted, _keys(there))])
         return _under(
-            context, _keys(there[:-1]), [source_only_field(context, there[-1], own)], site
+            context, _keys(there[:-1]), [*source_only_field(context, there[-1], own)], site
         )
     undeclared = [Entry(LeaveOut(keys[len(there)], (), refusal))]
     return _under(context, _keys(there), undeclared, site) if holder.extra else []

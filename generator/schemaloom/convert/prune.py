@@ -114,7 +114,7 @@ class Pruner:
             or ids.without_aspects(effect.id) in self._context.droppable
         ):
             return effect
-        return replace(effect, options=("refuse",))
+        return replace(effect, options=tuple(o for o in effect.options if o != "drop"))
 
     def hop(self) -> Hop:
         context = self._context

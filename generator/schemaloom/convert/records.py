@@ -48,11 +48,9 @@ def record_entries(
         if member.key in targets:
             yield from shared_field(context, member, targets[member.key], own, retag=renamed)
         elif context.containment and target.extra:
-            yield Entry(
-                OnField(member.key, context.position(member.type, target.extra, own, place))
-            )
+            yield _as_undeclared(context, member, target.extra, own)
         else:
-            yield source_only_field(context, member, own)
+            yield from source_only_field(context, member, own, target.extra)
     declared = {member.key for member in source.fields}
     for member in target.fields:
         if member.key not in declared:
@@ -165,24 +163,50 @@ def _supply(context: Context, key: str, target: Field, effect: Effect, site: str
     return Entry(Need(key, refusal), (decided,))
 
 
-def source_only_field(context: Context, member: Field, site: str) -> Entry:
+def source_only_field(
+    context: Context, member: Field, site: str, room: Type | None = None
+) -> Iterator[Entry]:
+    """`room` is the type of the target's undeclared fields, if it has any."""
     effect = replace(context.only_in_source(site, "field", member.place), type=member.type)
-    quiet = [member.default, NULL if member.null_is_absent else None]
-    if filled := _fill_rule(context, member, site, in_target=False):
-        quiet.append(filled[0])
-    silent = () if context.containment else tuple(dict.fromkeys(filter(None, quiet)))
-    values = few_values(context, member.type)
-    body = context.source.resolve(member.type)[0]
-    emptied = isinstance(body, Record) and not body.fields and member.default == Value("{}")
-    if emptied or values is not None and set(values) <= set(silent):
+    if room and (rule := context.rules.rules.get(site)) and rule.keep:
+        kept = replace(effect, outcome="decided", detail="kept", uses=((site, "keep"),))
+        yield Entry(SkipNull(member.key) if member.null_is_absent else None, (kept,))
+        yield _as_undeclared(context, member, room, site)
+        return
+    defaults = [] if context.containment else [member.default, member.null_is_absent and NULL]
+    quiet = tuple(dict.fromkeys(value for value in defaults if value))
+    if _is_always_among(context, member, quiet):
         carried = replace(effect, outcome="carried", detail="left out")
-        return Entry(LeaveOut(member.key, silent, Refusal(effect.detail)), (carried,))
+        yield Entry(LeaveOut(member.key, quiet, Refusal(effect.detail)), (carried,))
+        return
     context.droppable.add(site)
-    refusal, effect = context.decide(effect)
+    options = ("keep", *effect.options) if room else effect.options
+    refusal, decided = context.decide(replace(effect, options=options))
+    filled = _fill_rule(context, member, site, in_target=False)
     if site in refusal.scopes:
-        dropped = replace(effect, detail="dropped", uses=((effect.subject, f"drop {site}"),))
-        return Entry(LeaveOut(member.key, silent, None), (dropped,))
-    return Entry(LeaveOut(member.key, silent, refusal), (effect,))
+        decided = replace(decided, detail="dropped", uses=((decided.subject, f"drop {site}"),))
+    elif not filled:
+        yield Entry(LeaveOut(member.key, quiet, refusal), (decided,))
+        return
+    elif _is_always_among(context, member, (*quiet, filled[0])):
+        decided = replace(effect, outcome="decided", detail="dropped")
+    else:
+        # What a fill writes in the other direction can go, since it would be written again.
+        only = Entry(Require(Check("among", (*quiet, filled[0])), refusal), (decided,))
+        yield Entry(OnField(member.key, context.node(site, [only])))
+    yield Entry(LeaveOut(member.key, quiet, None), (decided,))
+
+
+def _is_always_among(context: Context, member: Field, values: Sequence[Value]) -> bool:
+    body = context.source.resolve(member.type)[0]
+    if isinstance(body, Record) and not body.fields and member.default == Value("{}"):
+        return True
+    own = few_values(context, member.type)
+    return own is not None and set(own) <= set(values)
+
+
+def _as_undeclared(context: Context, member: Field, room: Type, site: str) -> Entry:
+    return Entry(OnField(member.key, context.position(member.type, room, site, member.place)))
 
 
 def _target_only_field(

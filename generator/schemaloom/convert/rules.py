@@ -37,6 +37,7 @@ class Rule:
     """The ids of the places whose value may be dropped."""
     reason: str | None = None
     fill: Value | None = None
+    keep: bool = False
 
 
 class Rules:
@@ -71,7 +72,7 @@ class Rules:
             if (subject, part) in used:
                 continue
             operation = part.partition(" ")[0]
-            if subject not in places and operation in ("drop", "refuse", "fill"):
+            if subject not in places and operation in ("drop", "keep", "refuse", "fill"):
                 fix = (
                     suggestion(subject, changes)
                     or "Remove it. `schemaloom diff` lists the changes."
@@ -97,10 +98,9 @@ class Rules:
             raise ValueError("`drop = false` decides nothing; write `refuse` with a reason")
         own = ids.without_aspects(subject)
         drops = (own,) if drop is True else (drop,) if isinstance(drop, str) else tuple(drop)
-        rule = self.rules[subject] = Rule(
-            subject, drops, table.get("refuse"), _value(table, "fill")
-        )
-        parts = [f"drop {place}" for place in drops]
+        rule = Rule(subject, drops, table.get("refuse"), _value(table, "fill"), "keep" in table)
+        self.rules[subject] = rule
+        parts = [f"drop {place}" for place in drops] + ["keep"] * rule.keep
         parts += ["refuse"] * (rule.reason is not None) + ["fill"] * (rule.fill is not None)
         for entry in table.get("map", ()):
             old, new = _value(entry, "old"), _value(entry, "new")
@@ -149,6 +149,7 @@ class Rules:
 
 _WHEN_USED = {
     "drop": "A drop must name a field, `[]` or `{}` that holds the refused value.",
+    "keep": "Only a field can be kept, where the other version allows undeclared fields.",
     "refuse": "Nothing that changes here is left to refuse. Remove it.",
     "fill": "A fill needs a required field that may be absent, and a value valid for it.",
     "map": "`old` must be valid here in the older version, and `new` in the newer.",

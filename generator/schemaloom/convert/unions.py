@@ -145,7 +145,8 @@ class UnionPlanner:
         found = [option for option, other in prints.items() if own.kinds & other.kinds]
         if is_record:
             free = [o for o in found if o.type not in self._claimed]
-            found = [option for option in free if not _tagged_apart(own, prints[option])]
+            alike = (option for option in free if not _tagged_apart(own, prints[option]))
+            found = [option for option in alike if not self._is_unrelated(branch.type, option.type)]
         if len(found) < 2:
             return found
         if twin := next(filter(is_same, found), None):
@@ -155,16 +156,19 @@ class UnionPlanner:
             found, key=lambda option: -self._shared_keys(branch.type, option.type)
         )
 
+    def _is_unrelated(self, source: Type, target: Type) -> bool:
+        """A named record that another cannot hold is a lost branch, not a set of lost fields."""
+        context = self._context
+        if context.containment or not isinstance(source, Ref):
+            return False
+        needed = {m.key for m in context.source.fields(source) if m.required and not m.default}
+        declared = {member.key for member in context.target.fields(target)}
+        is_named = context.source.definitions[source.id].key is not None
+        return is_named and bool(declared) and not needed <= declared
+
     def _shared_keys(self, source: Type, target: Type) -> int:
-        first, second = (
-            self._context.source.resolve(source)[0],
-            self._context.target.resolve(target)[0],
-        )
-        if not isinstance(first, Record) or not isinstance(second, Record):
-            return 0
-        return len(
-            {member.key for member in first.fields} & {member.key for member in second.fields}
-        )
+        own = {member.key for member in self._context.source.fields(source)}
+        return sum(member.key in own for member in self._context.target.fields(target))
 
 
 def _tagged_apart(source: Footprint, target: Footprint) -> bool:

@@ -15,6 +15,7 @@ from .types import (
     Const,
     Definition,
     Enum,
+    Field,
     Integer,
     Json,
     ListOf,
@@ -70,6 +71,11 @@ class Schema:
             else:
                 checks, shape = checks + shape.checks, shape.inner
         return shape, checks
+
+    def fields(self, shape: Shape) -> tuple[Field, ...]:
+        """Those of a record, and none for any other type."""
+        body, _ = self.resolve(shape)
+        return body.fields if isinstance(body, Record) else ()
 
     def kinds(self, shape: Shape) -> frozenset[Kind]:
         """The kinds of value that a shape may accept."""

@@ -106,16 +106,19 @@ class Field:
     """Valid for the type. None is "no default", which differs from a null default."""
     null_is_absent: bool = False
     """Null is accepted and read as absent. Only on optional fields whose type forbids null."""
+    may_be_tag: bool = False
+    """It is spelled with `const`, or the protocol names it. An `enum` of one is just a choice."""
     doc: str = field(default="", compare=False)
     deprecated: bool = field(default=False, compare=False)
     place: Place | None = field(default=None, compare=False, repr=False)
 
     @property
     def fixed(self) -> Value | None:
-        """The value that is always written: a constant that is required or is the default."""
-        if isinstance(self.type, Const) and (self.required or self.default == self.type.value):
-            return self.type.value
-        return None
+        """The value that is always written: a required constant, or a tag that is the default."""
+        if not isinstance(self.type, Const):
+            return None
+        is_tag = self.may_be_tag and self.default == self.type.value
+        return self.type.value if self.required or is_tag else None
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,8 @@ class Record:
     fields: tuple[Field, ...]
     extra: Type | None
     """The type of undeclared fields, or None when the record is closed."""
+    invites_extra: bool = field(default=False, compare=False)
+    """The schema says outright that there may be undeclared fields."""
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ _MODERN = _DRAFT7 - {"dependencies"} | frozenset(
 _DRAFT2019 = _MODERN | {"$recursiveRef"}
 _DRAFT2020 = _MODERN - {"additionalItems"} | {"prefixItems", "$dynamicRef"}
 ALL_KEYWORDS = _DRAFT7 | _DRAFT2019 | _DRAFT2020
+_UNREAD = frozenset(["examples", "$comment", "readOnly", "writeOnly"])
+"""Annotations that nothing here reads, so that a slip in one changes no output."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,8 @@ def schema_faults(
             error = max(
                 (e for option in options for e in option), key=lambda e: len(e.instance_path)
             )
+        if not _UNREAD.isdisjoint(error.schema_path[-2:-1]):
+            continue
         where = (*path, *error.instance_path)
         message = error.message if len(error.message) < 200 else f"…{error.message[-120:]}"
         message = f"{pointer(where) or 'the root'} is not valid in {dialect.name}: {message}"

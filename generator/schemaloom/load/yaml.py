@@ -3,6 +3,7 @@
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
@@ -16,6 +17,7 @@ _TAG = "tag:yaml.org,2002:"
 
 def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
     yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = limits.FILE_DEPTH + 1
     marks: dict[DataPath, Location] = {}
     count = 0
 
@@ -68,6 +70,8 @@ def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
         if root is None:
             raise invalid(None, "the file is empty")
         return build(root, ()), marks
+    except MaxDepthExceededError as error:
+        raise InputError(too_deep(at(error.problem_mark))) from None
     except MarkedYAMLError as error:
         raise invalid(error.problem_mark, str(error.problem)) from None
     except (YAMLError, ValueError, KeyError) as error:

@@ -9,6 +9,7 @@ from ..ir.evaluate import search
 from ..ir.types import Field, ListOf, MapOf, Record, Ref, Shape, Tuple
 from ..ir.values import Value
 from ..load.nodes import Node
+from ..load.protocols import ProtocolSettings
 from .conjunction import Closures, Conjunction
 from .keywords import pattern_schemas
 from .unevaluated import Unevaluated, item_keywords
@@ -16,7 +17,7 @@ from .unevaluated import Unevaluated, item_keywords
 
 class Drafter(Protocol):
     closures: Closures
-    null_as_absent: bool
+    settings: ProtocolSettings
 
     def ref(self, parts: Sequence[Node]) -> Ref: ...
     def check_of(self, node: Node) -> Check: ...
@@ -60,20 +61,24 @@ def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Chec
         default = next(
             (n for n in included if isinstance(n.data, dict) and "default" in n.data), None
         )
+        is_const = any("const" in node.keywords for node in included)
         fields.append(
             Field(
                 key,
                 drafter.ref(parts),
                 required=key in required,
                 default=Value.of(default.data["default"]) if default else None,
-                null_is_absent=drafter.null_as_absent and key not in required,
+                null_is_absent=drafter.settings.null_as_absent and key not in required,
+                may_be_tag=default is not None and (is_const or key == drafter.settings.tag),
                 doc=drafter.doc(own),
                 deprecated=any(node.annotation("deprecated") is True for node in own),
                 place=own[0] if own else whole.each("required")[0][0],
             )
         )
     extra, more = _extra(policies, tuple(keys), drafter)
-    return Record(tuple(fields), extra) if fields or extra is None else MapOf(extra), checks + more
+    if extra and not fields:
+        return MapOf(extra), checks + more
+    return Record(tuple(fields), extra, invites_extra=bool(extra and policies)), checks + more
 
 
 def _undeclared_policies(
@@ -128,9 +133,8 @@ def _extra(
         return None, []
     anything = drafter.ref([])
     origin = next(filter(None, allowed(lead)), None)
-    return anything if anything in options or not origin else drafter.either(
-        options, origin
-    ), checks
+    extra = drafter.either(options, origin) if origin and anything not in options else anything
+    return extra, checks
 
 
 def array_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Check]]:

@@ -27,7 +27,7 @@ def with_usable_defaults(schema: Schema) -> tuple[Schema, list[Finding]]:
     def mended(definition: Definition) -> Definition:
         if not isinstance(body := definition.body, Record):
             return definition
-        return replace(definition, body=Record(tuple(map(usable, body.fields)), body.extra))
+        return replace(definition, body=replace(body, fields=tuple(map(usable, body.fields))))
 
     definitions = {name: mended(definition) for name, definition in schema.definitions.items()}
     return Schema(definitions, schema.unnamed_validators) if warnings else schema, warnings

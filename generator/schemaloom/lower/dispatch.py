@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..ir.checks import ALWAYS, Check, call, conjuncts
-from ..ir.overlap import Footprint, Footprints, Outline, find_tag, witness
+from ..ir.overlap import Footprint, Footprints, Outline, are_disjoint, find_tag, witness
 from ..ir.schema import Schema
-from ..ir.types import Branch, Union
+from ..ir.types import Branch, Definition, Union
 from ..ir.values import Kind, in_order
 
 _INT64 = (call("minimum", -(2**63)), call("maximum", 2**63 - 1))
@@ -16,7 +16,7 @@ _INT64 = (call("minimum", -(2**63)), call("maximum", 2**63 - 1))
 def with_dispatch(schema: Schema) -> Schema:
     footprints = Footprints(schema)
     definitions = {
-        name: replace(d, body=_dispatched(d.body, schema, footprints))
+        name: replace(d, body=_dispatched(d.body, schema, footprints, exclusive=_has_one_of(d)))
         if isinstance(d.body, Union)
         else d
         for name, d in schema.definitions.items()
@@ -24,24 +24,45 @@ def with_dispatch(schema: Schema) -> Schema:
     return Schema(definitions, schema.unnamed_validators)
 
 
-def _dispatched(union: Union, schema: Schema, footprints: Footprints) -> Union:
+def _has_one_of(definition: Definition) -> bool:
+    return any(part.op == "one_of" for check in definition.checks for part in check.walk())
+
+
+def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusive: bool) -> Union:
     tag = find_tag([footprints.of(branch.type) for branch in union.branches], union.tag)
     ordered = list(union.branches)
     if not tag:
         ordered.sort(key=lambda branch: _generality(footprints.of(branch.type)))
     prints = [footprints.of(branch.type) for branch in ordered]
     kinds = [_untagged_kinds(own, tag) for own in prints]
+    declared = [frozenset(m.key for m in schema.fields(branch.type)) for branch in ordered]
     takers = Counter(kind for own in kinds for kind in own)
     branches = []
     for index, (branch, own) in enumerate(zip(ordered, prints, strict=True)):
         guard = ALWAYS
         if any(takers[kind] > 1 for kind in kinds[index]):
-            later = [prints[at] for at in range(index + 1, len(prints)) if kinds[at] & kinds[index]]
-            guard = _guard(branch, own, later, schema)
+            later = [at for at in range(index + 1, len(prints)) if kinds[at] & kinds[index]]
+            guard = _guard(branch, own, [prints[at] for at in later], schema)
+            wider = (at for at in later if not exclusive and declared[index] < declared[at])
+            extensions = [
+                _uses(declared[at] - declared[index], ordered[at], schema)
+                for at in (wider if declared[index] else ())
+                if not are_disjoint(own, prints[at])
+            ]
+            guard = call("all_of", guard, call("none_of", *extensions)) if extensions else guard
         tags = own.tags(tag) if tag else ()
         guarded = None if guard == ALWAYS else guard
         branches.append(replace(branch, tags=tags, kinds=in_order(kinds[index]), guard=guarded))
     return Union(tuple(branches), tag)
+
+
+def _uses(keys: frozenset[str], extension: Branch, schema: Schema) -> Check:
+    """Passes the values of a record that hold a key which it adds to an earlier branch.
+
+    That branch gives way, or those fields would be undeclared, and out of any rule's reach.
+    """
+    holds_one = call("any_of", *(call("required", key) for key in sorted(keys)))
+    return call("all_of", holds_one, schema.check_of(extension.type))
 
 
 def _untagged_kinds(footprint: Footprint, tag: str | None) -> frozenset[Kind]:

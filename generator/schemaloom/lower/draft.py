@@ -67,8 +67,7 @@ def draft_of(graph: SchemaGraph, protocol: str, settings: ProtocolSettings, rang
 class _Drafter:
     def __init__(self, graph: SchemaGraph, settings: ProtocolSettings, ranges: bool) -> None:
         self.closures = Closures(graph)
-        self.null_as_absent = settings.null_as_absent
-        self._graph, self._plain_formats, self._ranges = graph, settings.plain_formats, ranges
+        self.settings, self._graph, self._ranges = settings, graph, ranges
         self._draft = Draft(visited=self.closures.visited)
         self._refs: dict[Hashable, Ref] = {}
         self._ids: set[str] = set()
@@ -302,7 +301,7 @@ class _Drafter:
         return Union(tuple(branches), tag if isinstance(tag, str) else None), checks
 
     def _formats(self, whole: Conjunction) -> set[str]:
-        return {name for _, name in whole.each("format")}.difference(self._plain_formats)
+        return {name for _, name in whole.each("format")}.difference(self.settings.plain_formats)
 
     def _of_kind(self, whole: Conjunction, kind: Kind) -> tuple[Shape, list[Check]]:
         about: frozenset[Kind] = frozenset(["integer" if kind == "fraction" else kind])

@@ -104,7 +104,7 @@ class _Finisher:
                 return Tuple(tuple(map(self._type, items)), required, rest and self._type(rest))
             case Record(fields, extra):
                 finished = sorted(map(self._field, fields), key=lambda member: member.fixed is None)
-                return Record(tuple(finished), extra and self._type(extra))
+                return replace(body, fields=tuple(finished), extra=extra and self._type(extra))
             case Union(branches, tag):
                 labels = self._identifier.labels(source.id)
                 types = (self._member(branch.type) for branch in branches)

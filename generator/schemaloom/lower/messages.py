@@ -8,7 +8,8 @@ from ..ir.types import Record, Ref, Union, walk
 
 def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str, str]]:
     """Unless the protocol names it, the tag is the constant that tells most top-level records
-    apart. Where two records share a value, it goes to the top-level one, or else to neither."""
+    apart. Where two records share a value, it goes to the top-level one, or to the first of
+    identical ones, or else to neither."""
     nested = _nested(schema)
     holders: dict[str, dict[str, list[str]]] = {}
     for name, definition in schema.definitions.items():
@@ -18,12 +19,16 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
                     by_value = holders.setdefault(member.key, {})
                     by_value.setdefault(member.fixed.data, []).append(name)
 
+    def are_one(names: list[str]) -> bool:
+        first, *others = (schema.definitions[name] for name in names)
+        return all((d.body, d.checks) == (first.body, first.checks) for d in others)
+
     def told_apart(key: str) -> dict[str, str]:
         found = {
             v: [n for n in names if n not in nested] or names
             for v, names in holders.get(key, {}).items()
         }
-        return {value: names[0] for value, names in sorted(found.items()) if len(names) == 1}
+        return {value: min(names) for value, names in sorted(found.items()) if are_one(names)}
 
     def score(key: str) -> int:
         return sum(name not in nested for name in told_apart(key).values())

@@ -20,6 +20,8 @@ NONE: Any = object()
 """No value was found. `None` is JSON's null."""
 
 _STEPS = 3_000
+_WIDTH_OF_A_STEP = 8
+"""A step costs more under a wide union, since each guess is tried on all of it."""
 _PATIENCE = 3
 _FILTERS = ("fails", "has_kind")
 _ON_PARTS = (*_FILTERS, "prop", "pattern_props", "other_props", "item", "items_from")
@@ -79,7 +81,7 @@ class Solver:
     def _solve(
         self, known: Facts, open_: tuple[Check, ...], more: Iterable[Check], seed: Seed, depth: int
     ) -> Any:
-        self._steps -= 1
+        self._steps -= 1 + sum(len(check.args) for check in open_) // _WIDTH_OF_A_STEP
         if self._steps < 0:
             raise _OutOfStepsError
         facts = {op: list(checks) for op, checks in known.items()}

@@ -8,8 +8,10 @@ from functools import cache
 from itertools import count
 from zlib import crc32
 
+from ..findings import CommandError
 from ..ir import ids
 from ..ir.types import Definition
+from ..ir.values import Value
 
 Spell = Callable[[str], str]
 """Makes a legal identifier in one language and case from any text."""
@@ -113,6 +115,11 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
     return Claim(definition.id, definition.name, spell, 2, (f"{definition.name} {word}",))
 
 
+def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
+    text = value.data if value.kind == "string" else value.text.replace("-", "minus ")
+    return Claim(ids.aspect_id(owner, str(value.data)), text, spell)
+
+
 def assign(
     claims: Iterable[Claim],
     reserved: Collection[str] = (),
@@ -128,7 +135,11 @@ def assign(
     names = {
         claim.id: overrides[claim.id] for claim in claims if overrides and claim.id in overrides
     }
-    taken = {fold(name) for name in (*reserved, *names.values())}
+    taken = set(map(fold, reserved))
+    for subject, name in names.items():
+        if fold(name) in taken:
+            raise CommandError(f"the settings name {subject} {name!r}, but that name is taken")
+        taken.add(fold(name))
     rest = [claim for claim in claims if claim.id not in names]
     wanted = {claim.id: claim.spell(claim.text) for claim in rest}
     if len({fold(name) for name in wanted.values()} - taken) == len(rest):

@@ -21,6 +21,7 @@ from ...ir.types import (
 from ...ir.values import NULL
 from ..layout import Doc
 from ..package import Binding
+from ..unions import common_fields
 from .checks import Checks, Variable, kind_name, variable
 from .escapes import call, doc_comment, literal, slice_of, string
 from .names import ADDITIONAL, Helpers, Names
@@ -70,6 +71,7 @@ class Interface:
     codec: str
     decoders: Functions | None
     encoders: Functions | None
+    methods: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -82,6 +84,8 @@ class Model:
     members: list[Constant] = field(default_factory=list)
     tags: list[Constant] = field(default_factory=list)
     getters: list[Getter] = field(default_factory=list)
+    accessors: dict[str, StructField] = field(default_factory=dict)
+    """The fields that one of its unions has a method for, by that method's name."""
     union: Interface | None = None
     variables: list[Variable] = field(default_factory=list)
     check: str = ""
@@ -112,7 +116,12 @@ class Models:
         self._checks = Checks(binding.validators, helpers)
         self._speller = Speller(binding, self._names, helpers, self._checks)
         self.tables: list[Table] = []
-        self.models = [model for d in binding.definitions for model in self._models(d)]
+        self._struct_fields: dict[tuple[str, str], StructField] = {}
+        built = {d.id: self._models(d) for d in binding.definitions}
+        self.models = [model for models in built.values() for model in models]
+        for definition in binding.definitions:
+            if isinstance(definition.body, Union):
+                self._add_accessors(definition.id, definition.body, built)
         self.validators = self._checks.validators()
         self.message = self._speller.spell(Ref(binding.message), "") if binding.message else None
 
@@ -224,6 +233,7 @@ class Models:
         spelled = self._speller.spell(shape, f"{owner.name} {member.key}")
         held = f"wire.Opt[{spelled.type}]" if wrapped else spelled.type
         model.fields.append(StructField(name, held, _field_doc(member, nullable)))
+        self._struct_fields[owner.id, member.key] = model.fields[-1]
 
         visit = "Required" if member.required else "Optional"
         visit = "NullAsAbsent" if member.null_is_absent else visit + "OrNull" * (wrapped & nullable)
@@ -277,6 +287,23 @@ class Models:
             )
             model.doc += [*(f"//   - [*{member}]" for member in members), "//", _SUM_TYPE]
         return [model, *wrappers]
+
+    def _add_accessors(self, name: str, union: Union, built: Mapping[str, list[Model]]) -> None:
+        """A method for each field that all members have, unless some member uses its name."""
+        owners = [own for branch in union.branches if (own := self._names.own_member(branch.type))]
+        interface = built[name][0].union
+        if interface is None or len(owners) < len(union.branches):
+            return
+        for member in common_fields(self._binding.schema, union):
+            models = [built[own][0] for own in owners]
+            first, *others = (self._struct_fields[own, member.key] for own in owners)
+            method = f"Get{first.name}"
+            taken = {part.name for model in models for part in model.fields}
+            taken |= {getter.name for model in models for getter in model.getters}
+            if method not in taken and all(other.name == first.name for other in others):
+                interface.methods.append(f"{method}() {first.type}")
+                for model in models:
+                    model.accessors[method] = first
 
     def _wrapper(self, definition: Definition, branch: Branch) -> Model:
         name = self._names.wrapper(definition.id, branch.label)

@@ -7,7 +7,7 @@ from ...findings import CommandError
 from ...ir import ids
 from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Type, Union
 from ...ir.values import Value
-from ..naming import Claim, assign, definition_claim
+from ..naming import Claim, assign, definition_claim, member_claim
 from ..package import Binding
 from .escapes import INITIALISMS, exported, word
 
@@ -59,11 +59,8 @@ class Names:
     def _assign(self, claims: list[Claim], reserved: Collection[str]) -> dict[str, str]:
         names = assign(claims, reserved, self._binding.seniority, self._overrides)
         for subject in self._overrides.keys() & names.keys():
-            name = names[subject]
-            clashes = name in reserved or list(names.values()).count(name) > 1
-            if clashes or not name[0].isupper():
-                problem = "is taken" if clashes else "must start with a capital letter"
-                raise CommandError(f"the Go name {name!r} for {subject} {problem}")
+            if not (name := names[subject])[0].isupper():
+                raise CommandError(f"the Go name {name!r} for {subject} must start with a capital")
         return names
 
     def _after(self, stem: str) -> Callable[[str], str]:
@@ -84,9 +81,8 @@ class Names:
                     if member.fixed is not None and member.fixed.kind == "string":
                         yield claim("tag", ids.field_id(owner, member.key), member.key)
             case Enum(values):
-                for data in (value.data for value in values):
-                    text = data if isinstance(data, str) else str(data).replace("-", "minus ")
-                    yield claim("value", ids.aspect_id(owner, str(data)), text)
+                for plain in (member_claim(owner, value, str) for value in values):
+                    yield claim("value", plain.id, plain.text)
             case Union(branches, _):
                 for branch in branches:
                     if self.own_member(branch.type) is None:

@@ -9,6 +9,7 @@ from .code import assign, call, lay, listing, strings
 from .converters import add_converter, version_names
 from .escapes import JAVA_KEYWORDS, KEYWORDS, package_name, string
 from .models import alias_view, enum_view, union_view
+from .properties import Records
 from .records import record_view
 from .sources import MAIN, TEST, Sources, folder_of
 from .spelling import DEVICES, Spelling
@@ -63,18 +64,18 @@ def add_bundle(sources: Sources, bundle: Bundle, packages: list[str], *, replay:
 
 
 def _add_models(sources: Sources, package: str, spelling: Spelling, *, lean: bool) -> None:
-    render = sources.templates.render
+    render, records = sources.templates.render, Records(spelling)
     for definition in spelling.definitions.values():
         if _DURATION in ir.walk(definition.body):
             sources.include("runtime/Durations")
         match definition.body:
             case ir.Record() | ir.Tuple():
-                record = record_view(spelling, definition, lean=lean)
+                record = record_view(spelling, records, definition, lean=lean)
                 body = render(f"{'wide' if record.is_wide else 'record'}.kt.j2", record=record)
             case ir.Enum():
                 body = render("enum.kt.j2", enum=enum_view(spelling, definition))
             case ir.Union():
-                body = render("union.kt.j2", union=union_view(spelling, definition))
+                body = render("union.kt.j2", union=union_view(spelling, records, definition))
             case _:
                 body = render("alias.kt.j2", alias=alias_view(spelling, definition))
         sources.add(package, spelling.names[definition.id], body, deprecated=spelling.deprecated)

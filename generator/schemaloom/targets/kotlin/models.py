@@ -9,7 +9,8 @@ from ...ir.checks import call as check_call
 from .. import naming
 from .checks import kind
 from .code import Code, assign, block, call, lay, listing
-from .escapes import string, type_name
+from .escapes import identifier, string, type_name
+from .properties import Records
 from .spelling import RESERVED, Spelling, preface, typed_literal
 
 COMPANION = "companion object Codec"
@@ -40,6 +41,7 @@ class UnionView:
     preface: str
     name: str
     supertypes: str
+    properties: Sequence[str]
     wrappers: Sequence[Wrapper]
     codec: str
     branches: str
@@ -104,7 +106,7 @@ def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
     return naming.Claim(subject, f"{label} value", type_name)
 
 
-def union_view(spelling: Spelling, definition: ir.Definition) -> UnionView:
+def union_view(spelling: Spelling, records: Records, definition: ir.Definition) -> UnionView:
     union, name = definition.body, spelling.name(definition.id)
     assert isinstance(union, ir.Union)
     claims = {
@@ -128,11 +130,13 @@ def union_view(spelling: Spelling, definition: ir.Definition) -> UnionView:
         if branch.guard:
             args.append(assign("guard", spelling.checks.once(branch.guard)))
         branches.append(call("branch", *args))
+    shared = records.declared[definition.id].items()
     tag = [] if union.tag is None else [assign("tag", string(union.tag))]
     return UnionView(
         preface(definition),
         name,
         supertypes(spelling.supertypes(definition), after_parameters=False),
+        [f"val {identifier(own)}: {spelling.type(held, hidden)}" for own, held in shared],
         wrappers,
         lay(spelling.codec_header(COMPANION, "UnionCodec", definition, name, *tag), 1, " {"),
         lay(

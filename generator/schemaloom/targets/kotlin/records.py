@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...findings import Finding, InputError, Location
 from ...ir import ids
 from ...ir import types as ir
 from .. import naming
@@ -21,12 +20,11 @@ from .code import (
     pair,
     statements,
 )
-from .escapes import constant_name, function_name, identifier, property_name, string
+from .escapes import function_name, identifier, string
 from .models import COMPANION, check_override, supertypes
+from .properties import Records
 from .spelling import Spelling, preface, typed_literal
 
-MOST_FIELDS = 3000
-"""A class has 65,535 constants, and a field takes up to about twenty."""
 _MOST_SLOTS = 240
 """A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
 _LONGEST_CONSTANT = 20_000
@@ -36,6 +34,7 @@ _INDENT = "    "
 @dataclass(frozen=True)
 class Property:
     preface: str
+    keyword: str
     name: str
     type: str
     initializer: str
@@ -87,72 +86,28 @@ class _Slot:
         return forms.get(self.method, self.value_type)
 
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
-
-
-def _as_record(body: ir.Shape) -> ir.Record:
-    if isinstance(body, ir.Record):
-        return body
-    assert isinstance(body, ir.Tuple)
-    fields = (
-        ir.Field(
-            _ORDINALS[at] if at < len(_ORDINALS) else f"item {at + 1}", item, at < body.required
-        )
-        for at, item in enumerate(body.items)
-    )
-    return ir.Record(tuple(fields), body.rest)
-
-
-def record_view(spelling: Spelling, definition: ir.Definition, *, lean: bool) -> RecordView:
+def record_view(
+    spelling: Spelling, records: Records, definition: ir.Definition, *, lean: bool
+) -> RecordView:
     """`lean` leaves out the conveniences, which decoding and encoding do not use."""
-    return _Builder(spelling, definition).view(lean)
+    return _Builder(spelling, records, definition).view(lean)
 
 
 class _Builder:
-    def __init__(self, spelling: Spelling, definition: ir.Definition) -> None:
+    def __init__(self, spelling: Spelling, records: Records, definition: ir.Definition) -> None:
         self._spelling, self._definition = spelling, definition
-        self._is_tuple = isinstance(definition.body, ir.Tuple)
-        record = _as_record(definition.body)
-        if len(record.fields) > MOST_FIELDS:
-            where = definition.place.locate() if definition.place else Location("schema")
-            message = f"{definition.id} has more than {MOST_FIELDS} fields: no JVM class holds them"
-            raise InputError(Finding(where, "limit", message, "Split it, or make it a map."))
-        self._fields = {ids.field_id(definition.id, f.key): f for f in record.fields}
-        self._parts, self._rest = (
-            ("items", "extraItems") if self._is_tuple else ("fields", "extraFields")
-        )
-        fixed = [own for own, f in self._fields.items() if f.fixed and not self._is_tuple]
-        self._constants = spelling.assign(
-            (naming.Claim(own, self._fields[own].key, constant_name) for own in fixed), ["FIELDS"]
-        )
-        self._hidden = {*self._constants.values(), "FIELDS"}
-        self._names = self._property_names()
-        self._slots = [self._slot(own, f) for own, f in self._fields.items() if own not in fixed]
-        if record.extra:
-            self._slots.append(self._rest_slot(record.extra))
+        own = records.of(definition.id)
+        self._is_tuple, self._fields, self._constants = own.is_tuple, own.fields, own.constants
+        self._names, self._hidden, self._overriding = own.names, own.hidden, records.overriding
+        self._parts, self._rest = "items" if own.is_tuple else "fields", own.rest
+        self._slots = [self._slot(k, f) for k, f in own.fields.items() if k not in own.constants]
+        if own.record.extra:
+            self._slots.append(self._rest_slot(own.record.extra))
         doubled = (s for s in self._slots if s.method == "required" and self._is_two_slots(s))
         self._is_wide = len(self._slots) + sum(1 for _ in doubled) > _MOST_SLOTS
 
     def _is_two_slots(self, slot: _Slot) -> bool:
         return isinstance(self._spelling.core(slot.field.type), ir.Integer | ir.Number | ir.Const)
-
-    def _property_names(self) -> dict[str, str]:
-        claims = []
-        for own, member in self._fields.items():
-            spell = function_name if own in self._constants else property_name
-            claims.append(naming.Claim(own, member.key, spell, 0, (f"{member.key} value",)))
-        spelling = self._spelling
-        reserved = ("class", "byName", self._rest, *spelling.qualifiers(self._hidden))
-        first = naming.assign(claims, reserved, spelling.binding.seniority, spelling.overrides)
-        effective = [
-            naming.Claim(f"{own} default", f"{first[own]} or default", function_name, 1, (), own)
-            for own, member in self._fields.items()
-            if member.default and not member.required and own not in self._constants
-        ]
-        if not effective:
-            return first
-        claims += effective
-        return naming.assign(claims, reserved, spelling.binding.seniority, spelling.overrides)
 
     def _slot(self, own: str, member: ir.Field) -> _Slot:
         if member.required:
@@ -211,9 +166,11 @@ class _Builder:
 
     def _property(self, slot: _Slot, lean: bool) -> Property:
         initializer = f" = {slot.unset}" if slot.unset and not lean else ""
-        return Property(
-            preface(slot.field, _INDENT, doc=not lean), slot.name, slot.type, initializer
-        )
+        above = preface(slot.field, _INDENT, doc=not lean)
+        return Property(above, self._keyword(slot.id), slot.name, slot.type, initializer)
+
+    def _keyword(self, field_id: str) -> str:
+        return "override val" if field_id in self._overriding else "val"
 
     def _constructor(self) -> str:
         """Java has no default arguments, so it starts from the required fields."""
@@ -226,8 +183,8 @@ class _Builder:
         is_short = fits(flat(joined(call("constructor", *parameters), delegate)), 1)
         return lay(joined(call("constructor", *parameters, broken=not is_short), delegate), 1)
 
-    def _getter(self, above: str, name: str, spelled: str, value: Code) -> Member:
-        head, body = f"val {name}: {spelled}", assign("get()", value)
+    def _getter(self, above: str, name: str, spelled: str, value: Code, own: str = "") -> Member:
+        head, body = f"{self._keyword(own)} {name}: {spelled}", assign("get()", value)
         return Member(above, lay(hanging(head, body), 1))
 
     def _stored_getter(self, slot: _Slot) -> Member:
@@ -238,7 +195,7 @@ class _Builder:
             if slot.unset
             else call("requiredPropertyOf", "byName", key)
         )
-        return self._getter(preface(slot.field, _INDENT), slot.name, slot.type, value)
+        return self._getter(preface(slot.field, _INDENT), slot.name, slot.type, value, slot.id)
 
     def _getters(self) -> Iterator[Member]:
         for own, constant in self._constants.items():

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from ...ir import ids
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.checks import call as check_call
@@ -140,11 +139,7 @@ class Spelling:
         if definition.id not in self._members:
             assert isinstance(definition.body, ir.Enum)
             claims = {
-                value: naming.Claim(
-                    ids.aspect_id(definition.id, str(value.data)),
-                    value.data if value.kind == "string" else value.text.replace("-", "minus "),
-                    constant_name,
-                )
+                value: naming.member_claim(definition.id, value, constant_name)
                 for value in definition.body.values
             }
             names = self.assign(claims.values())

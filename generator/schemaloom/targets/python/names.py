@@ -74,14 +74,7 @@ class Names:
         return {claim.text: names[claim.id] for claim in claims}
 
     def _members(self, owner: str, body: Enum) -> dict[object, str]:
-        claims = {
-            value: Claim(
-                ids.aspect_id(owner, str(value)),
-                value if isinstance(value, str) else str(value).replace("-", "minus "),
-                constant,
-            )
-            for value in (each.data for each in body.values)
-        }
+        claims = {v.data: naming.member_claim(owner, v, constant) for v in body.values}
         names = self._assign(claims.values(), ())
         return {value: names[claim.id] for value, claim in claims.items()}
 

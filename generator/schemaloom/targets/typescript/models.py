@@ -77,9 +77,9 @@ def _members(record: ir.Record, types: Types) -> list[Member]:
         tags += ["@deprecated"] * member.deprecated
         head = f"{text.key(member.key)}{'?' * is_optional}: "
         found.append(Member(text.doc_comment(member.doc, tags, 1), spelling.after(head, ";", 1)))
-    # An index signature turns off the compiler's check for misspelled keys, so free-form
-    # undeclared fields get none.
-    if record.extra not in (None, ir.Json()) or not found:
+    # An index signature turns off the compiler's check for misspelled keys, so a record that is
+    # open only by default gets none.
+    if record.invites_extra or not found:
         others = union([types.spell(record.extra), *held] if record.extra else [])
         found.append(Member("", others.as_index(1)))
     return found

@@ -129,19 +129,6 @@ def _index(value: Spelling) -> Spelling:
     return Spelling(f"{{ [key: string]: {value.line} }}", "index", (value,))
 
 
-def _check_overrides(
-    binding: Binding, overrides: Mapping[str, str], names: Mapping[str, str]
-) -> None:
-    for subject, name in overrides.items():
-        if subject not in names:
-            if subject in _field_ids(binding):
-                raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
-        elif name in _RESERVED:
-            raise CommandError(f"typescript.names: {name!r} is reserved in TypeScript bindings")
-        elif list(names.values()).count(name) > 1:
-            raise CommandError(f"typescript.names: {name!r} is given to more than one type")
-
-
 def _field_ids(binding: Binding) -> set[str]:
     records = ((d.id, d.body) for d in binding.definitions if isinstance(d.body, ir.Record))
     return {ids.field_id(owner, member.key) for owner, body in records for member in body.fields}
@@ -152,7 +139,8 @@ class Types:
         self._definitions = binding.schema.definitions
         claims = [definition_claim(d, text.type_name) for d in binding.definitions]
         self.names = assign(claims, _RESERVED, binding.seniority, overrides)
-        _check_overrides(binding, overrides, self.names)
+        for subject in sorted((overrides.keys() - self.names.keys()) & _field_ids(binding)):
+            raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
         self._in_place: dict[str, Spelling | None] = dict.fromkeys(overrides)
 
     def in_place(self, name: str) -> Spelling | None:

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/sdk/internal/supervisor"
-	"example.com/sdk/internal/supervisor/wire"
 )
 
 // implemented is the version whose bindings this code implements. The converter refuses one that
@@ -17,13 +16,8 @@ const implemented = "2026-10-30"
 func bind(c *channel, details *supervisor.StartupDetails) (map[string]any, error) {
 	arguments := map[string]any{}
 	for _, binding := range details.TIContext.ArgBindings.Or(nil) {
-		tree, err := wire.ToTree(binding)
-		if err != nil {
-			return nil, err
-		}
-		// Every kind has a name, but the interface does not.
-		name := tree.(map[string]any)["name"].(string)
-		_, err = supervisor.Converter.ConvertType("TaskArgBinding", tree, supervisor.SchemaVersion, implemented)
+		name := binding.GetName()
+		_, err := supervisor.Converter.ConvertType("TaskArgBinding", binding, supervisor.SchemaVersion, implemented)
 		if err == nil {
 			arguments[name], err = value(c, details.TI, binding)
 		}

@@ -21,12 +21,10 @@ fun bind(
     details: StartupDetails,
 ): Map<String, Any?> =
     details.tiContext.argBindingsOrDefault.orEmpty().associate { binding ->
-        // Every kind has a name, but the interface does not.
-        val name = (binding.toTree() as Map<*, *>)["name"] as String
         try {
-            name to value(channel, details.ti, binding)
+            binding.name to value(channel, details.ti, binding)
         } catch (cause: Exception) {
-            throw IllegalStateException("cannot honour the argument \"$name\": ${cause.message}", cause)
+            throw IllegalStateException("cannot honour the argument \"${binding.name}\": ${cause.message}", cause)
         }
     }
 
