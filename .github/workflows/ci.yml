@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: pip install .
+      - run: pip install ".[styles]"
       - run: schemaloom check --format github --against "origin/${GITHUB_BASE_REF:-main}"
 
   test:
@@ -44,4 +44,4 @@ jobs:
         with:
           distribution: temurin
           java-version: "17"
-      - run: make test
+      - run: make lint test

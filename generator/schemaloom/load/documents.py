@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -159,15 +159,6 @@ class Document:
                 ):
                     message = "this text holds half of a surrogate pair"
                     raise InputError(self.error((*path, key), "invalid-json", message))
-
-
-@dataclass(frozen=True)
-class DocumentPlace:
-    document: Document
-    path: DataPath
-
-    def locate(self) -> Location:
-        return self.document.locate(self.path)
 
 
 def too_deep(location: Location) -> Finding:
