@@ -50,6 +50,7 @@ SCHEMA = defs(
     Square=record("kind", kind={"const": "square"}, side=NUMBER),
     Ping=record(type=tag("Ping"), loud=BOOLEAN | {"default": False}),
     Pong=record(type=tag("Pong"), note=any_of(STRING, NULL)),
+    Styled=record(style={"enum": ["form"], "default": "form"}),
     Nest=list_of(ref("Nest")),
     Chain=record(next=ref("Chain")),
     # Each branch fails only after all that is inside it has been tried.
@@ -163,6 +164,8 @@ def errors():
 def presence():
     by_tag, lenient = Ask("edges"), Ask("lenient")
     yield Ask("edges", type="Ping").gives({}, {"type": "Ping"})
+    yield Ask("edges", type="Styled").gives({})
+    yield Ask("edges", type="Styled").gives({"style": "form"})
     yield by_tag.gives({"type": "Ping", "loud": False, "other": [{}]})
     yield by_tag.gives({"type": "Pong", "note": None})
     yield by_tag.fails({"loud": True}, "/type", reason="Pong")

@@ -147,7 +147,8 @@ def _field(cls: Any, name: str, hint: Any, scope: Scope) -> Field:
         field.default, field.required = given.tree, given.required
     elif given is not NULLABLE:
         field.default = to_tree(given)
-    if get_origin(get_args(hint)[0] if marks else hint) is Literal:
+    is_constant = get_origin(get_args(hint)[0] if marks else hint) is Literal
+    if is_constant and (field.required or not isinstance(given, Preset)):
         field.blank = field.default
     if cls.__null_as_absent__ and not field.required:
         nullable = isinstance(field.node, nodes.Nullable)

@@ -138,6 +138,9 @@ class Models:
             default = code.call("rt.required", code.literal(member.fixed.data))
         elif member.required:
             pass
+        elif member.default and isinstance(shape, ir.Const) and not member.fixed:
+            # The runtime takes a Literal with a plain default for a tag.
+            default = code.call("rt.default", code.literal(member.default.data))
         elif member.default is not None:
             default = self._default(shape, member.default)
         elif isinstance(shape, ir.Json | ir.Null | ir.Nullable):
