@@ -1,6 +1,7 @@
 """The `schemaloom` command. Exit 0: fine. Exit 1: findings. Exit 2: could not run."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.setrecursionlimit(limits.RECURSION)
+    # Nearly all that a run makes lives to its end, so frequent collections find nothing.
+    gc.set_threshold(200_000)
     parser = _parser(arguments)
     if not arguments:
         parser.print_help(sys.stderr)

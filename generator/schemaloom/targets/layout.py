@@ -54,6 +54,16 @@ def width_of(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
+def flat_text(doc: Doc) -> str:
+    if isinstance(doc, str):
+        return doc
+    if isinstance(doc, Line):
+        return doc.flat
+    if isinstance(doc, (Indent, Group)):
+        return flat_text(doc.inner)
+    return "".join(map(flat_text, doc))
+
+
 def lay_out(doc: Doc, width: int, indent: str, depth: int = 0) -> str:
     """The text of a Doc that starts a line `depth` levels in. That first indent is left out."""
     out: list[str] = []
@@ -61,23 +71,26 @@ def lay_out(doc: Doc, width: int, indent: str, depth: int = 0) -> str:
     pending: list[tuple[int, bool, Doc]] = [(depth, False, doc)]
     while pending:
         level, flat, part = pending.pop()
-        if isinstance(part, Line) and not flat:
+        if isinstance(part, str):
+            out.append(part)
+            column += width_of(part)
+        elif flat:
+            out.append(flat_text(part))
+            column += width_of(out[-1])
+        elif isinstance(part, Line):
             out.append(f"{part.before_break}\n{indent * level}")
             column = level * len(indent)
-        elif isinstance(part, str | Line):
-            out.append(part if isinstance(part, str) else part.flat)
-            column += width_of(out[-1])
         elif isinstance(part, Indent):
             pending.append((level + 1, flat, part.inner))
-        elif isinstance(part, Either) and not flat:
+        elif isinstance(part, Either):
             pending.append((level, False, part.inner))
             if not _fits("", pending, width - column):
                 pending[-1] = (level, False, part.otherwise)
         elif isinstance(part, Group):
-            fits = flat or not part.broken and _fits(part.inner, pending, width - column)
+            fits = not part.broken and _fits(part.inner, pending, width - column)
             pending.append((level, fits, part.inner))
         else:
-            pending.extend((level, flat, inner) for inner in reversed(part))
+            pending += [(level, flat, inner) for inner in reversed(part)]
     return "".join(out)
 
 
@@ -97,8 +110,8 @@ def _fits(doc: Doc, after: Sequence[tuple[int, bool, Doc]], room: int) -> bool:
             return False
         elif isinstance(part, Either) and not flat:
             pending.append((flat, part.otherwise))
-        elif isinstance(part, Indent | Group):
+        elif isinstance(part, (Indent, Group)):
             pending.append((flat, part.inner))
         else:
-            pending.extend((flat, inner) for inner in reversed(part))
+            pending += [(flat, inner) for inner in reversed(part)]
     return False

@@ -52,14 +52,6 @@ def prose(text: str) -> Doc:
     return Group([string(pieces[0]), *([Line(), string(piece)] for piece in pieces[1:])])
 
 
-def flat(doc: Doc) -> str:
-    if isinstance(doc, str):
-        return doc
-    if isinstance(doc, Line):
-        return doc.flat
-    return flat(doc.inner) if isinstance(doc, Indent | Group) else "".join(map(flat, doc))
-
-
 def fits(text: str, depth: int) -> bool:
     return width_of(text) + depth * len(INDENT) <= WIDTH
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.schema import Schema
-from ..layout import Doc
+from ..layout import Doc, flat_text
 from . import code
 from .checks import Checks
 from .escapes import string
@@ -73,7 +73,7 @@ class Hints:
         if not later or not any(isinstance(p, ir.Ref) and p.id in later for p in ir.walk(shape)):
             return spell()
         self.undefined = set()
-        text = code.flat(spell())
+        text = flat_text(spell())
         self.undefined = later
         return string(text)
 

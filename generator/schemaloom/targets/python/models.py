@@ -9,7 +9,7 @@ from ...ir import types as ir
 from ...ir.checks import call
 from ...ir.values import Value
 from .. import naming
-from ..layout import Doc
+from ..layout import Doc, flat_text
 from ..package import Binding
 from . import code, defaults, names
 from .checks import Checks
@@ -151,7 +151,7 @@ class Models:
         hint = self._hints.of(shape)
         keyed = hint.marked(code.call("rt.Key", string(member.key)))
         hint = hint if name == member.key else keyed
-        line = code.flat([name, ": ", self._hints.doc(hint), ending])
+        line = flat_text([name, ": ", self._hints.doc(hint), ending])
         if code.fits(line, 1):
             return line
         # Only `Annotated` gives a long field a place to split that black keeps.
@@ -206,7 +206,7 @@ class Models:
             texts = (
                 member.key,
                 self._fields[owner][member.key],
-                code.flat(hints.spelled(member.type)),
+                flat_text(hints.spelled(member.type)),
             )
             default = [["default=", code.literal(member.default.data)]] if member.default else []
             required = ["required=True"] * member.required

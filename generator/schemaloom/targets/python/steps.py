@@ -8,7 +8,7 @@ from ...convert import plan
 from ...ir.checks import ALWAYS, Check, has_kind
 from ...ir.formats import CHECKED_FORMATS, has_format
 from ...ir.values import ALL_KINDS, NULL, Value
-from ..layout import Doc, bracketed
+from ..layout import Doc, bracketed, flat_text
 from . import code
 from .escapes import INDENT, string
 from .inlining import RequireField, Step
@@ -107,7 +107,7 @@ class Body:
 
     def _holds(self, subject: str, values: Sequence[Value], *, negated: bool = False) -> Doc:
         data = [value.data for value in values]
-        if len(data) == 1 and len(text := code.flat(code.literal(data[0]))) <= 16:
+        if len(data) == 1 and len(text := flat_text(code.literal(data[0]))) <= 16:
             (only,) = data
             if only is None or isinstance(only, bool):
                 return f"{subject} {'is not' if negated else 'is'} {text}"
@@ -194,7 +194,7 @@ class Body:
                 case RequireField(key, check, refusal):
                     hint, key = f"{self._name} {key} fits", self._key(key)
                     fails = self._passes(check, hint, f"value[{key}]", negated=True)
-                    both = code.flat([f"if {key} in value and ", fails])
+                    both = flat_text([f"if {key} in value and ", fails])
                     short = code.fits(f"{both}:", self._depth)
                     with (
                         self._block(both if short else f"if {key} in value"),
