@@ -17,7 +17,8 @@ def rows() -> Iterator[Row]:
     yield Row("`diff` across them", cold(project, "unused", "diff", OLDEST, NEWEST))
     vendor = ("vendor", "supervisor", "--lang", "typescript", "--into", "sdk")
     yield Row("`vendor`", cold(project, "sdk", *vendor))
-    yield Row("`import`", cold(empty_folder("commands"), "schema", "import", real_schema()))
+    (project / "schemaloom.toml").touch()
+    yield Row("`import`", cold(project, "schema", "import", real_schema()))
 
     for family in sorted(FAMILIES.glob("*/")):
         project = empty_folder("commands")
