@@ -161,6 +161,14 @@ def errors():
     )
 
 
+def unusual_input():
+    numbers, formats = Ask("edges", type="Numbers"), Ask("edges", type="Formats")
+    yield numbers.fails({"unsigned": -1}, "/unsigned", "range")
+    yield numbers.fails(Text("\ufeff{}"), "")
+    for seconds in (-62135596801, 253402300800):
+        yield formats.fails(_packed({"at": msgpack.Timestamp(seconds)}), "/at", "range")
+
+
 def presence():
     by_tag, lenient = Ask("edges"), Ask("lenient")
     yield Ask("edges", type="Ping").gives({}, {"type": "Ping"})
@@ -205,4 +213,4 @@ def hazard_cases():
             yield ask.fails(value, None)
 
 
-GROUPS = [numbers, formats, errors, presence, nesting, hazard_cases]
+GROUPS = [numbers, formats, errors, unusual_input, presence, nesting, hazard_cases]

@@ -62,9 +62,7 @@ def read_integer(value: Any, span: range = INT64) -> int:
         value = int(value)
     whole: int = expect(value, int, "an integer")
     if whole not in span:
-        if whole < 0 == span.start:
-            raise DecodeError("invalid", "must be at least 0")
-        raise DecodeError("range", "the integer does not fit in 64 bits")
+        raise DecodeError("range", "the integer does not fit its 64-bit type")
     return whole
 
 

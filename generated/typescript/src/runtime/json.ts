@@ -6,6 +6,7 @@ import { run } from "./run.js";
 import { SAFE, holds, isObject, keysOf, put, requireUnicode } from "./tree.js";
 import type { Entries, Json } from "./tree.js";
 
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const MAYBE_SURROGATE = /\\u[dD]|[\ud800-\udfff]/;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 /** Stands for a literal that overflows a double: no type can hold either. */
@@ -45,10 +46,7 @@ export function readJson(source: string | Uint8Array): unknown {
   let text: string;
   let tree: unknown;
   try {
-    text =
-      typeof source === "string"
-        ? source.replace(/^\ufeff/, "")
-        : new TextDecoder("utf-8", { fatal: true }).decode(source);
+    text = typeof source === "string" ? source : utf8.decode(source);
     tree = JSON.parse(text);
   } catch {
     // The parser's own error is not passed on, since it quotes the text.

@@ -91,7 +91,7 @@ export function kindOf(value: unknown): Kind | undefined {
 /** RFC 3339 text in UTC, or undefined for an instant that has none. */
 export function timestampText(date: Date, nanos?: number): string | undefined {
   const year = date.getUTCFullYear();
-  if (!(year >= 0 && year <= 9999)) return undefined;
+  if (!(year >= 1 && year <= 9999)) return undefined;
   const digits = String(nanos ?? date.getUTCMilliseconds() * 1e6);
   const fraction = `.${digits.padStart(9, "0")}`.replace(/\.?0*$/, "");
   return `${date.toISOString().slice(0, 19)}${fraction}Z`;

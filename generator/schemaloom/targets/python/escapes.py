@@ -4,7 +4,7 @@ import keyword
 import re
 import textwrap
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 WIDTH = 88
 INDENT = "    "
@@ -42,12 +42,23 @@ def printable(text: str) -> str:
     return "\n".join(map(_visible, _lines(text.strip())))
 
 
+def _rejoined(lines: Iterable[str], room: int) -> list[str]:
+    """Prose that was wrapped wider runs on, or each line would leave a word or two by itself."""
+    groups: list[list[str]] = []
+    for line in lines:
+        if groups and len(groups[-1][0]) > room and line[:1].islower():
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return list(map(" ".join, groups))
+
+
 def docstring(text: str, depth: int) -> str:
     """Empty for no text. The first line's indent is left out."""
     room = WIDTH - len(INDENT) * depth - 3
     lines, given = [], _lines(text.strip())
     room -= 3 * (len(given) == 1)
-    for line in given:
+    for line in _rejoined(given, room):
         line = _visible(re.sub(r'"(?="")', r'\\"', line.replace("\\", "\\\\")))
         if len(line) <= room:
             lines.append(line)
