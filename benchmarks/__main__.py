@@ -22,12 +22,18 @@ def amount(value: float, unit: str) -> str:
 
 
 def cells(row: Row) -> list[str]:
-    measured = [row.work, amount(row.ours, row.unit)]
+    measured = [row.work[0].upper() + row.work[1:], amount(row.ours, row.unit)]
     if row.theirs is None:
         return [*measured, "", "", "", ""]
     ratio = row.theirs / row.ours
     goal = f"{row.target:.2g}x, {'met' if ratio >= row.target else 'missed'}" if row.target else ""
-    return [*measured, row.peer, amount(row.theirs, row.unit), f"{ratio:.2f}x", goal]
+    return [
+        *measured,
+        row.peer,
+        amount(row.theirs, row.unit),
+        f"{ratio:,.{2 if ratio < 10 else 0}f}x",
+        goal,
+    ]
 
 
 def main() -> None:

@@ -25,6 +25,6 @@ def rows() -> Iterator[Row]:
         others = shutil.ignore_patterns("examples", "*.txt")
         shutil.copytree(family, project / "schema" / family.name, ignore=others)
         sizes = [path.stat().st_size for path in family.glob("*.json")]
-        work = f"Cold `generate`, {family.name}: {len(sizes)} versions, {sum(sizes) // 1000:,} kB"
+        work = f"Cold `generate`, {family.name} ({sum(sizes) // 1000:,} kB of snapshots)"
         yield Row(work, cold_generate(project, runs=2))
         yield Row("Its output", output_size(project), unit="B")

@@ -27,8 +27,8 @@ def rows() -> Iterator[Row]:
     compiler.compiler_jars()
     start = perf_counter()
     compiler.compile_sources(ours, sources, "ours.jar")
-    yield Row("Kotlin: compile the generated code", perf_counter() - start)
-    yield Row("Kotlin: size of the generated code", size, unit="B")
+    yield Row("compile the generated code", perf_counter() - start)
+    yield Row("size of the generated code", size, unit="B")
 
     folder = harness.empty_folder("kotlin")
     path = _build(folder, [ours / "ours.jar", *uses])
@@ -38,10 +38,10 @@ def rows() -> Iterator[Row]:
         _verify(message, report["results"])
         seconds = report["seconds"]
         for key, work in (("decode", "map to a checked class"), ("encode", "class to a map")):
-            yield Row(f"Kotlin: {work}, {name}", seconds[key], _PEER, seconds[f"peer {key}"], 2)
-        yield Row(f"Kotlin: MessagePack to a checked class, {name}", seconds["unpack"])
-        yield Row(f"Kotlin: class to MessagePack, {name}", seconds["pack"])
-        yield Row(f"Kotlin: downgrade by two versions, {name}", seconds["convert"])
+            yield Row(f"{work}, {name}", seconds[key], _PEER, seconds[f"peer {key}"], 2)
+        yield Row(f"MessagePack to a checked class, {name}", seconds["unpack"])
+        yield Row(f"class to MessagePack, {name}", seconds["pack"])
+        yield Row(f"downgrade by two versions, {name}", seconds["convert"])
 
 
 def _build(folder: Path, uses: list[Path]) -> str:

@@ -22,19 +22,19 @@ def rows() -> Iterator[Row]:
     ours = harness.generated("typescript")
     run(["npm", "install", "--no-audit", "--no-fund"], ours)
     sources = [path for path in ours.glob("src/**/*.ts") if not path.name.endswith(".test.ts")]
-    yield Row("TypeScript: generated code", sum(p.stat().st_size for p in sources), unit="B")
-    yield Row("TypeScript: `tsc`", harness.wall_time(["npx", "tsc"], ours, runs=3))
+    yield Row("generated code", sum(p.stat().st_size for p in sources), unit="B")
+    yield Row("`tsc`", harness.wall_time(["npx", "tsc"], ours, runs=3))
 
     folder = _prepare_peers()
     (folder / "messages.json").write_text(json.dumps(harness.messages()), encoding="utf-8")
     shutil.copy(Path(__file__).with_name("measure.mjs"), folder)
     times = json.loads(run(["node", "measure.mjs", (ours / "dist").as_uri()], folder))
     for size, took in times.items():
-        work = f"TypeScript: parsed value to a checked type, {size}"
+        work = f"parsed value to a checked type, {size}"
         for key, (peer, target) in _PEERS.items():
             yield Row(work, took["decode"], peer, took[key], target)
         for key, work in _ALONE.items():
-            yield Row(f"TypeScript: {work}, {size}", took[key])
+            yield Row(f"{work}, {size}", took[key])
 
 
 def _prepare_peers() -> Path:

@@ -2,10 +2,12 @@
 
 FILE_BYTES = 32 * 2**20
 FILE_DEPTH = 128
-FILE_VALUES = 2_000_000
+FILE_VALUES = 1_000_000
 """Values in one file, counted after YAML aliases are expanded."""
 REFERENCE_CHAIN = 100
 """`$ref`, `allOf`, `anyOf` and `oneOf` steps that apply to one and the same value."""
+CONTAINER_CHAIN = 256
+"""Named lists, maps, tuples and unions that hold one another, with no record between."""
 EXPANSION = 2_000
 """Types that merging `allOf`, `anyOf` and `oneOf` may add to those that a snapshot spells out."""
 RECURSION = 10_000

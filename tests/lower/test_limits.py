@@ -37,6 +37,15 @@ def test_a_long_chain_of_references():
     assert "include one another" in refusal(lambda: snapshot(chain(3000, dict)))
 
 
+@pytest.mark.parametrize("length", [limits.CONTAINER_CHAIN, 5000])
+def test_a_long_chain_of_lists(length):
+    assert "hold one another" in refusal(lambda: snapshot(chain(length, list_of)))
+
+
+def test_too_many_values():
+    assert "values" in refusal(lambda: Document("1.json", json.dumps([0] * 1_000_001)))
+
+
 def test_unions_that_double_at_each_level():
     schema = chain(4, doubled, STRING | {"maxLength": 2})
     assert [accepts(schema, value, "T0") for value in ("", "ab", "abc", 1)] == [1, 1, 0, 0]

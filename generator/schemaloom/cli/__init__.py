@@ -73,6 +73,8 @@ def guarded(run: Callable[[argparse.Namespace], int], options: argparse.Namespac
         raise
     except CommandError as error:
         reason = str(error)
+    except RecursionError:
+        reason = "the types refer to one another in too long a chain"
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     print(printable(f"schemaloom: error: {reason}"), file=sys.stderr)

@@ -147,7 +147,11 @@ class Document:
 
     def _refuse_what_json_lacks(self) -> None:
         has_escapes = re.search(r"\\u[dD][89a-fA-F]", self.text) is not None
+        count = 0
         for path, value in _containers(self.data):
+            if (count := count + len(value)) > limits.FILE_VALUES:
+                message = f"the file has more than {limits.FILE_VALUES:,} values"
+                raise InputError(Finding(Location(self.label), "limit-exceeded", message))
             if len(path) >= limits.FILE_DEPTH:
                 raise InputError(too_deep(self.locate(path[:8])))
             for key, item in value.items() if isinstance(value, dict) else enumerate(value):

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from ..findings import Finding, InputError, Location
+from ..findings import Location
 from ..ir.schema import Snapshot
 from ..load.documents import Document
 from ..load.nodes import SchemaGraph
 from ..load.protocols import ProtocolSettings
 from .blemishes import blemishes
+from .chains import refuse_long_chains, too_long
 from .corrections import corrected
 from .defaults import with_usable_defaults
 from .dispatch import with_dispatch
@@ -31,10 +32,11 @@ def lower(
     graph = SchemaGraph(corrected(document, version, settings), refs or {})
     try:
         draft = draft_of(graph, protocol, settings, formats_as_bounds)
-        schema, warnings = with_usable_defaults(with_dispatch(finish(draft, simplify(draft))))
+        schema = finish(draft, simplify(draft))
+        refuse_long_chains(schema, Location(document.label))
+        schema, warnings = with_usable_defaults(with_dispatch(schema))
         tag, messages = find_messages(schema, settings.tag)
     except RecursionError:
-        message = "its lists, maps and unions refer to one another too deeply"
-        raise InputError(Finding(Location(document.label), "limit-exceeded", message)) from None
+        raise too_long(Location(document.label)) from None
     warnings += blemishes(draft.visited, schema)
     return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))))

@@ -43,26 +43,25 @@ def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusi
         if any(takers[kind] > 1 for kind in kinds[index]):
             later = [at for at in range(index + 1, len(prints)) if kinds[at] & kinds[index]]
             guard = _guard(branch, own, [prints[at] for at in later], schema)
-            wider = (at for at in later if not exclusive and declared[index] < declared[at])
-            extensions = [
-                _uses(declared[at] - declared[index], ordered[at], schema)
-                for at in (wider if declared[index] else ())
-                if not are_disjoint(own, prints[at])
-            ]
-            guard = call("all_of", guard, call("none_of", *extensions)) if extensions else guard
+            wider = [at for at in later if not exclusive and set() < declared[index] < declared[at]]
+            if wider := [at for at in wider if not are_disjoint(own, prints[at])]:
+                added = frozenset().union(*(declared[at] for at in wider)) - declared[index]
+                extended = _extended(added, [ordered[at] for at in wider], schema)
+                guard = call("all_of", guard, call("none_of", extended))
         tags = own.tags(tag) if tag else ()
         guarded = None if guard == ALWAYS else guard
         branches.append(replace(branch, tags=tags, kinds=in_order(kinds[index]), guard=guarded))
     return Union(tuple(branches), tag)
 
 
-def _uses(keys: frozenset[str], extension: Branch, schema: Schema) -> Check:
-    """Passes the values of a record that hold a key which it adds to an earlier branch.
+def _extended(added: frozenset[str], extensions: Sequence[Branch], schema: Schema) -> Check:
+    """Passes the values of later records that hold a key which those add to an earlier branch.
 
     That branch gives way, or those fields would be undeclared, and out of any rule's reach.
     """
-    holds_one = call("any_of", *(call("required", key) for key in sorted(keys)))
-    return call("all_of", holds_one, schema.check_of(extension.type))
+    holds_one = call("any_of", *(call("required", key) for key in sorted(added)))
+    fits_one = call("any_of", *(schema.check_of(branch.type) for branch in extensions))
+    return call("all_of", holds_one, fits_one)
 
 
 def _untagged_kinds(footprint: Footprint, tag: str | None) -> frozenset[Kind]:

@@ -1,10 +1,11 @@
 """The valid samples of one definition, as values of that definition."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ..ir.checks import ALWAYS, Check, call
-from ..ir.codec import branch_for
+from ..ir.codec import Codec, FaultError, branch_for
 from ..ir.schema import Schema
 from ..ir.types import (
     Branch,
@@ -66,6 +67,7 @@ class Sampler:
     def __init__(self, schema: Schema, since: Seniority) -> None:
         self.schema, self._since = schema, since
         preferred = oldest_first(schema, since)
+        self._codec = Codec(schema)
         self._solver = Solver(preferred)
         self._builder = Builder(preferred, self._solver)
         self._typical: dict[tuple[Shape, Seed], Any] = {}
@@ -85,7 +87,8 @@ class Sampler:
         whole = put(base, path, value)
         if len(path) == 1 and not definition.checks and isinstance(definition.body, Record):
             return whole
-        if self.schema.accepts(Ref(definition.id), whole):
+        with suppress(FaultError):
+            self._codec.read(Ref(definition.id), whole)
             return whole
         wanted = holding(path, Check("among", (Value.of(value),)))
         return self.find(Ref(definition.id), seed_of(definition), wanted) if path else NONE
