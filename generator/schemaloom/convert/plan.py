@@ -8,7 +8,7 @@ a value that no step alters is returned as it is.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..ir.checks import Check
+from ..ir.checks import ALWAYS, Check
 from ..ir.values import Value
 
 
@@ -207,6 +207,11 @@ class Converter:
     downs: tuple[Hop, ...]
     """`ups[i]` and `downs[i]` join `versions[i]` and `versions[i + 1]`."""
     types: tuple[Lifetime, ...]
+
+
+def delegate(function: str) -> Choose:
+    """The step that applies a function to any value."""
+    return Choose(None, (), (Case(ALWAYS, function),))
 
 
 def callees(step: Step) -> tuple[str, ...]:

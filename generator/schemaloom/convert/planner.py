@@ -21,11 +21,12 @@ from ..ir.types import (
     Tuple,
     Type,
     Union,
+    children,
 )
 from ..ir.values import NULL
 from .context import Context
 from .moves import REARRANGED, moved
-from .plan import Case, Choose, OnItem, OnItems, Refuse
+from .plan import Case, Choose, OnItem, OnItems, Refuse, delegate
 from .records import record_entries
 from .sketch import Effect, Entry
 from .unions import UnionPlanner
@@ -38,7 +39,7 @@ from .values import (
     require_checks,
 )
 
-PASS_NULL = Case(has_kind(["null"]), None)
+_PASS_NULL = Case(has_kind(["null"]), None)
 
 
 class Planner(Context):
@@ -86,40 +87,27 @@ class Planner(Context):
         old, new = (source, target) if self.upgrade else (target, source)
         function = self.position(_whole(source), _whole(target), new.id, new.place)
         if source.id in self.renames:
-            uses = ((new.id, "renamed_from"),)
-            effect = Effect(
-                new.id,
-                "type-renamed",
-                f"was renamed from {old.key}",
-                "decided",
-                "renamed",
-                new.place,
-                uses,
-            )
-            function = self.node(
-                new.id, [Entry(Choose(None, (), (Case(ALWAYS, function),)), (effect,))]
-            )
+            summary, uses = f"was renamed from {old.key}", ((new.id, "renamed_from"),)
+            effect = Effect(new.id, "type-renamed", summary, "decided", "renamed", new.place, uses)
+            function = self.node(new.id, [Entry(delegate(function), (effect,))])
         # Free-form JSON and constants are spelled where they are used, and decided there.
-        return function, self.containment or not isinstance(
-            source.body, Json | Null | Const
-        ) or source.key == ids.ROOT and self.source_version.has_root
+        in_place = isinstance(source.body, Json | Null | Const)
+        is_root = source.key == ids.ROOT and self.source_version.has_root
+        return function, self.containment or is_root or not in_place
 
     def position(self, source: Type, target: Type, site: str, place: Place | None) -> str:
-        entries = (
-            replacements(self, source, target, site, place) if site in self.rules.pairs else []
-        )
-        takes_null = isinstance(source, Json | Null | Nullable)
-        if takes_null and not isinstance(target, Json | Null | Nullable):
+        entries = replacements(self, source, target, site, place)
+        takes_null, keeps_null = (isinstance(t, Json | Null | Nullable) for t in (source, target))
+        if takes_null and not keeps_null:
             entries += forbid_values(self, {NULL} - replaced_values(entries), site, place)
         if isinstance(source, Null):
             return self.node(site, entries)
         function = self.core(_inner(source), _inner(target), site, place)
         if not entries and (function == self._nothing or not takes_null):
             return function
-        cases = [PASS_NULL] * (takes_null and isinstance(target, Json | Null | Nullable)) + [
-            Case(ALWAYS, function)
-        ]
-        return self.node(site, [*entries, Entry(Choose(None, (), tuple(cases)))])
+        past_null = Choose(None, (), (_PASS_NULL, Case(ALWAYS, function)))
+        step = past_null if takes_null and keeps_null else delegate(function)
+        return self.node(site, [*entries, Entry(step)])
 
     def core(self, source: Type, target: Type, site: str, place: Place | None) -> str:
         if source == target and site not in self.rules.pairs and self._is_unchanged(source):
@@ -132,11 +120,7 @@ class Planner(Context):
         return self._pairs[source, target, site]
 
     def _is_unchanged(self, shape: Type) -> bool:
-        return (
-            shape.id in self.unchanged
-            if isinstance(shape, Ref)
-            else not hasattr(shape, "inner") and not isinstance(shape, ListOf | MapOf)
-        )
+        return shape.id in self.unchanged if isinstance(shape, Ref) else not children(shape)
 
     def _deciding(self, source: Type, target: Type) -> Definition | None:
         """The definition after which this pair's changes are named, if not after their place."""
@@ -153,9 +137,8 @@ class Planner(Context):
         ):
             return found[0]
         bodies = [schema.resolve(shape)[0] for schema, shape in sides]
-        if not any(isinstance(body, Record | Tuple) for body in bodies) and not all(
-            isinstance(b, Union | ListOf | MapOf) for b in bodies
-        ):
+        has_fields = any(isinstance(body, Record | Tuple) for body in bodies)
+        if not has_fields and not all(isinstance(b, Union | ListOf | MapOf) for b in bodies):
             return None
         if self.source.kinds(source).isdisjoint(self.target.kinds(target)) or Json() in bodies:
             return None
@@ -165,9 +148,7 @@ class Planner(Context):
     def _convert(
         self, source: Type, target: Type, site: str, place: Place | None
     ) -> Iterator[Entry]:
-        replaced = (
-            replacements(self, source, target, site, place) if site in self.rules.pairs else []
-        )
+        replaced = replacements(self, source, target, site, place)
         yield from replaced
         own, known = self.source.resolve(source)
         other, wanted = self.target.resolve(target)
@@ -238,10 +219,8 @@ class Planner(Context):
 
 
 def _whole(definition: Definition) -> Type:
-    unnamed = isinstance(definition.body, Json | Null) and not definition.checks
-    return (
-        definition.body if unnamed and isinstance(definition.body, Json | Null) else definition.type
-    )
+    body = definition.body
+    return body if isinstance(body, Json | Null) and not definition.checks else definition.type
 
 
 def _inner(shape: Type) -> Type:
@@ -259,6 +238,5 @@ def _as_tuple(shape: ListOf | Tuple) -> Tuple:
 def _lengths(shape: Shape) -> list[Check]:
     if not isinstance(shape, Tuple):
         return []
-    return [call("min_items", shape.required)] * bool(shape.required) + [
-        call("max_items", len(shape.items))
-    ] * (shape.rest is None)
+    checks = [call("min_items", shape.required)] if shape.required else []
+    return checks if shape.rest else [*checks, call("max_items", len(shape.items))]

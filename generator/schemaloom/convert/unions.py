@@ -9,7 +9,7 @@ from ..ir.overlap import Footprint
 from ..ir.types import Branch, Json, Place, Record, Ref, Type, Union
 from ..ir.values import in_order
 from .context import Context
-from .plan import Case, Choose, FirstOf, Refuse
+from .plan import Case, Choose, FirstOf, Refuse, delegate
 from .sketch import Entry
 from .values import few_values, forbid_values, narrowing, require_checks
 
@@ -52,9 +52,7 @@ class UnionPlanner:
     def entries(self, source: Type) -> list[Entry]:
         body, _ = self._context.source.resolve(source)
         if not isinstance(body, Union):
-            return [
-                Entry(Choose(None, (), (Case(ALWAYS, self._branch(Branch(source), alone=True)),)))
-            ]
+            return [Entry(delegate(self._branch(Branch(source), alone=True)))]
         if not self._context.containment:
             self._claimed |= {o.type for b in body.branches if (o := self._namesake(b.type))}
         functions = [(branch, self._branch(branch)) for branch in body.branches]
@@ -105,7 +103,7 @@ class UnionPlanner:
             return
         functions = [self._into(source, option, site) for option in candidates]
         if len(candidates) == 1:
-            yield Entry(Choose(None, (), (Case(ALWAYS, functions[0]),)))
+            yield Entry(delegate(functions[0]))
             return
         accepted = call(
             "any_of",
@@ -124,11 +122,7 @@ class UnionPlanner:
         context = self._context
         function = context.core(source, option.type, site, self._place)
         around = list(require_checks(context, source, (), option.checks, site, self._place))
-        return (
-            context.node(site, [Entry(Choose(None, (), (Case(ALWAYS, function),))), *around])
-            if around
-            else function
-        )
+        return context.node(site, [Entry(delegate(function)), *around]) if around else function
 
     def _candidates(self, branch: Branch, is_record: bool) -> list[_Option]:
         context = self._context

@@ -1,12 +1,13 @@
 """Planning for what a place accepts: values, bounds and other checks, and `map` rules."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ..findings import InputError
 from ..ir import ids
 from ..ir.checks import Check, Regex, call, conjuncts
 from ..ir.types import Boolean, Place, Shape, Type
-from ..ir.values import Kind, Value
+from ..ir.values import NULL, Kind, Value
 from .context import Context
 from .implication import is_implied
 from .plan import Refusal, Replace, Require
@@ -53,6 +54,9 @@ def replacements(
     """The `map` rules of a place. A value that the target can hold is left alone where its
     partner is new to the source, as when a new member falls back to an old one."""
 
+    if site not in context.rules.pairs:
+        return []
+
     def ends(pair: Pair) -> tuple[Value, Value]:
         return (pair.old, pair.new) if context.upgrade else (pair.new, pair.old)
 
@@ -61,7 +65,7 @@ def replacements(
             target, second.data
         )
 
-    valid = [pair for pair in context.rules.pairs.get(site, ()) if both_accept(pair, *ends(pair))]
+    valid = [pair for pair in context.rules.pairs[site] if both_accept(pair, *ends(pair))]
     applied = [
         pair
         for pair in valid
@@ -109,27 +113,25 @@ def forbid_values(
     context: Context, values: Iterable[Value], site: str, place: Place | None
 ) -> Iterator[Entry]:
     """One change for each value, and one step for those that share a fate."""
-    groups: dict[tuple[object, ...], tuple[Refusal, list[Value], list[Effect]]] = {}
+    groups: dict[Refusal, dict[Value, Effect]] = {}
     for value in values:
+        refusal, effect = context.decide(_lost_value(context, value, site, place))
+        groups.setdefault(refusal, {})[value] = effect
+    for refusal, effects in groups.items():
+        check = call("none_of", Check("among", tuple(effects)))
+        yield Entry(Require(check, refusal), tuple(effects.values()))
+
+
+def _lost_value(context: Context, value: Value, site: str, place: Place | None) -> Effect:
+    """Its reason never quotes the message's value."""
+    if value != NULL:
         effect = context.only_in_source(value_id(site, value), "value", place)
-        # A reason never quotes the message's value.
-        reason = f"{context.destination} does not allow this value in {site}"
-        if value.kind == "null":
-            summary = context.by_direction("is no longer allowed", "is now allowed")
-            reason = f"{context.destination} does not allow null in {site}"
-            effect = Effect(
-                effect.id, effect.kind.replace("value", "null"), summary, "refused", place=place
-            )
-        refusal, effect = context.decide(
-            Effect(effect.id, effect.kind, effect.summary, "refused", reason, place)
-        )
-        group = groups.setdefault((refusal,), (refusal, [], []))
-        group[1].append(value)
-        group[2].append(effect)
-    for refusal, members, effects in groups.values():
-        yield Entry(
-            Require(call("none_of", Check("among", tuple(members))), refusal), tuple(effects)
-        )
+        return replace(effect, detail=f"{context.destination} does not allow this value in {site}")
+    return replace(
+        context.only_in_source(value_id(site, value), "null", place),
+        summary=context.by_direction("is no longer allowed", "is now allowed"),
+        detail=f"{context.destination} does not allow null in {site}",
+    )
 
 
 def narrowing(context: Context, check: Check, change: str, what: str, place: Place | None) -> Entry:

@@ -89,12 +89,14 @@ def _uses_dependencies(data: Any) -> bool:
         return any(map(_uses_dependencies, data))
     if not isinstance(data, dict):
         return False
-    return "dependencies" in data or any(
-        _uses_dependencies([*value.values()] if named and isinstance(value, dict) else value)
-        for key, value in data.items()
-        for named in [key in ("properties", "$defs", "definitions")]
-        if key not in ("default", "const", "enum", "examples")
-    )
+    if "dependencies" in data:
+        return True
+    for key, value in data.items():
+        if key in ("properties", "$defs", "definitions") and isinstance(value, dict):
+            value = list(value.values())
+        if key not in ("default", "const", "enum", "examples") and _uses_dependencies(value):
+            return True
+    return False
 
 
 @cache

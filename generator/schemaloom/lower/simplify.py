@@ -46,6 +46,22 @@ def _is_empty(definition: Definition) -> bool:
     return definition.body == Null() or NEVER in definition.checks
 
 
+def _holder_of(kind: Kind, values: list[Value]) -> tuple[Shape, list[Check]]:
+    """The type of just these values, which are all of one kind."""
+    data = [value.data for value in values]
+    is_small = kind == "integer" and all(abs(number) < SAFE_INTEGER for number in data)
+    if kind in ("string", "boolean") or is_small:
+        if len(values) == 1:
+            return Const(values[0]), []
+        return Boolean() if kind == "boolean" else Enum(tuple(values)), []
+    shape = _HOLDERS[kind]
+    if kind == "integer" and any(isinstance(number, float) for number in data):
+        shape = Number()
+    elif kind == "integer" and min(data) >= 0:
+        shape = Integer(wide=True, unsigned=max(data) >= 2**63)
+    return shape, [Check("among", tuple(values))]
+
+
 class _Simplifier:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -118,27 +134,7 @@ class _Simplifier:
             by_kind.setdefault(value.kind, []).append(value)
         refs = []
         for kind, own in by_kind.items():
-            shape: Shape
-            checks: list[Check] = []
-            if (
-                kind in ("string", "boolean")
-                or kind == "integer"
-                and all(abs(v.data) < SAFE_INTEGER for v in own)
-            ):
-                shape = (
-                    Const(own[0])
-                    if len(own) == 1
-                    else Boolean()
-                    if kind == "boolean"
-                    else Enum(tuple(own))
-                )
-            else:
-                shape, checks = _HOLDERS[kind], [Check("among", tuple(own))]
-                if kind == "integer" and any(isinstance(v.data, float) for v in own):
-                    shape = Number()
-                elif kind == "integer" and all(v.data >= 0 for v in own):
-                    shape = Integer(wide=True, unsigned=any(v.data >= 2**63 for v in own))
-            ref = self._draft.add(shape, checks, self._draft.origins.get(owner))
+            ref = self._draft.add(*_holder_of(kind, own), self._draft.origins.get(owner))
             self.done[ref.id] = self._draft.definitions[ref.id]
             refs.append(ref)
         return refs

@@ -101,9 +101,8 @@ def _parse(line: str) -> Request:
         raise ValueError("a request is a JSON object whose values are strings")
     for key in request.keys() - _KEYS:
         raise ValueError(f"unknown key {key!r}. {suggestion(key, _KEYS)}".strip())
-    if not {"protocol", "version"} <= request.keys() or ("json" in request) == (
-        "msgpack" in request
-    ):
+    bodies = request.keys() & {"json", "msgpack"}
+    if not {"protocol", "version"} <= request.keys() or len(bodies) != 1:
         raise ValueError("a request needs protocol, version, and either json or msgpack")
     base64.b64decode(request.get("msgpack", ""), validate=True)
     request.get("json", "").encode()
