@@ -8,19 +8,19 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
-from pathlib import PurePosixPath
 
 from .. import limits
 from ..findings import Finding, InputError
 from ..ir import ids
 from ..ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
 from ..ir.types import Boolean, Branch, Definition, Json, Null, Number, Ref, Shape, Union
-from ..ir.values import ALL_KINDS, KINDS, Kind, Value, kind_of
+from ..ir.values import KINDS, Kind, Value, kind_of
 from ..load.nodes import Node, SchemaGraph
 from ..load.protocols import ProtocolSettings
-from .conjunction import Closures, Conjunction, Spent, declared_kinds, live_keywords
+from .conjunction import Closures, Conjunction, Spent, live_keywords
 from .containers import array_shape, object_shape, said_by_shape
 from .keywords import FORMAT_RANGES, kinds_check, logic_checks, value_checks
+from .named import is_named, nearest_named, possible_names, same_as_named
 from .scalars import integer_type, string_type
 
 _STRUCTURE: dict[Kind, set[str]] = {
@@ -34,7 +34,6 @@ _LARGEST_PRODUCT = 32
 and the others stay checks, which `_BRANCHING` marks among the spent keywords."""
 _BRANCHING = "branching"
 _TYPES_PER_SCHEMA = 4
-_HOMES = ("$defs", "definitions", "schemas")
 _SCALARS: dict[Kind, Shape] = {"null": Null(), "boolean": Boolean(), "fraction": Number()}
 
 
@@ -119,7 +118,7 @@ class _Drafter:
         for part in parts:
             if isinstance(text := part.annotation("description"), str):
                 return text.replace("\r\n", "\n").strip()
-            if found := self.doc(n for n in self.closures.links(part) if not self._is_named(n)):
+            if found := self.doc(n for n in self.closures.links(part) if not is_named(n)):
                 return found
         return ""
 
@@ -137,59 +136,11 @@ class _Drafter:
             self._pending.append((ref, whole))
         return self._refs[key]
 
-    def _is_named(self, node: Node) -> bool:
-        path = node.path
-        if not path or path[-2:-1] and path[-2] in _HOMES and path[-3:-2] != ("properties",):
-            return isinstance(node.data, dict) or node in self._refs
-        # Some schemas keep helpers in a plain object inside their definitions.
-        return len(path) == 3 and path[0] in _HOMES and path[2] not in node.dialect.keywords
-
-    def _nearest_named(self, parts: Iterable[Node]) -> Iterable[Node]:
-        for part in parts:
-            yield from (
-                [part] if self._is_named(part) else self._nearest_named(self.closures.links(part))
-            )
-
     def _same_as_named(self, parts: Sequence[Node], whole: Conjunction) -> Ref | None:
-        """The named definition that says all that these parts say, if there is one."""
-        for candidate in self._nearest_named(parts):
-            own = self.closures.conjunction([candidate])
-            if any(
-                (atom, k) in whole.spent
-                for atom in own.atoms
-                for k in ("anyOf", "oneOf", "enum", "const")
-            ):
-                continue
-            if set(own.atoms) <= set(whole.atoms) and all(
-                atom in own.atoms
-                or live_keywords(atom, whole.spent) == ["type"]
-                and self._kinds(own) <= declared_kinds(atom)
-                for atom in whole.atoms
-            ):
-                return self._refs.get(candidate) or self._name_borrowed(candidate)
-        return None
-
-    def _kinds(self, whole: Conjunction) -> frozenset[Kind]:
-        kinds = whole.kinds()
-        for keyword in ("anyOf", "oneOf") if kinds == ALL_KINDS else ():
-            for atom, _ in whole.each(keyword):
-                options = (self.closures.conjunction([b]).kinds() for b in atom.each(keyword))
-                kinds &= frozenset().union(*options)
-        return kinds
-
-    def _name_borrowed(self, node: Node) -> Ref:
-        """Names a definition that is nested in another, or that lives in another file."""
-        stem = PurePosixPath(node.document.label).name.partition(".")[0]
-        steps = [str(step) for step in node.path if step not in (*_HOMES, "properties")]
-        options = [
-            steps[-1:] or [stem],
-            steps,
-            [stem, *steps],
-            [node.document.label, *map(str, node.path)],
-        ]
-        if node.document is not self._graph.root.document:
-            options = options[2:]
-        words = next(o for o in options if o and ids.quoted("/".join(o)) not in self._ids)
+        if (node := same_as_named(self.closures, parts, whole)) is None or node in self._refs:
+            return self._refs.get(node)
+        options = possible_names(node, in_snapshot=node.document is self._graph.root.document)
+        words = next(o for o in options if ids.quoted("/".join(o)) not in self._ids)
         return self._name(node, ids.quoted("/".join(words)), " ".join(words), None)
 
     def _name(self, node: Node, final_id: str, name: str, key: str | None) -> Ref:
@@ -287,7 +238,7 @@ class _Drafter:
         branches = []
         for node in owner.each(keyword):
             branch = self.ref([node, *around], spent) if around else self.ref([node])
-            named = next(iter(self._nearest_named([node])), None)
+            named = next(nearest_named(self.closures, [node]), None)
             hint = str(named.path[-1]) if named and named.path else node.annotation("title")
             if isinstance(hint, str):
                 self._draft.hints.setdefault(branch.id, hint)
