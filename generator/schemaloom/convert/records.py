@@ -46,7 +46,10 @@ def record_entries(
     for member in source.fields:
         own = ids.field_id(site, member.key)
         if member.key in targets:
-            yield from shared_field(context, member, targets[member.key], own, retag=renamed)
+            other = targets[member.key]
+            yield from shared_field(
+                context, member, other, own, retag=renamed, checked=bool(checks)
+            )
         elif context.containment and target.extra:
             yield _as_undeclared(context, member, target.extra, own)
         else:
@@ -75,11 +78,23 @@ def record_entries(
 
 
 def shared_field(
-    context: Context, source: Field, target: Field, site: str, *, retag: bool = False
+    context: Context,
+    source: Field,
+    target: Field,
+    site: str,
+    *,
+    retag: bool = False,
+    checked: bool = False,
 ) -> Iterator[Entry]:
-    """Steps at the source's key. Its own default is converted like any value; others are not."""
+    """Steps at the source's key. Its own default is converted like any value; others are not.
+
+    `checked` says that the target record has checks, which a needless field could break.
+    """
     place = context.newer(source.place, target.place)
     presence = None if source.required else _presence(context, source, target, site, place)
+    if presence and checked and not target.required and source.default is None:
+        # The target reads its own default whether or not it is written.
+        presence = Entry(None, tuple(replace(effect, detail="") for effect in presence.effects))
     source_type, target_type = source.type, target.type
     if source.null_is_absent and (presence or not target.null_is_absent):
         yield Entry(SkipNull(source.key))
