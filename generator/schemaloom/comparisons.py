@@ -113,10 +113,8 @@ def _newest_at(project: Project, revision: str) -> dict[str, tuple[str, Snapshot
             n: (p.versions[-1], p.snapshot(p.versions[-1])) for n, p in project.protocols.items()
         }
     folder = PurePosixPath(project.settings.schema)
-    listing = git.output(
-        project.root, "ls-tree", "-rz", "--name-only", "--end-of-options", revision, str(folder)
-    )
-    paths = [PurePosixPath(path).relative_to(folder) for path in listing.split("\0") if path]
+    listing = git.tracked(project.root, revision, str(folder))
+    paths = [PurePosixPath(path).relative_to(folder) for path in listing]
 
     def read(path: PurePosixPath) -> tuple[str, str]:
         return f"{revision}:{folder / path}", git.show(

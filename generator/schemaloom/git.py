@@ -20,6 +20,12 @@ def output(root: Path, *arguments: str) -> str:
     return run(["git", "-c", "core.quotePath=false", *arguments], root, env)
 
 
+def tracked(root: Path, revision: str, folder: str = ".") -> list[str]:
+    """The files under a folder at a revision, by their paths from `root`."""
+    listing = ("--literal-pathspecs", "ls-tree", "-rz", "--name-only", "--end-of-options")
+    return output(root, *listing, revision, folder).split("\0")[:-1]
+
+
 def show(root: Path, revision: str, path: str) -> str | None:
     """A file's text at a revision, or None if it was not there. `path` is relative to `root`."""
     tree = output(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").strip()

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from .findings import CommandError
@@ -41,6 +41,25 @@ def cache_folder(name: str) -> Path:
 
     folder = user_cache_path("schemaloom") / name
     folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def cached(name: str, inputs: Mapping[str, str], build: Callable[[Path], object]) -> Path:
+    """A folder with these files, in which `build` has run. It appears whole or not at all."""
+    import tempfile
+    from hashlib import sha256
+
+    folder = cache_folder(name) / sha256(repr(sorted(inputs.items())).encode()).hexdigest()[:20]
+    if not folder.is_dir():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch) / "draft"
+            write_files(draft, inputs)
+            build(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():  # Otherwise another run finished first.
+                    raise
     return folder
 
 

@@ -64,7 +64,7 @@ def run_sdk(folder):
 def lint(folder):
     """What ktlint says, with no configuration, about the Kotlin under a folder."""
     copy = (f"{compiler.DEPENDENCY_PLUGIN}:copy", f"-Dartifact={KTLINT}", "-DoutputDirectory=.")
-    cache = compiler.cached({"artifact": KTLINT}, lambda at: maven(at, *copy))
+    cache = toolchain.cached("kotlin", {"artifact": KTLINT}, lambda at: maven(at, *copy))
     command = [*compiler.JAVA, "-jar", next(cache.glob("*.jar")), "--relative", "--log-level=error"]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
     return done.stdout + done.stderr if done.returncode else ""

@@ -91,10 +91,7 @@ def shared_field(
     `checked` says that the target record has checks, which a needless field could break.
     """
     place = context.newer(source.place, target.place)
-    presence = None if source.required else _presence(context, source, target, site, place)
-    if presence and checked and not target.required and source.default is None:
-        # The target reads its own default whether or not it is written.
-        presence = Entry(None, tuple(replace(effect, detail="") for effect in presence.effects))
+    presence = None if source.required else _presence(context, source, target, site, place, checked)
     source_type, target_type = source.type, target.type
     if source.null_is_absent and (presence or not target.null_is_absent):
         yield Entry(SkipNull(source.key))
@@ -115,7 +112,7 @@ def shared_field(
 
 
 def _presence(
-    context: Context, source: Field, target: Field, site: str, place: Place | None
+    context: Context, source: Field, target: Field, site: str, place: Place | None, checked: bool
 ) -> Entry | None:
     """What to do when an optional field of the source has no value."""
     if target.required:
@@ -127,6 +124,9 @@ def _presence(
         was, now = (member.default.text if member.default else "none" for member in (old, new))
         change, summary = ids.aspect_id(site, "default"), f"was {was}, and is {now}"
         effect = Effect(change, "default-changed", summary, "carried", place=place)
+        if checked and source.default is None:
+            # The target reads its own default whether or not it is written.
+            return Entry(None, (effect,))
     else:
         return None
     default = None if context.containment else source.default

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import git
 from ..findings import CommandError, Finding, InputError, Location
 from ..load.dialects import ALL_KEYWORDS, is_openapi
 from ..load.documents import Document
@@ -21,7 +22,7 @@ _NOT_SCHEMAS = {"examples", "node_modules"}
 def boundary_of(path: Path) -> Path:
     """How far references may lead: the file's repository, or else one folder up."""
     folder = path if path.is_dir() else path.parent
-    return next((p for p in (folder, *folder.parents) if (p / ".git").exists()), folder.parent)
+    return git.top_of(folder) or folder.parent
 
 
 def from_file(shelf: Shelf, path: Path) -> Incoming:

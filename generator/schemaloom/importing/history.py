@@ -36,8 +36,8 @@ class _Revision(Shelf):
         return None if text is None else Document(self.label_of(path), text)
 
     def near(self, folder: Path) -> list[Path]:
-        names = git.output(self.boundary, "ls-tree", "-rz", "--name-only", self._commit)
-        paths = (self.boundary / name for name in names.split("\0") if name.endswith(SUFFIXES))
+        names = git.tracked(self.boundary, self._commit)
+        paths = (self.boundary / name for name in names if name.endswith(SUFFIXES))
         return [path for path in paths if folder in path.parents[:2]]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from ..findings import InputError
-from ..ir.values import DataPath
+from ..ir.values import DataPath, keys_in
 from ..load.dialects import Dialect, dialect_of
 from ..load.documents import SUFFIXES, Document
 from ..load.nodes import Node
@@ -132,8 +132,7 @@ class SourceFile:
         if not (fragment := unquote(fragment)).startswith("/"):
             anchored = file._places.get((place.base, fragment)) if fragment else place
             return Link(file, anchored.path) if anchored else None
-        for token in fragment.split("/")[1:]:
-            key = token.replace("~1", "/").replace("~0", "~")
+        for key in keys_in(fragment):
             try:
                 place = place.child(int(key) if isinstance(place.data, list) else key)
             except (LookupError, TypeError, ValueError):

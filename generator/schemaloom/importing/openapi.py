@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..findings import InputError
+from ..ir.values import keys_in
 from ..load.documents import Document
 from .incoming import derived
 from .names import stated_version
@@ -28,10 +29,7 @@ def schemas_only(document: Document) -> Document:
         ref = value.get("$ref") if isinstance(value, dict) else None
         if isinstance(ref, str) and ref.startswith("#/") and ref not in seen:
             seen.add(ref)
-            tokens = unquote(ref).split("/")[1:]
-            pending.append(
-                _keep(data, kept, [t.replace("~1", "/").replace("~0", "~") for t in tokens])
-            )
+            pending.append(_keep(data, kept, keys_in(unquote(ref))))
         if isinstance(value, dict | list):
             pending += value.values() if isinstance(value, dict) else value
     return derived(document.label, kept)

@@ -39,7 +39,7 @@ class Content:
     def at(cls, root: Path, revision: str, label: str, version: str) -> "Content | None":
         """A version of the protocol in the folder `label`, as it was at a git revision."""
         snapshot, refs = None, {}
-        for path in tracked(root, revision, label):
+        for path in git.tracked(root, revision, label):
             inner = PurePosixPath(path).relative_to(label)
             is_snapshot = inner.as_posix() == version + inner.suffix
             if inner.suffix.lower() in SUFFIXES and (is_snapshot or inner.parts[0] == "refs"):
@@ -63,12 +63,6 @@ class Content:
     def release(self) -> Release:
         parts = {name: _digest(data)[:8] for name, (_, _, data) in sorted(self.parts.items())}
         return Release(self.digest, parts)
-
-
-def tracked(root: Path, revision: str, folder: str) -> list[str]:
-    """The files under a folder at a revision, by their paths from `root`."""
-    listing = ("--literal-pathspecs", "ls-tree", "-rz", "--name-only", revision, "--", folder)
-    return git.output(root, *listing).split("\0")[:-1]
 
 
 def _parts(data: Any, path: DataPath) -> Iterator[tuple[DataPath, Any]]:

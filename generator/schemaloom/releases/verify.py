@@ -10,7 +10,7 @@ from ..load.protocols import ProtocolFiles, find_protocols
 from ..load.settings import SETTINGS_FILES, Settings, load_settings
 from ..load.toml import TomlFile
 from . import FILE, Release, releases_file, releases_in
-from .content import Content, tracked
+from .content import Content
 from .edits import edited_release
 
 
@@ -70,7 +70,7 @@ def _removed(where: Location, message: str) -> Finding:
 
 def _releases_at(root: Path, commit: str) -> Iterator[tuple[str, Mapping[str, Release]]]:
     folder = PurePosixPath(_settings_at(root, commit).schema)
-    for path in map(PurePosixPath, tracked(root, commit, str(folder))):
+    for path in map(PurePosixPath, git.tracked(root, commit, str(folder))):
         if path.name == FILE and path.parent.parent == folder:
             text = git.show(root, commit, str(path)) or ""
             yield str(path.parent), releases_in(TomlFile(str(path), text))

@@ -1,28 +1,25 @@
 """The generated tests: samples derived from the IR, examples, and what must become of each."""
 
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ..findings import Finding
 from ..ir.schema import Snapshot
-
-if TYPE_CHECKING:
-    from ..protocol import Protocol
+from ..protocol import Protocol
 
 _made: WeakKeyDictionary[Snapshot, tuple[str, list[Finding]]] = WeakKeyDictionary()
 
 
-def vectors(protocol: "Protocol", version: str) -> str:
+def vectors(protocol: Protocol, version: str) -> str:
     """The cases as JSON Lines. Raises InputError for a faulty example."""
     return _suite(protocol, version)[0]
 
 
-def missing_examples(protocol: "Protocol", version: str) -> list[Finding]:
+def missing_examples(protocol: Protocol, version: str) -> list[Finding]:
     """A warning for each type that may accept something, and has no valid case."""
     return _suite(protocol, version)[1]
 
 
-def _suite(protocol: "Protocol", version: str) -> tuple[str, list[Finding]]:
+def _suite(protocol: Protocol, version: str) -> tuple[str, list[Finding]]:
     from .suite import Suite
 
     snapshot = protocol.snapshot(version)

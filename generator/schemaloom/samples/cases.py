@@ -67,7 +67,7 @@ class Sampler:
     def __init__(self, schema: Schema, since: Seniority) -> None:
         self.schema, self._since = schema, since
         preferred = oldest_first(schema, since)
-        self._codec = Codec(schema)
+        self.codec = Codec(schema)
         self._solver = Solver(preferred)
         self._builder = Builder(preferred, self._solver)
         self._typical: dict[tuple[Shape, Seed], Any] = {}
@@ -88,7 +88,7 @@ class Sampler:
         if len(path) == 1 and not definition.checks and isinstance(definition.body, Record):
             return whole
         with suppress(FaultError):
-            self._codec.read(Ref(definition.id), whole)
+            self.codec.read(Ref(definition.id), whole)
             return whole
         wanted = holding(path, Check("among", (Value.of(value),)))
         return self.find(Ref(definition.id), seed_of(definition), wanted) if path else NONE

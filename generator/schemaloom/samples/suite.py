@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ..ir import ids
-from ..ir.codec import Codec, FaultError
+from ..ir.codec import FaultError
 from ..ir.types import Definition
 from ..protocol import Protocol
 from .cases import Sampler, put
@@ -26,7 +26,7 @@ class Suite:
         snapshot = protocol.snapshot(version)
         schema, known = snapshot.schema, protocol.versions[: protocol.index(version) + 1]
         self._sampler = Sampler(schema, protocol.first_seen)
-        self._codec = Codec(schema)
+        self._codec = self._sampler.codec
         self._descent = Descent(protocol.converter(known).downs[::-1])
         declared = {
             k: d for k, d in snapshot.declared.items() if k != ids.ROOT or snapshot.has_root

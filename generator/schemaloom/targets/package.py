@@ -49,6 +49,10 @@ class Bundle:
     history: Callable[[], Any] | None = None
     """Gives the `convert.diff.Report` of each step, oldest first."""
 
+    @property
+    def converts(self) -> bool:
+        return bool(self.converter and self.converter.ups)
+
 
 @dataclass(frozen=True)
 class Package:

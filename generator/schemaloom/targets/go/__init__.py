@@ -57,7 +57,7 @@ def _add_bundle(
     first, *others = bundle.bindings
     helpers = Helpers(sources.reserved)
     _add_binding(package, sources, bundle, first, folder, name, helpers)
-    if bundle.converter and bundle.converter.ups:
+    if bundle.converter and bundle.converts:
         for file, body in converter_files(
             bundle.converter, "Converter", helpers, package.templates
         ):
@@ -79,7 +79,7 @@ def _add_binding(
     helpers: Helpers,
     parent: str = "",
 ) -> None:
-    converts = bool(bundle.converter and bundle.converter.ups)
+    converts = bundle.converts
     fill = package.templates.render
     view = Models(
         binding, helpers, bundle.names, package.initialisms, sources.reserved, converts=converts

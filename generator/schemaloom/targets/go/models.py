@@ -294,12 +294,12 @@ class Models:
         interface = built[name][0].union
         if interface is None or len(owners) < len(union.branches):
             return
+        models = [built[own][0] for own in owners]
+        taken = {part.name for model in models for part in model.fields}
+        taken |= {getter.name for model in models for getter in model.getters}
         for member in common_fields(self._binding.schema, union):
-            models = [built[own][0] for own in owners]
             first, *others = (self._struct_fields[own, member.key] for own in owners)
             method = f"Get{first.name}"
-            taken = {part.name for model in models for part in model.fields}
-            taken |= {getter.name for model in models for getter in model.getters}
             if method not in taken and all(other.name == first.name for other in others):
                 interface.methods.append(f"{method}() {first.type}")
                 for model in models:

@@ -28,7 +28,7 @@ def build_replay(package: Package, folder: Path) -> list[str]:
                 f"func init() {{ {entry} = binding{{types{suffix}, {message}}} }}",
             ]
             sources.add(f"binding{suffix}.go", "main", "\n".join(parts))
-        if bundle.converter and bundle.converter.ups:
+        if bundle.converter and bundle.converts:
             suffix = f"_{number}_"
             name, helpers = f"converter{suffix}", Helpers(suffix=suffix)
             parts = [

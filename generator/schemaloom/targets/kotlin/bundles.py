@@ -43,12 +43,8 @@ def packages_of(package: Package, base: str) -> list[tuple[Bundle, list[str]]]:
     return found
 
 
-def converts(bundle: Bundle) -> bool:
-    return bool(bundle.converter and bundle.converter.ups)
-
-
 def add_bundle(sources: Sources, bundle: Bundle, packages: list[str], *, replay: bool) -> None:
-    if bundle.converter and converts(bundle):
+    if bundle.converter and bundle.converts:
         add_converter(sources, packages[0], bundle.converter, bundle.versions)
     for binding, package in zip(bundle.bindings, packages, strict=True):
         spelling = Spelling(binding, package, bundle.names)
@@ -105,7 +101,7 @@ def _catalog(bundle: Bundle, spelling: Spelling) -> CatalogView:
 def _add_suite(sources: Sources, bundle: Bundle, binding: Binding, package: str, own: str) -> None:
     if binding.vectors is None:
         return
-    body = sources.templates.render("suite.kt.j2", converts=converts(bundle))
-    imports = [f"{own}.Converter"] if converts(bundle) and package != own else []
+    body = sources.templates.render("suite.kt.j2", converts=bundle.converts)
+    imports = [f"{own}.Converter"] if bundle.converts and package != own else []
     sources.add(package, "VectorsTest", body, root=TEST, imports=imports)
     sources.files[f"{folder_of('src/test/resources', package)}/vectors.jsonl"] = binding.vectors

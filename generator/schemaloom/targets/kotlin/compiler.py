@@ -1,9 +1,7 @@
 """The Kotlin compiler and the libraries, fetched once through Maven and then called directly."""
 
 import os
-import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from hashlib import sha256
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ... import toolchain
@@ -19,26 +17,11 @@ _COMPILER = """<dependencies><dependency>
 <version>${kotlin.version}</version></dependency></dependencies>"""
 
 
-def cached(inputs: Mapping[str, str], build: Callable[[Path], object]) -> Path:
-    """A folder with these files, in which `build` has run. It appears whole or not at all."""
-    digest = sha256(repr(sorted(inputs.items())).encode()).hexdigest()[:20]
-    folder = toolchain.cache_folder("kotlin") / digest
-    if not folder.is_dir():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch) / "draft"
-            toolchain.write_files(draft, inputs)
-            build(draft)
-            try:
-                draft.rename(folder)
-            except OSError:
-                if not folder.is_dir():  # Otherwise another run finished first.
-                    raise
-    return folder
-
-
 def _jars(project: str) -> list[Path]:
-    folder = cached(
-        {"pom.xml": project}, lambda at: toolchain.run(["mvn", "-B", "-q", COPY_LIBRARIES], at)
+    folder = toolchain.cached(
+        "kotlin",
+        {"pom.xml": project},
+        lambda at: toolchain.run(["mvn", "-B", "-q", COPY_LIBRARIES], at),
     )
     return sorted(folder.glob("target/dependency/*.jar"))
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from ... import toolchain
 from ..package import Package
 from . import DEFAULT_PACKAGE
-from .bundles import add_bundle, converts, packages_of
+from .bundles import add_bundle, packages_of
 from .code import call, lay, listing, pair
-from .compiler import JAVA, cached, class_path, compile_sources, libraries
+from .compiler import JAVA, class_path, compile_sources, libraries
 from .escapes import string
 from .sources import ALL_PARTS, FOR_CONVERTERS, FOR_MODELS, Sources
 
@@ -21,7 +21,7 @@ def build(package: Package, folder: Path) -> list[str]:
     for bundle, packages in packages_of(package, DEFAULT_PACKAGE):
         add_bundle(sources, bundle, packages, replay=True)
         catalogs += [f"{name}.TypeCatalog" for name in packages]
-        if converts(bundle):
+        if bundle.converts:
             converters.append(pair(string(bundle.name), f"{packages[0]}.Converter"))
     replay = call(
         f"{sources.runtime}.Replay",
@@ -33,7 +33,8 @@ def build(package: Package, folder: Path) -> list[str]:
     toolchain.write_files(folder, sources.files)
     uses = libraries()
     runtime = sources.runtime_files(ALL_PARTS - _NEEDS_JUNIT | {"harness/Replay"})
-    built = cached(
+    built = toolchain.cached(
+        "kotlin",
         runtime | {"libraries": class_path(uses)},
         lambda at: compile_sources(at, ["src"], "runtime.jar", (), "-module-name", "runtime"),
     )

@@ -88,7 +88,7 @@ class _Output:
     def _protocol(self, bundle: Bundle, folder: str, level: int) -> None:
         """`level` is how many dots lead from a module in this folder to the runtime."""
         modules = names.version_modules(bundle.versions)
-        converts = bundle.converter is not None and bool(bundle.converter.ups)
+        converts = bundle.converts
         self._binding(bundle, bundle.bindings[0], folder, level, "." * converts)
         for binding in bundle.bindings[1:]:
             inner = f"{folder}{modules[binding.version]}/"

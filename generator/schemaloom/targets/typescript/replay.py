@@ -2,12 +2,10 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from zlib import crc32
 
-from ...toolchain import cache_folder, program, run, write_files
+from ...toolchain import cached, program, run, write_files
 from ..package import Package
 from .files import TOOLS, Sources
 
@@ -15,19 +13,8 @@ from .files import TOOLS, Sources
 def installed(packages: Mapping[str, str]) -> Path:
     """A `node_modules` folder with exactly these versions."""
     manifest = json.dumps({"private": True, "dependencies": packages}, sort_keys=True)
-    folder = cache_folder("typescript") / f"{crc32(manifest.encode()):08x}"
-    if not folder.is_dir():
-        # It gets its name only once it is whole, so a run that is killed or raced does no harm.
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            fresh = Path(scratch, "fresh")
-            write_files(fresh, {"package.json": manifest})
-            quiet = ["--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"]
-            run(["npm", "install", *quiet], fresh)
-            try:
-                fresh.rename(folder)
-            except OSError:
-                if not folder.is_dir():
-                    raise
+    install = ["npm", "install", "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"]
+    folder = cached("typescript", {"package.json": manifest}, lambda at: run(install, at))
     return folder / "node_modules"
 
 
