@@ -6,9 +6,8 @@ from tests.toolchains import ROOT
 
 PACKAGE = ROOT / "generator" / "schemaloom"
 LAYERS = """
-    __main__ cli importing replay vendoring comparisons generation strays releases output cache
-    project samples stale_settings protocol bindings targets convert lower load ir patterns
-    git toolchain markdown_text limits findings __version__
+    __main__ cli importing replay vendoring diffing generation releases output
+    project samples protocol targets convert lower load ir patterns programs base __version__
 """.split()
 """Each may import only those after it."""
 

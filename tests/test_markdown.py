@@ -6,8 +6,8 @@ from itertools import product
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from schemaloom.markdown_text import text
-from schemaloom.project import Project
+from schemaloom.base.markdown_text import text
+from schemaloom.project.project import Project
 
 from tests.projects import add_bundled, add_hazards, write
 from tests.shorthand import INTEGER, NULL, STRING, any_of, defs, enum, list_of, record, ref, tag

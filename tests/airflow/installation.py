@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from schemaloom import toolchain
+from schemaloom.programs import toolchain
 
 from tests.toolchains import ROOT
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 from functools import cache
 
-from schemaloom import toolchain
+from schemaloom.programs import toolchain
 from schemaloom.targets.kotlin.compiler import JAVA, class_path
 
 from tests.go import tools as go

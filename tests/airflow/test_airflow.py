@@ -73,7 +73,7 @@ def faults(snapshot, message, *, closed=False):
 # The project
 
 
-def test_check_passes_and_locates_each_blemish_of_the_dag_schema(project):
+def test_check_passes_and_locates_each_warning_of_the_dag_schema(project):
     done = schemaloom(project, "check", "--format", "json")
     assert done.returncode == 0, done.stdout
     lines = (project / "schema" / "dag" / "3.4.1.json").read_text("utf-8").splitlines()

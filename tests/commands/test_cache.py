@@ -4,12 +4,12 @@ import subprocess
 import sys
 
 import pytest
-from schemaloom import cache
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 from schemaloom.targets.templates import BUILT_IN
 
 from tests.commands.workspace import PAGE, RULES, V1, V2, VENDOR
 from tests.projects import schemaloom
+from tests.toolchains import ROOT
 
 
 def test_with_nothing_changed_the_generator_is_not_even_imported(shop):
@@ -19,8 +19,10 @@ def test_with_nothing_changed_the_generator_is_not_even_imported(shop):
         line = [sys.executable, "-c", script, command]
         for _ in range(2):
             done = subprocess.run(line, cwd=shop.root, env=shop.env, capture_output=True, text=True)
-        assert "schemaloom.cache" in done.stdout.split()
-        assert not {"schemaloom.project", "jinja2", "referencing"} & set(done.stdout.split())
+        assert "schemaloom.output.cache" in done.stdout.split()
+        assert not {"schemaloom.project.project", "jinja2", "referencing"} & set(
+            done.stdout.split()
+        )
 
 
 def test_warnings_and_findings_are_repeated(shop):
@@ -108,7 +110,7 @@ def test_an_input_that_changes_during_a_run_is_not_cached(started, monkeypatch):
 @pytest.mark.parametrize("changed", ["code", "template", "dependency"])
 def test_another_generator_does_not_trust_the_cache(started, tmp_path, changed):
     site = tmp_path / "site"
-    shutil.copytree(os.path.dirname(cache.__file__), site / "schemaloom")
+    shutil.copytree(ROOT / "generator/schemaloom", site / "schemaloom")
     shutil.copytree(BUILT_IN, site / "schemaloom/templates", dirs_exist_ok=True)
     env = started.env | {"PYTHONPATH": str(site), "PYTHONPROFILEIMPORTTIME": "1"}
     assert schemaloom(started.root, "generate", env=env).returncode == 0

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from schemaloom import git
+from schemaloom.programs import git
 
 from tests.commands.workspace import PAGE, RULES, V2, VENDOR
 

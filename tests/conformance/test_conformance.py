@@ -5,9 +5,9 @@ import sys
 from functools import cache
 
 import pytest
-from schemaloom import limits
+from schemaloom.base import limits
 from schemaloom.convert.run import RefusedError, convert
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.conformance import bundled, decoding, fuzzed, ruled
 from tests.projects import replay, write

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 from schemaloom.convert.diff import compare, not_accepted
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.convert.laws import report, snapshot
 from tests.projects import schemaloom, write

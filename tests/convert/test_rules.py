@@ -1,6 +1,6 @@
 import pytest
+from schemaloom.base.findings import InputError
 from schemaloom.convert.run import RefusedError, Runner
-from schemaloom.findings import InputError
 
 from tests.convert.laws import report
 from tests.shorthand import INTEGER, NULL, STRING, any_of, defs, enum, list_of, record, ref

@@ -6,8 +6,8 @@ import re
 import shutil
 
 import pytest
-from schemaloom.findings import CommandError
-from schemaloom.project import Project
+from schemaloom.base.findings import CommandError
+from schemaloom.project.project import Project
 from schemaloom.targets import go
 
 from tests.conformance import ruled

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 from schemaloom.targets.templates import BUILT_IN
 
 from tests.projects import write

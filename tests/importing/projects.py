@@ -5,7 +5,7 @@ import subprocess
 from contextlib import chdir, redirect_stderr, redirect_stdout
 
 from schemaloom.cli import main
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 
 def in_process(root, *arguments):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from schemaloom.importing.names import protocol_name, split_version
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.importing.projects import accepts, contents, imported, in_process, refused
 from tests.projects import write

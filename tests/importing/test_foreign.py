@@ -7,7 +7,7 @@ import sys
 import pytest
 from pydantic import TypeAdapter, ValidationError
 from schemaloom.ir.codec import Codec
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.importing.projects import accepts, imported, refused
 from tests.projects import schemaloom, write

@@ -2,7 +2,7 @@
 
 import json
 
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.importing.projects import accepts, contents, imported, refused
 from tests.projects import write

@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 from schemaloom.targets.kotlin import compiler
 
 from tests.kotlin import hostile, tools

@@ -3,7 +3,7 @@
 from difflib import ndiff
 
 import pytest
-from schemaloom.findings import CommandError, InputError
+from schemaloom.base.findings import CommandError, InputError
 
 from tests.kotlin import tools
 from tests.kotlin.hostile import INTEGER, STRING, record

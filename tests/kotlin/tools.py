@@ -5,8 +5,8 @@ import subprocess
 from collections import defaultdict
 from xml.etree import ElementTree
 
-from schemaloom import toolchain
-from schemaloom.project import Project
+from schemaloom.programs import toolchain
+from schemaloom.project.project import Project
 from schemaloom.targets.kotlin import compiler, pom
 from schemaloom.targets.templates import Templates
 

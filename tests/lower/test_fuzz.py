@@ -6,8 +6,8 @@ import random
 from contextlib import suppress
 
 from jsonschema import Draft202012Validator
+from schemaloom.base.findings import InputError
 from schemaloom.convert.run import RefusedError, Runner
-from schemaloom.findings import InputError
 from schemaloom.load.documents import Document
 from schemaloom.lower import lower
 

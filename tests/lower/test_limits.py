@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from schemaloom import limits
-from schemaloom.findings import InputError
+from schemaloom.base import limits
+from schemaloom.base.findings import InputError
 from schemaloom.load.documents import Document
 
 from tests.convert.laws import report, snapshot

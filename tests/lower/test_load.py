@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from schemaloom.findings import InputError
+from schemaloom.base.findings import InputError
 from schemaloom.ir.types import Integer, Nullable, Record, String
 from schemaloom.load.protocols import natural_order
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.projects import write
 from tests.shorthand import INTEGER, NUMBER, STRING, defs, list_of, record, ref
@@ -119,7 +119,7 @@ def test_a_file_with_no_draft_keeps_its_dependencies(tmp_path):
     assert not accepts(load(tmp_path, {"1.json": {"dependencies": {"a": ["b"]}}}), {"a": 1})
 
 
-def test_blemishes_are_warnings(tmp_path):
+def test_likely_mistakes_are_warnings(tmp_path):
     fields = record(
         a=STRING | {"constant": "a"},
         b={"type": "array", "prefixItems": [STRING]},

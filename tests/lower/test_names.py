@@ -1,7 +1,7 @@
 """Where ids and names come from, and that additions leave them alone."""
 
 from schemaloom.ir.types import Union
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 from schemaloom.targets.naming import Claim, assign, camel, pascal, snake
 
 from tests.convert.laws import snapshot
@@ -42,10 +42,12 @@ def test_the_older_field_keeps_a_contested_name(tmp_path):
     old, new = record(binCode=STRING), record(binCode=STRING, bin_code=STRING, BinCode=STRING)
     project = Project(write(tmp_path, {"schema/p/1.json": old, "schema/p/2.json": new}))
     claims = [Claim(f"#.{key}", key, pascal) for key in new["properties"]]
-    names = assign(claims, seniority=project.protocol("p").binding("2").seniority)
+    names = assign(claims, first_version=project.protocol("p").binding("2").first_version)
     assert names["#.binCode"] == "BinCode"
     assert len(set(names.values())) == 3
-    assert names == assign(claims[::-1], seniority=project.protocol("p").binding("2").seniority)
+    assert names == assign(
+        claims[::-1], first_version=project.protocol("p").binding("2").first_version
+    )
 
 
 def test_the_tag_of_messages_is_found():

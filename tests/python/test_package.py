@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-from schemaloom.findings import CommandError
-from schemaloom.project import Project
+from schemaloom.base.findings import CommandError
+from schemaloom.project.project import Project
 from schemaloom.targets.python import replay
 
 from tests.projects import add_bundled, write

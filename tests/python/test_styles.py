@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import msgspec
 import pytest
-from schemaloom.findings import CommandError, InputError
+from schemaloom.base.findings import CommandError, InputError
 from schemaloom.targets.python import styles
 
 from tests.projects import write

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.projects import write
 

@@ -10,7 +10,7 @@ from schemaloom import samples
 from schemaloom.ir.codec import Codec, branch_for
 from schemaloom.ir.types import Enum, Record, Union
 from schemaloom.ir.values import pointer
-from schemaloom.project import Project
+from schemaloom.project.project import Project
 
 from tests.projects import write
 

@@ -2,8 +2,8 @@
 
 import pytest
 from schemaloom import samples
-from schemaloom.findings import InputError
-from schemaloom.project import Project
+from schemaloom.base.findings import InputError
+from schemaloom.project.project import Project
 
 from tests.samples.suites import cases_of, protocol_of, uncovered
 from tests.shorthand import (

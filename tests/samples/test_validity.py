@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 from schemaloom import samples
-from schemaloom.findings import InputError
-from schemaloom.project import Project
+from schemaloom.base.findings import InputError
+from schemaloom.project.project import Project
 
 from tests.projects import add_bundled, hazards
 from tests.random_schemas import Wild

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from schemaloom import toolchain
-from schemaloom.project import Project
+from schemaloom.programs import toolchain
+from schemaloom.project.project import Project
 
 from tests.conformance import ruled
 from tests.projects import add_bundled, add_hazards, write

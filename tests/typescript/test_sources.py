@@ -3,7 +3,7 @@
 import difflib
 
 import pytest
-from schemaloom.findings import CommandError
+from schemaloom.base.findings import CommandError
 
 from tests.projects import write
 from tests.shorthand import INTEGER, STRING, defs, enum, record

@@ -3,8 +3,8 @@
 import re
 import subprocess
 
-from schemaloom import toolchain
-from schemaloom.project import Project
+from schemaloom.programs import toolchain
+from schemaloom.project.project import Project
 from schemaloom.targets.typescript.files import TOOLS
 from schemaloom.targets.typescript.replay import installed
 

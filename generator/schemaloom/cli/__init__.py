@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from .. import __version__, limits
-from ..findings import CommandError, InputError
+from .. import __version__
+from ..base import limits
+from ..base.findings import CommandError, InputError
 from ..load.settings import find_root
 from .report import printable, report
 

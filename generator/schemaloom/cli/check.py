@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from ..findings import Finding, InputError
-from ..generation import Generation
+from ..base.findings import Finding, InputError
+from ..generation.run import Generation
 from .report import add_format, progress, verdict
 
 

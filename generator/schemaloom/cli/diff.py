@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..comparisons import Comparison, comparisons
+from ..base.findings import CommandError
+from ..base.markdown_text import text
 from ..convert import describe
-from ..findings import CommandError
-from ..markdown_text import text
+from ..diffing.comparisons import Comparison, comparisons
 from ..output.folders import Folder
 from ..output.write import commit, exclusively
 from .report import count, printable, progress, report

@@ -7,10 +7,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ..cache import input_paths
-from ..findings import InputError
-from ..generation import Generation
+from ..base.findings import InputError
+from ..generation.run import Generation
 from ..load.settings import SETTINGS_FILES
+from ..output.cache import input_paths
 from . import guarded
 from .report import add_format, count, progress, report, tally
 

@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..findings import CommandError, Finding
+from ..base.findings import CommandError, Finding
 from ..importing import files, foreign, history, messages, models, names
 from ..importing.incoming import Incoming
-from ..importing.links import Shelf
+from ..importing.links import SourceFiles
 from ..importing.store import Store
 from ..output.write import commit, exclusively
 from .report import add_format, progress, report
@@ -84,12 +84,12 @@ def _read(options: argparse.Namespace, notes: list[Finding]) -> tuple[str, list[
             raise CommandError(f"there is no file or folder {source}")
         if path.is_dir() and (kind in foreign.CONVERTERS or kind == "schema" and len(paths) > 1):
             raise CommandError(f"{source} is a folder, where a file is needed")
-    shelf = Shelf(options.root, files.boundary_of(paths[0]))
+    sources = SourceFiles(options.root, files.boundary_of(paths[0]))
     if kind == "samples":
-        return name, [messages.from_samples(shelf, paths)]
+        return name, [messages.from_samples(sources, paths)]
     if kind in foreign.CONVERTERS:
-        return name, [foreign.converted(shelf, path, kind) for path in paths]
-    return name, files.from_paths(shelf, paths, notes)
+        return name, [foreign.converted(sources, path, kind) for path in paths]
+    return name, files.from_paths(sources, paths, notes)
 
 
 def _kind_of(source: str) -> str:

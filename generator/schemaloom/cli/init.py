@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..findings import CommandError
+from ..base.findings import CommandError
 from ..load.settings import load_settings
 from ..output.folders import Change, Folder, plain
 from ..output.write import commit, exclusively

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..project import Project
+from ..project.project import Project
 from ..releases.freeze import freeze
 from .report import add_format, progress, report
 

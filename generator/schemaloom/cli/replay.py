@@ -4,8 +4,8 @@ import argparse
 import json
 import sys
 
-from ..findings import CommandError
-from ..project import Project
+from ..base.findings import CommandError
+from ..project.project import Project
 from ..replay import replay
 from ..replay.agreement import agree
 from ..targets import LANGUAGES

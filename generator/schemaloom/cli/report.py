@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..findings import Finding
+from ..base.findings import Finding
 from ..output.folders import Change
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
@@ -113,7 +113,7 @@ def _as_json(finding: Finding) -> dict[str, object]:
 
 def _annotation(finding: Finding, root: Path) -> str:
     """GitHub wants a path from the top of the repository, which need not be the project's."""
-    from ..git import top_of
+    from ..programs.git import top_of
 
     where = finding.location
     path = Path(os.path.normpath(root / where.path))

@@ -2,8 +2,8 @@
 
 import argparse
 
-from ..findings import CommandError, suggestion
-from ..strays import built_in_templates
+from ..base.findings import CommandError, suggestion
+from ..generation.unread_files import built_in_templates
 from ..targets.templates import Templates
 
 

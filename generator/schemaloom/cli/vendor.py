@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..findings import CommandError, InputError
-from ..generation import Generation
+from ..base.findings import CommandError, InputError
+from ..generation.run import Generation
 from ..load.documents import read_text
 from ..targets import LANGUAGES
 from ..vendoring.manifest import read_manifest

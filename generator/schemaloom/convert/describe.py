@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..markdown_text import code, text
+from ..base.markdown_text import code, text
 from .diff import Change, Fate, Report
 
 

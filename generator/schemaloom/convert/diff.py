@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..ir import ids
 from ..ir.schema import Snapshot
 from ..ir.types import Place

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from ..findings import Finding
+from ..base.findings import Finding
 from ..ir import ids
 from ..ir.checks import ALWAYS, Check, reachable
 from ..ir.values import ALL_KINDS, Kind

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..findings import Finding, InputError, suggestion
+from ..base.findings import Finding, InputError, suggestion
 from ..ir import ids
 from ..ir.values import Value
 from ..load.toml import TomlFile

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir import ids
 from ..ir.checks import Check, Regex, call, conjuncts
 from ..ir.types import Boolean, Place, Shape, Type

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir.values import DataPath, pointer
 from ..load.dialects import DRAFT2019, DRAFT2020, is_openapi
 from ..load.nodes import Node

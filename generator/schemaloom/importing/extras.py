@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from ..findings import CommandError
+from ..base.findings import CommandError
 
 
 def optional(module: str) -> ModuleType:

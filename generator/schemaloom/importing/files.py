@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import git
-from ..findings import CommandError, Finding, InputError, Location
+from ..base.findings import CommandError, Finding, InputError, Location
 from ..load.dialects import ALL_KEYWORDS, is_openapi
 from ..load.documents import Document
 from ..load.protocols import data_files
+from ..programs import git
 from .embedding import embedded, parts_of
 from .incoming import Incoming, derived
-from .links import Shelf, SourceFile
+from .links import SourceFile, SourceFiles
 from .names import split_version, stated_version
 from .openapi import schemas_only
 
@@ -25,52 +25,54 @@ def boundary_of(path: Path) -> Path:
     return git.top_of(folder) or folder.parent
 
 
-def from_file(shelf: Shelf, path: Path) -> Incoming:
-    document = shelf.document(path)
+def from_file(sources: SourceFiles, path: Path) -> Incoming:
+    document = sources.document(path)
     if document is None or not _is_schema(document):
         fix = "If it is a sample message, add `--from samples`."
-        where = Location(shelf.label_of(path))
+        where = Location(sources.label_of(path))
         raise InputError(Finding(where, "not-a-schema", "this has no schema keyword", fix))
     version = stated_version(document) or split_version(path)[1]
     if is_openapi(document.data):
         document = schemas_only(document)
-    return Incoming(version, document, shelf.open(path, document))
+    return Incoming(version, document, sources.open(path, document))
 
 
-def from_paths(shelf: Shelf, paths: Sequence[Path], notes: list[Finding]) -> list[Incoming]:
+def from_paths(sources: SourceFiles, paths: Sequence[Path], notes: list[Finding]) -> list[Incoming]:
     """Files that are named after versions are a history. Any others are one version together."""
     if len(paths) > 1:
-        return _from_files([from_file(shelf, path) for path in paths])
+        return _from_files([from_file(sources, path) for path in paths])
     (path,) = paths
     if not path.is_dir():
-        return [from_file(shelf, path)]
-    own = _schemas_in(shelf, path, "*", notes)
+        return [from_file(sources, path)]
+    own = _schemas_in(sources, path, "*", notes)
     if _versioned(own) and (len(_versioned(own)) > 1 or len(_tops(own)) == 1):
         return _from_files(own)
     folders = [p for p in sorted(path.iterdir()) if p.is_dir() and split_version(p)[1]]
     if folders := [folder for folder in folders if data_files(folder)]:
         return [
-            _as_version(str(split_version(folder)[1]), _schemas_in(shelf, folder, "**/*", notes))
+            _as_version(str(split_version(folder)[1]), _schemas_in(sources, folder, "**/*", notes))
             for folder in folders
         ]
-    return _from_files(_schemas_in(shelf, path, "**/*", notes))
+    return _from_files(_schemas_in(sources, path, "**/*", notes))
 
 
-def _schemas_in(shelf: Shelf, folder: Path, pattern: str, notes: list[Finding]) -> list[Incoming]:
+def _schemas_in(
+    sources: SourceFiles, folder: Path, pattern: str, notes: list[Finding]
+) -> list[Incoming]:
     found = []
     for path in data_files(folder, pattern):
         between = path.relative_to(folder).parts[:-1]
         if any(part in _NOT_SCHEMAS or part.startswith(".") for part in between):
             continue
-        if (document := shelf.document(path)) and _is_schema(document):
-            found.append(from_file(shelf, path))
+        if (document := sources.document(path)) and _is_schema(document):
+            found.append(from_file(sources, path))
         else:
             message = "this has no schema keyword, so it is copied only if a schema refers to it"
             notes.append(
-                Finding(Location(shelf.label_of(path)), "not-a-schema", message, "", "warning")
+                Finding(Location(sources.label_of(path)), "not-a-schema", message, "", "warning")
             )
     if not found and pattern != "*":
-        raise CommandError(f"{shelf.label_of(folder)} holds no JSON or YAML schema")
+        raise CommandError(f"{sources.label_of(folder)} holds no JSON or YAML schema")
     return found
 
 
@@ -118,7 +120,7 @@ def _as_version(version: str | None, found: Sequence[Incoming]) -> Incoming:
     head = {"$schema": first.dialect.uri}
     if is_openapi(first.document.data):
         head = {"openapi": first.document.data["openapi"]}
-    label = first.shelf.label_of(first.path.parent)
-    main = SourceFile(first.shelf, first.path.parent, Document(f"{label}/", json.dumps(head)))
+    label = first.sources.label_of(first.path.parent)
+    main = SourceFile(first.sources, first.path.parent, Document(f"{label}/", json.dumps(head)))
     parts = [part for file in files for part in parts_of(file)]
     return Incoming(version, derived(label, embedded(main, parts)))

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..ir.values import pointer
 from ..load.documents import Document
 from .extras import optional
 from .incoming import Incoming, derived, leaves
-from .links import Shelf
+from .links import SourceFiles
 from .names import split_version
 
 CONVERTERS = {
@@ -17,10 +17,10 @@ CONVERTERS = {
 }
 
 
-def converted(shelf: Shelf, path: Path, kind: str) -> Incoming:
+def converted(sources: SourceFiles, path: Path, kind: str) -> Incoming:
     module, function = CONVERTERS[kind]
     convert = getattr(optional(module), function)
-    document = Document.read(path, shelf.label_of(path))
+    document = Document.read(path, sources.label_of(path))
     try:
         data = convert(document.data)
     except Exception as error:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import git
-from ..findings import CommandError, Finding, InputError, Location
+from ..base.findings import CommandError, Finding, InputError, Location
 from ..ir.values import Value
 from ..load.documents import SUFFIXES, Document
+from ..programs import git
 from .files import from_file
 from .incoming import Incoming
-from .links import Shelf
+from .links import SourceFiles
 from .names import stated_version
 
 
@@ -23,7 +23,7 @@ class _Commit:
     """One of the files asked about that it changed, from the top of the repository."""
 
 
-class _Revision(Shelf):
+class _Revision(SourceFiles):
     def __init__(self, root: Path, top: Path, commit: str) -> None:
         super().__init__(root, top)
         self._commit = commit
@@ -104,10 +104,10 @@ def _states(
 ) -> list[tuple[_Commit, Incoming]]:
     states = []
     for commit in commits:
-        shelf, path = _Revision(root, top, commit.id), top / commit.path
+        sources, path = _Revision(root, top, commit.id), top / commit.path
         try:
-            if shelf.document(path):
-                state = from_file(shelf, path)
+            if sources.document(path):
+                state = from_file(sources, path)
                 _content(state)
                 states.append((commit, state))
         except InputError as error:

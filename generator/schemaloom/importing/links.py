@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir.values import DataPath, keys_in
 from ..load.dialects import Dialect, dialect_of
 from ..load.documents import SUFFIXES, Document
@@ -32,7 +32,7 @@ class Link:
     target: DataPath
 
 
-class Shelf:
+class SourceFiles:
     """The files on disk. References may not lead out of `boundary`."""
 
     def __init__(self, root: Path, boundary: Path) -> None:
@@ -79,9 +79,9 @@ class Shelf:
 
 class SourceFile:
     def __init__(
-        self, shelf: Shelf, path: Path, document: Document, inherited: Dialect | None = None
+        self, sources: SourceFiles, path: Path, document: Document, inherited: Dialect | None = None
     ) -> None:
-        self.shelf, self.path, self.document = shelf, path, document
+        self.sources, self.path, self.document = sources, path, document
         self.dialect = dialect_of(document, inherited)
         self.root = Node(document.data, document, (), path.as_uri(), self.dialect)
 
@@ -144,12 +144,12 @@ class SourceFile:
 
     def _other(self, node: Node, address: str, uri: str) -> "SourceFile | None":
         for path in self._candidates(address, uri):
-            if not Path(os.path.realpath(path)).is_relative_to(self.shelf.boundary):
-                message = f"{address!r} is outside {self.shelf.boundary}, so it is not copied"
+            if not Path(os.path.realpath(path)).is_relative_to(self.sources.boundary):
+                message = f"{address!r} is outside {self.sources.boundary}, so it is not copied"
                 fix = "Put the file beside the schema, and refer to it there."
                 raise InputError(node.error("$ref", "unsafe-path", message, fix))
-            if document := self.shelf.document(path):
-                return self.shelf.open(path, document, self.dialect)
+            if document := self.sources.document(path):
+                return self.sources.open(path, document, self.dialect)
         return None
 
     def _candidates(self, address: str, uri: str) -> Iterator[Path]:
@@ -157,7 +157,7 @@ class SourceFile:
         relative = not urlsplit(address).scheme and "\0" not in unquote(address)
         if relative and address.lower().endswith(SUFFIXES):
             yield Path(os.path.normpath(folder / unquote(address)))
-        if path := self.shelf.with_id(folder, uri):
+        if path := self.sources.with_id(folder, uri):
             yield path
 
     def closure(self) -> list["SourceFile"]:

@@ -5,31 +5,31 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..findings import CommandError, InputError
+from ..base.findings import CommandError, InputError
 from ..ir.values import SAFE_INTEGER
 from ..load.dialects import DRAFT2020
 from ..load.documents import Document, read_text
 from ..load.protocols import data_files
 from .extras import optional
 from .incoming import Incoming, derived, leaves
-from .links import Shelf
+from .links import SourceFiles
 
 _ONE_A_LINE = (".jsonl", ".ndjson")
 
 
-def from_samples(shelf: Shelf, paths: Sequence[Path]) -> Incoming:
+def from_samples(sources: SourceFiles, paths: Sequence[Path]) -> Incoming:
     """datamodel-code-generator reads one sample with genson. Called directly, it takes many."""
     builder = optional("genson").SchemaBuilder(schema_uri=DRAFT2020.uri)
     files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
-    messages = [message for file in files for message in _messages(file, shelf.label_of(file))]
+    messages = [message for file in files for message in _messages(file, sources.label_of(file))]
     if not messages:
-        raise CommandError(f"{shelf.label_of(paths[0])} holds no JSON or YAML message")
+        raise CommandError(f"{sources.label_of(paths[0])} holds no JSON or YAML message")
     for message in messages:
         builder.add_object(message)
     schema = builder.to_schema()
     for message in messages:
         _widen(schema, message)
-    return Incoming(None, derived(shelf.label_of(paths[0]), schema))
+    return Incoming(None, derived(sources.label_of(paths[0]), schema))
 
 
 def _files_in(folder: Path) -> list[Path]:

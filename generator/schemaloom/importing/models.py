@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from ..findings import CommandError
+from ..base.findings import CommandError
 from ..ir.values import pointer
 from ..load.dialects import DRAFT2020
 from .extras import optional

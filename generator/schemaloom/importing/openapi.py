@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import unquote
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir.values import keys_in
 from ..load.documents import Document
 from .incoming import derived

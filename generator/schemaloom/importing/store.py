@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..findings import CommandError, Finding, InputError, Location
+from ..base.findings import CommandError, Finding, InputError, Location
 from ..ir.values import Value
 from ..load.dialects import is_openapi
 from ..load.documents import Document
@@ -16,7 +16,7 @@ from ..load.references import used_refs
 from ..load.settings import load_settings
 from ..lower import lower
 from ..output.folders import Change, Folder
-from ..protocol import gather
+from ..protocol.protocol import gather
 from ..releases import FILE, released_versions
 from .embedding import embedded
 from .incoming import Incoming, derived
@@ -127,7 +127,7 @@ class Store:
             lower(form.document, version, name, settings, refs)
         except InputError:
             # The same fault in the user's own file has a line that they can go to.
-            original = source.shelf.document(source.path) if source else None
+            original = source.sources.document(source.path) if source else None
             if source and original and original is not form.document and not _refs_of(source):
                 lower(original, version, name, settings, refs)
             raise

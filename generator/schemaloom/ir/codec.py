@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from .. import limits
+from ..base import limits
 from .checks import Check
 from .evaluate import search
 from .formats import CHECKED_FORMATS, canonical, has_format

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..findings import Finding
+from ..base.findings import Finding
 from .checks import NEVER, Check, Regex, call, has_kind, matches
 from .evaluate import Evaluator
 from .formats import CHECKED_FORMATS

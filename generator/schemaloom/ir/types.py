@@ -8,7 +8,7 @@ else is spelled where it is used. A place accepts null exactly when its type is 
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..findings import Location
+from ..base.findings import Location
 from .checks import Check
 from .values import Kind, Value
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ..findings import Finding, InputError
+from ..base.findings import Finding, InputError
 from ..ir.values import DataPath, pointer
 from .documents import Document
 

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .. import limits
-from ..findings import Finding, InputError, Location
+from ..base import limits
+from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
 
 SUFFIXES = (".json", ".yaml", ".yml")

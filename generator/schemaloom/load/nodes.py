@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urldefrag, urljoin
 
-from ..findings import Finding, InputError, Location, suggestion
+from ..base.findings import Finding, InputError, Location, suggestion
 from ..ir.values import DataPath
 from .dialects import Dialect, dialect_named, dialect_of, is_openapi, schema_faults
 from .documents import Document

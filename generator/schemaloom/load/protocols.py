@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
 from .documents import SUFFIXES, Document
 from .toml import TomlFile

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..findings import InputError
+from ..base.findings import InputError
 from .toml import TomlFile
 
 FORMAT = 1

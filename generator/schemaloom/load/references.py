@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from ..findings import InputError
+from ..base.findings import InputError
 from .documents import Document
 from .nodes import REFERENCES, Node, SchemaGraph
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
 from .documents import SUFFIXES, read_text
 from .toml import TomlFile

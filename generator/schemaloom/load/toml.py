@@ -9,7 +9,7 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from ..findings import Finding, InputError, Location, suggestion
+from ..base.findings import Finding, InputError, Location, suggestion
 from ..ir.values import DataPath
 from .documents import read_text, syntax_error, too_deep
 

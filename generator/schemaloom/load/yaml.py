@@ -7,8 +7,8 @@ from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from .. import limits
-from ..findings import Finding, InputError, Location
+from ..base import limits
+from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
 from .documents import duplicate_key, syntax_error, too_deep
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from ..findings import Location
+from ..base.findings import Location
 from ..ir.schema import Snapshot
 from ..load.documents import Document
 from ..load.nodes import SchemaGraph
 from ..load.protocols import ProtocolSettings
-from .blemishes import blemishes
 from .chains import refuse_long_chains, too_long
 from .corrections import corrected
 from .defaults import with_usable_defaults
@@ -16,6 +15,7 @@ from .draft import draft_of
 from .finish import finish
 from .messages import find_messages
 from .simplify import simplify
+from .warnings import schema_warnings
 
 
 def lower(
@@ -38,5 +38,5 @@ def lower(
         tag, messages = find_messages(schema, settings.tag)
     except RecursionError:
         raise too_long(Location(document.label)) from None
-    warnings += blemishes(draft.visited, schema)
+    warnings += schema_warnings(draft.visited, schema)
     return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))))

@@ -1,7 +1,7 @@
 """Refuses lists, maps and unions that hold one another too deeply for later passes to recurse."""
 
-from .. import limits
-from ..findings import Finding, InputError, Location
+from ..base import limits
+from ..base.findings import Finding, InputError, Location
 from ..ir.schema import Schema
 from ..ir.types import Record, Ref, walk
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .. import limits
-from ..findings import InputError
+from ..base import limits
+from ..base.findings import InputError
 from ..ir.values import ALL_KINDS, Kind
 from ..load.nodes import REFERENCES, Node, SchemaGraph
 

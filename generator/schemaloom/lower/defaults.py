@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..findings import Finding
+from ..base.findings import Finding
 from ..ir.codec import Codec, FaultError
 from ..ir.schema import Schema
 from ..ir.types import Definition, Field, Record

@@ -9,8 +9,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
-from .. import limits
-from ..findings import Finding, InputError
+from ..base import limits
+from ..base.findings import Finding, InputError
 from ..ir import ids
 from ..ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
 from ..ir.types import Boolean, Branch, Definition, Json, Null, Number, Ref, Shape, Union

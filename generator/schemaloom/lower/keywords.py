@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir.checks import ALWAYS, Check, Regex, call, has_kind
 from ..ir.values import ALL_KINDS, Kind, normalized
 from ..load.nodes import Node

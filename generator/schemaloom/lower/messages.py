@@ -34,7 +34,7 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
         return sum(name not in nested for name in told_apart(key).values())
 
     def is_likely(key: str) -> bool:
-        """Beside a root that is the document, one stray constant does not make a message."""
+        """Beside a root that is the document, a single constant does not make a message."""
         is_document = isinstance(schema.definitions[ROOT].body, Record)
         return score(key) > (is_document and ROOT not in told_apart(key).values())
 

@@ -7,7 +7,7 @@ and `dependentSchemas` count when a condition holds, and that becomes a check.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..ir.checks import ALWAYS, Check, Regex, call
 from ..ir.evaluate import search
 from ..load.nodes import Node

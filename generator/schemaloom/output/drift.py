@@ -7,10 +7,10 @@ from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
 
-from .. import git
-from ..cache import digest
-from ..findings import CommandError, Finding, Location
+from ..base.findings import CommandError, Finding, Location
 from ..load.settings import SETTINGS_FILES, Settings
+from ..programs import git
+from .cache import digest
 from .folders import Change, Difference, plain
 
 _DIFF_LINES = 12

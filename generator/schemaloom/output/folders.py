@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from .ledger import Entry, is_linked, linked, outside, read_ledger, stays_inside
 
 STAGING = ".schemaloom-staging-"

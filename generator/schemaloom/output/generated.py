@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..findings import InputError
+from ..base.findings import InputError
 from ..load.settings import Settings
 from .folders import Folder, Wanted
 from .ledger import ledger_text, stays_inside

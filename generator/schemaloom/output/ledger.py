@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from os.path import normcase, realpath
 from pathlib import Path
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..load.documents import CONFLICT_MARKERS, read_text
 
 _SKIPPED = ("#", *CONFLICT_MARKERS)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
-from ..findings import CommandError, InputError
-from ..toolchain import cache_folder
+from ..base.findings import CommandError, InputError
+from ..programs.toolchain import cache_folder
 from .folders import STAGING, Change, Difference, Folder
 
 

@@ -8,11 +8,11 @@ from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .. import git
 from ..ir.values import DataPath, normalized, pointer
 from ..load.documents import SUFFIXES, Document
 from ..load.protocols import ProtocolFiles
 from ..load.references import used_refs
+from ..programs import git
 from . import Release
 
 _HOMES: tuple[DataPath, ...] = (

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .. import git
+from ..base.findings import CommandError, Finding, InputError, Location
 from ..convert.diff import compare
-from ..findings import CommandError, Finding, InputError, Location
 from ..ir.values import DataPath, Value, pointer
 from ..load.protocols import ProtocolFiles
 from ..lower import lower
+from ..programs import git
 from . import Release
 from .content import Content
 

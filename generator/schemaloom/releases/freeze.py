@@ -4,13 +4,13 @@ import json
 import re
 from pathlib import Path
 
-from ..findings import CommandError, InputError, Location
+from ..base.findings import CommandError, InputError, Location
 from ..load.documents import Document
 from ..load.protocols import check_name, natural_order
 from ..load.toml import TomlFile
 from ..output.folders import Change, Folder
 from ..output.write import commit, exclusively
-from ..protocol import Protocol
+from ..protocol.protocol import Protocol
 from . import FILE, releases_file, releases_in
 from .content import Content
 from .edits import edited_release

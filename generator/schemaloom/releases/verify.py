@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from .. import git
-from ..findings import CommandError, Finding, InputError, Location
+from ..base.findings import CommandError, Finding, InputError, Location
 from ..load.protocols import ProtocolFiles, find_protocols
 from ..load.settings import SETTINGS_FILES, Settings, load_settings
 from ..load.toml import TomlFile
+from ..programs import git
 from . import FILE, Release, releases_file, releases_in
 from .content import Content
 from .edits import edited_release

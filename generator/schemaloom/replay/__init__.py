@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..findings import CommandError
-from ..project import Project
+from ..base.findings import CommandError
+from ..project.project import Project
 from ..targets import language
 from ..targets.package import Bundle, Package
 from .requests import Answer, Batch, Request

@@ -5,11 +5,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..bindings import binding_of
-from ..findings import CommandError, InputError, suggestion
+from ..base.findings import CommandError, InputError, suggestion
 from ..ir import ids
-from ..project import Project
-from ..protocol import Protocol
+from ..project.project import Project
+from ..protocol.bindings import binding_of
+from ..protocol.protocol import Protocol
 from ..targets.package import Bundle
 
 Request = dict[str, str]

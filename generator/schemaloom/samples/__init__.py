@@ -2,9 +2,9 @@
 
 from weakref import WeakKeyDictionary
 
-from ..findings import Finding
+from ..base.findings import Finding
 from ..ir.schema import Snapshot
-from ..protocol import Protocol
+from ..protocol.protocol import Protocol
 
 _made: WeakKeyDictionary[Snapshot, tuple[str, list[Finding]]] = WeakKeyDictionary()
 

@@ -25,9 +25,9 @@ from ..ir.types import (
 )
 from ..ir.values import DataPath, Value
 from .choices import negation
+from .history import FirstVersions, arrivals, eras, oldest_first
 from .plain import Builder
 from .scalars import Seed
-from .seniority import Seniority, arrivals, eras, oldest_first
 from .solver import NONE, Solver
 
 Sample = tuple[str, Any]
@@ -64,7 +64,7 @@ class Sampler:
     """A sample spells out one definition, and holds only the minimal values of the others. So a
     new optional field changes the samples of its own type alone."""
 
-    def __init__(self, schema: Schema, since: Seniority) -> None:
+    def __init__(self, schema: Schema, since: FirstVersions) -> None:
         self.schema, self._since = schema, since
         preferred = oldest_first(schema, since)
         self.codec = Codec(schema)

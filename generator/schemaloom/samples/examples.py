@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..base.findings import Finding, InputError, Location, suggestion
 from ..convert.run import RefusedError, convert
-from ..findings import Finding, InputError, Location, suggestion
 from ..ir import ids
 from ..ir.codec import Codec, FaultError
 from ..ir.schema import Snapshot
 from ..load.documents import Document
 from ..load.protocols import data_files
-from ..protocol import Protocol, gather
+from ..protocol.protocol import Protocol, gather
 
 
 @dataclass(frozen=True)

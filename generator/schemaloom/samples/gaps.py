@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..findings import Finding, Location
+from ..base.findings import Finding, Location
 from ..ir import ids
 from ..ir.codec import Codec
 from ..ir.schema import Schema

@@ -7,7 +7,7 @@ from ..convert.plan import Hop
 from ..convert.run import RefusedError, Runner
 
 
-class Descent:
+class Downgrades:
     def __init__(self, hops: Sequence[Hop]) -> None:
         """`hops` lead down, from the newest version to the oldest."""
         self._hops = [(hop, Runner(hop)) for hop in hops]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from .. import limits
+from ..base import limits
 from ..ir.checks import NEVER, Check, call, has_kind
 from ..ir.codec import governs
 from ..ir.schema import Schema

@@ -7,12 +7,12 @@ from typing import Any
 from ..ir import ids
 from ..ir.codec import FaultError
 from ..ir.types import Definition
-from ..protocol import Protocol
+from ..protocol.protocol import Protocol
 from .cases import Sampler, put
 from .examples import examples_for
 from .faults import invalid
 from .gaps import gaps
-from .older import Descent
+from .older import Downgrades
 from .sites import Site, sites
 from .solver import NONE
 
@@ -27,7 +27,7 @@ class Suite:
         schema, known = snapshot.schema, protocol.versions[: protocol.index(version) + 1]
         self._sampler = Sampler(schema, protocol.first_seen)
         self._codec = self._sampler.codec
-        self._descent = Descent(protocol.converter(known).downs[::-1])
+        self._downgrades = Downgrades(protocol.converter(known).downs[::-1])
         declared = {
             k: d for k, d in snapshot.declared.items() if k != ids.ROOT or snapshot.has_root
         }
@@ -84,7 +84,7 @@ class Suite:
         except FaultError:
             return
         case = {"input": value} | ({"output": output} if output != value else {})
-        if older := self._descent.of(str(owner.key), output):
+        if older := self._downgrades.of(str(owner.key), output):
             case["older"] = older
         self._add(owner, label, case)
 

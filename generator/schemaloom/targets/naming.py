@@ -8,7 +8,7 @@ from functools import cache
 from itertools import count
 from zlib import crc32
 
-from ..findings import CommandError
+from ..base.findings import CommandError
 from ..ir import ids
 from ..ir.types import Definition
 from ..ir.values import Value
@@ -123,7 +123,7 @@ def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
 def assign(
     claims: Iterable[Claim],
     reserved: Collection[str] = (),
-    seniority: Callable[[str], int] = lambda _: 0,
+    first_version: Callable[[str], int] = lambda _: 0,
     overrides: Mapping[str, str] | None = None,
     fold: Callable[[str], str] = str,
 ) -> dict[str, str]:
@@ -148,7 +148,7 @@ def assign(
     def precedence(claim: Claim) -> tuple[object, ...]:
         respelled = wanted[claim.id] != claim.text, claim.text != snake(claim.text)
         return (
-            seniority(claim.subject or claim.id),
+            first_version(claim.subject or claim.id),
             claim.rank,
             respelled,
             len(claim.text),

@@ -27,7 +27,7 @@ class Binding:
     """The id of the union of each named group's messages."""
     tables: Mapping[str, tuple[Field, ...]]
     """The rows of each field table, by the record's id."""
-    seniority: Callable[[str], int]
+    first_version: Callable[[str], int]
     """For `naming.assign`: the index of the first version that had this id."""
     vectors: str | None = None
     """The cases of the generated test suite as JSON Lines, or None for no suite."""

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..load.documents import read_text
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from os.path import commonprefix
 
-from ..findings import Finding, Location
+from ..base.findings import Finding, Location
 from ..load.documents import CONFLICT_MARKERS
 from ..output.folders import Folder, plain
 from ..output.ledger import ledger_text

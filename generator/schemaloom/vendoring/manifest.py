@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..findings import Finding, InputError, Location
+from ..base.findings import Finding, InputError, Location
 from ..load.records import FORMAT, read_record
 from ..load.toml import TomlFile, toml_string
 from ..output.folders import Folder

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import limits
-from ..findings import Finding, Location
+from ..base import limits
+from ..base.findings import Finding, Location
 
 _JAR_MANIFEST = "META-INF/MANIFEST.MF"
 _COMMENT = re.compile(r"\s*(#|!|//|/?\*|<!--)")

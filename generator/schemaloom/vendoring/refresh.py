@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..cache import digest
-from ..findings import Finding, InputError, Location
-from ..generation import Generation, digests_of, holds
+from ..base.findings import Finding, InputError, Location
+from ..generation.run import Generation, digests_of, holds
+from ..output.cache import digest
 from ..output.folders import Change, Difference, Wanted, compare
 from .checksums import tampering
 from .manifest import MANIFEST, read_manifest
@@ -18,7 +18,7 @@ _MEND = "Run `schemaloom vendor`."
 def refresh(generation: Generation, vendors: Sequence[Vendor], *, force: bool) -> list[Change]:
     """All of the copies or none. Returns the files that it wrote or removed."""
     from ..output.write import apply, exclusively
-    from ..protocol import gather
+    from ..protocol.protocol import gather
     from ..releases.verify import broken_in
 
     generation.verify()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..findings import Finding, InputError
+from ..base.findings import Finding, InputError
 from ..output.folders import Folder
 from .checksums import CHECKSUMS, tampering
 from .manifest import read_manifest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from ..findings import Finding, InputError, suggestion
+from ..base.findings import Finding, InputError, suggestion
 from ..load.protocols import find_protocols
 from ..load.settings import Settings
 from ..output.folders import Folder, Wanted
@@ -15,7 +15,7 @@ from .manifest import MANIFEST, Manifest
 from .standalone import pin_from
 
 if TYPE_CHECKING:
-    from ..project import Project
+    from ..project.project import Project
 
 SNAPSHOT = "snapshot"
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...findings import CommandError
+from ...base.findings import CommandError
 from ...load.documents import read_text
 from ..naming import Claim, assign
 from ..package import Binding, Bundle, Package
@@ -63,7 +63,7 @@ def _add_bundle(
         ):
             sources.add(folder + file, name, body)
     claims = (Claim(other.version, other.version, package_name) for other in others)
-    names = assign(claims, seniority=bundle.versions.index)
+    names = assign(claims, first_version=bundle.versions.index)
     for other in others:
         inner = names[other.version]
         _add_binding(package, sources, bundle, other, f"{folder}{inner}/", inner, Helpers(), path)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
-from ...findings import CommandError
+from ...base.findings import CommandError
 from ...ir import ids
 from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Type, Union
 from ...ir.values import Value
@@ -57,7 +57,7 @@ class Names:
         self._names = self._assign([*claims, *derived], taken)
 
     def _assign(self, claims: list[Claim], reserved: Collection[str]) -> dict[str, str]:
-        names = assign(claims, reserved, self._binding.seniority, self._overrides)
+        names = assign(claims, reserved, self._binding.first_version, self._overrides)
         for subject in self._overrides.keys() & names.keys():
             if not (name := names[subject])[0].isupper():
                 raise CommandError(f"the Go name {name!r} for {subject} must start with a capital")

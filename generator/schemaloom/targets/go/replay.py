@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ... import toolchain
+from ...programs import toolchain
 from ..package import Package
 from .converters import converter_files
 from .escapes import string

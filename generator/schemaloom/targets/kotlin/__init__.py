@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...findings import CommandError
+from ...base.findings import CommandError
 from ..package import Package
 from ..templates import Templates
 from .bundles import add_bundle, packages_of, protocol_names

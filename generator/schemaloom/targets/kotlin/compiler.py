@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ... import toolchain
+from ...programs import toolchain
 from ..templates import Templates
 from . import DEFAULT_PACKAGE, pom
 

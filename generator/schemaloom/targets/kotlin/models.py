@@ -115,7 +115,7 @@ def union_view(spelling: Spelling, records: Records, definition: ir.Definition) 
         if not spelling.nominal(branch.type)
     }
     reserved = {*RESERVED, name, "Branch"}
-    names = naming.assign(claims.values(), reserved, spelling.binding.seniority, fold=str.lower)
+    names = naming.assign(claims.values(), reserved, spelling.binding.first_version, fold=str.lower)
     hidden = {*names.values(), "Branch"}
     wrappers, branches = [], []
     for branch in union.branches:

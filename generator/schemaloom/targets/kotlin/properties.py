@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ...findings import Finding, InputError, Location
+from ...base.findings import Finding, InputError, Location
 from ...ir import ids
 from ...ir import types as ir
 from .. import naming
@@ -50,7 +50,7 @@ class Properties:
             spell = function_name if own in self.constants else property_name
             claims.append(naming.Claim(own, member.key, spell, 0, (f"{member.key} value",)))
         reserved = ("class", "byName", self.rest, *spelling.qualifiers(self.hidden))
-        first = naming.assign(claims, reserved, spelling.binding.seniority, spelling.overrides)
+        first = naming.assign(claims, reserved, spelling.binding.first_version, spelling.overrides)
         effective = [
             naming.Claim(f"{own} default", f"{first[own]} or default", function_name, 1, (), own)
             for own, member in self.fields.items()
@@ -59,7 +59,7 @@ class Properties:
         if not effective:
             return first
         claims += effective
-        return naming.assign(claims, reserved, spelling.binding.seniority, spelling.overrides)
+        return naming.assign(claims, reserved, spelling.binding.first_version, spelling.overrides)
 
 
 class Records:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ... import toolchain
+from ...programs import toolchain
 from ..package import Package
 from . import DEFAULT_PACKAGE
 from .bundles import add_bundle, packages_of

@@ -88,7 +88,7 @@ class Spelling:
             naming.Claim(f"{d.id} codec", f"{self._wanted(d)} codec", type_name, 3, subject=d.id)
             for d in aliases
         ]
-        self.names = naming.assign(claims, RESERVED, binding.seniority, overrides, as_file)
+        self.names = naming.assign(claims, RESERVED, binding.first_version, overrides, as_file)
         self._taken = set(self.names.values())
         self._members: dict[str, dict[Value, str]] = {}
         self._unions: dict[str, set[str]] = {}
@@ -109,7 +109,7 @@ class Spelling:
     def assign(
         self, claims: Iterable[naming.Claim], reserved: Collection[str] = ()
     ) -> dict[str, str]:
-        return naming.assign(claims, reserved, self.binding.seniority)
+        return naming.assign(claims, reserved, self.binding.first_version)
 
     def free_file_name(self, text: str) -> str:
         """A name for a file that holds no type."""

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...base.markdown_text import text
 from ...convert.describe import markdown
 from ...convert.diff import Report
 from ...ir import ids
 from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Union, walk
-from ...markdown_text import text
 from ..package import Binding, Bundle
 from .page import Chapter, Example, Page, Section, Table
 from .wording import Wording, key_of, literal, title_of
@@ -76,7 +76,7 @@ class _Writer:
         """What was removed and came back counts from its return."""
         part = part or owner
         returns = self._added.get(owner, 0), self._added.get(part, 0)
-        return self._versions[max(self._binding.seniority(part), *returns)]
+        return self._versions[max(self._binding.first_version(part), *returns)]
 
     def _members(self, name: str | None) -> tuple[str | None, dict[str, str]]:
         """A union of messages: its tag, and the tag's value for each record."""

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 from zlib import crc32
 
+from ...base.markdown_text import code, text
 from ...ir import ids
 from ...ir.checks import ALWAYS, NEVER, Check
 from ...ir.schema import Schema
@@ -24,7 +25,6 @@ from ...ir.types import (
     String,
 )
 from ...ir.values import Value
-from ...markdown_text import code, text
 
 _BOUNDS = {
     "minimum": "at least {}",

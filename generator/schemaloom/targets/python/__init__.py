@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...findings import CommandError, suggestion
+from ...base.findings import CommandError, suggestion
 from ..layout import bracketed
 from ..package import Binding, Bundle, Package
 from . import code, names

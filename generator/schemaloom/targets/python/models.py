@@ -185,7 +185,7 @@ class Models:
 
     def _constants(self, texts: dict[str, str]) -> dict[str, str]:
         claims = (naming.Claim(key, text, names.constant) for key, text in texts.items())
-        return naming.assign(claims, seniority=self._binding.seniority)
+        return naming.assign(claims, first_version=self._binding.first_version)
 
     def tags(self) -> list[str]:
         tags = {

@@ -50,7 +50,7 @@ class Names:
     """What one binding's public parts are called, in the models and in every plain style."""
 
     def __init__(self, bundle: Bundle, binding: Binding) -> None:
-        self._given, self._seniority = bundle.names, binding.seniority
+        self._given, self._first_version = bundle.names, binding.first_version
         definitions = binding.definitions
         claims = (naming.definition_claim(d, _type) for d in definitions)
         self.types = self._assign(claims, _MODULE_NAMES)
@@ -66,7 +66,7 @@ class Names:
 
     def _assign(self, claims: Iterable[Claim], reserved: Collection[str]) -> dict[str, str]:
         given = {subject: identifier(name, "", reserved) for subject, name in self._given.items()}
-        return naming.assign(claims, (), self._seniority, given)
+        return naming.assign(claims, (), self._first_version, given)
 
     def _fields(self, owner: str, body: Record) -> dict[str, str]:
         claims = [Claim(ids.field_id(owner, m.key), m.key, _field) for m in body.fields]
@@ -93,4 +93,4 @@ def version_modules(versions: tuple[str, ...]) -> dict[str, str]:
     def spell(text: str) -> str:
         return identifier("v" + naming.snake(text).removeprefix("v"), "")
 
-    return naming.assign((Claim(v, v, spell) for v in versions), seniority=versions.index)
+    return naming.assign((Claim(v, v, spell) for v in versions), first_version=versions.index)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from ...findings import CommandError
-from ...toolchain import write_files
+from ...base.findings import CommandError
+from ...programs.toolchain import write_files
 from ..package import Package
 from . import names
 

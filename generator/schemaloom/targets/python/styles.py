@@ -8,7 +8,7 @@ from importlib import import_module, metadata
 from types import ModuleType
 from typing import Any
 
-from ...findings import CommandError, Finding, InputError
+from ...base.findings import CommandError, Finding, InputError
 from ..package import Binding
 from .escapes import WIDTH
 from .names import Names

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...toolchain import cached, program, run, write_files
+from ...programs.toolchain import cached, program, run, write_files
 from ..package import Package
 from .files import TOOLS, Sources
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ...findings import CommandError
+from ...base.findings import CommandError
 from ...ir import ids
 from ...ir import types as ir
 from ..naming import assign, definition_claim
@@ -138,7 +138,7 @@ class Types:
     def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
         self._definitions = binding.schema.definitions
         claims = [definition_claim(d, text.type_name) for d in binding.definitions]
-        self.names = assign(claims, _RESERVED, binding.seniority, overrides)
+        self.names = assign(claims, _RESERVED, binding.first_version, overrides)
         for subject in sorted((overrides.keys() - self.names.keys()) & _field_ids(binding)):
             raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
         self._in_place: dict[str, Spelling | None] = dict.fromkeys(overrides)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 
-from .ir import ids
-from .ir.checks import reachable
-from .ir.schema import Schema, Snapshot
-from .ir.types import Branch, Definition, Enum, Field, Record, Ref, Union, checks_in
-from .load.protocols import ProtocolSettings
-from .targets.package import Binding
+from ..ir import ids
+from ..ir.checks import reachable
+from ..ir.schema import Schema, Snapshot
+from ..ir.types import Branch, Definition, Enum, Field, Record, Ref, Union, checks_in
+from ..load.protocols import ProtocolSettings
+from ..targets.package import Binding
 
 _ALL_MESSAGES = "@"
 
@@ -16,7 +16,7 @@ _ALL_MESSAGES = "@"
 def binding_of(
     snapshot: Snapshot,
     settings: ProtocolSettings,
-    seniority: Callable[[str], int],
+    first_version: Callable[[str], int],
     *,
     with_root: bool = False,
 ) -> Binding:
@@ -47,7 +47,7 @@ def binding_of(
     validators = reachable((c for d in definitions for c in checks_in(d)), schema.validator)
     message = _ALL_MESSAGES if snapshot.messages else None
     return Binding(
-        snapshot.version, schema, definitions, validators, message, groups, tables, seniority
+        snapshot.version, schema, definitions, validators, message, groups, tables, first_version
     )
 
 

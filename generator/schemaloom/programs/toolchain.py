@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from .findings import CommandError
+from ..base.findings import CommandError
 
 
 def program(name: str) -> str:

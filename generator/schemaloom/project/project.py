@@ -6,15 +6,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from ..base.findings import CommandError, Finding, InputError
+from ..load.protocols import find_protocols
+from ..load.settings import load_settings
+from ..protocol.protocol import Protocol, gather
+from ..samples import missing_examples, vectors
+from ..targets import TARGETS, target
+from ..targets.package import Binding, Bundle, Package
+from ..targets.templates import Templates
 from . import stale_settings
-from .findings import CommandError, Finding, InputError
-from .load.protocols import find_protocols
-from .load.settings import load_settings
-from .protocol import Protocol, gather
-from .samples import missing_examples, vectors
-from .targets import TARGETS, target
-from .targets.package import Binding, Bundle, Package
-from .targets.templates import Templates
 
 
 class Project:

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .cache import Cache, digest
-from .findings import Finding, InputError, Location
-from .load.settings import load_settings
-from .output.folders import Change, Folder, Wanted, compare, plain
-from .output.generated import FILES, known_folders, wanted_output
-from .strays import ignored_files, stray_overrides
+from ..base.findings import Finding, InputError, Location
+from ..load.settings import load_settings
+from ..output.cache import Cache, digest
+from ..output.folders import Change, Folder, Wanted, compare, plain
+from ..output.generated import FILES, known_folders, wanted_output
+from .unread_files import ignored_files, unused_overrides
 
 if TYPE_CHECKING:
-    from .project import Project
+    from ..project.project import Project
 
 
 class Generation:
@@ -27,7 +27,7 @@ class Generation:
 
     @cached_property
     def project(self) -> "Project":
-        from .project import Project
+        from ..project.project import Project
 
         return Project(self.root)
 
@@ -47,7 +47,7 @@ class Generation:
 
     def verify(self) -> None:
         """Raises InputError with every fault in the inputs."""
-        faults = list(stray_overrides(self.root, self.settings))
+        faults = list(unused_overrides(self.root, self.settings))
         try:
             self.project.verify()
         except InputError as error:
@@ -69,7 +69,7 @@ class Generation:
         """Returns the files that it wrote or removed."""
         if self.is_current():
             return []
-        from .output.write import apply, exclusively
+        from ..output.write import apply, exclusively
 
         wanted = self.wanted
         with exclusively():
@@ -84,7 +84,7 @@ class Generation:
     def drift(self) -> list[Finding]:
         if self.is_current():
             return []
-        from .output.drift import Evidence, drift
+        from ..output.drift import Evidence, drift
 
         difference = compare(self.wanted)
         self.cache.put(**self._results())
@@ -94,7 +94,7 @@ class Generation:
     def broken_releases(self) -> list[Finding]:
         if self.cache.get("releases") == "whole":
             return []
-        from .releases.verify import broken_releases
+        from ..releases.verify import broken_releases
 
         if not (findings := list(broken_releases(self.root, self.settings))):
             self.cache.put(releases="whole")

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .findings import Finding, suggestion
-from .ir.types import Record
-from .load.settings import Settings
-from .lower.corrections import find_field
-from .protocol import Protocol
-from .targets import TARGETS
+from ..base.findings import Finding, suggestion
+from ..ir.types import Record
+from ..load.settings import Settings
+from ..lower.corrections import find_field
+from ..protocol.protocol import Protocol
+from ..targets import TARGETS
 
 
 def in_project(

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .findings import Finding, Location, suggestion
-from .load.protocols import data_files, find_protocols
-from .load.settings import Settings
-from .targets import TARGETS
-from .targets.templates import BUILT_IN
+from ..base.findings import Finding, Location, suggestion
+from ..load.protocols import data_files, find_protocols
+from ..load.settings import Settings
+from ..targets import TARGETS
+from ..targets.templates import BUILT_IN
 
 _PROTOCOL_FILES = ("protocol.toml", "releases.toml")
 
@@ -16,7 +16,7 @@ def built_in_templates() -> set[str]:
     return {f"{target}/{name}" for target in TARGETS for name in _visible(BUILT_IN / target)}
 
 
-def stray_overrides(root: Path, settings: Settings) -> Iterator[Finding]:
+def unused_overrides(root: Path, settings: Settings) -> Iterator[Finding]:
     if (label := settings.templates) is None:
         return
     known = built_in_templates()

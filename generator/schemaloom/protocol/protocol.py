@@ -5,17 +5,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
+from ..base.findings import CommandError, Finding, InputError, Location, suggestion
+from ..convert.diff import Report, compare, converter_of
+from ..convert.plan import Converter
+from ..convert.rules import Rules
+from ..ir.schema import Snapshot
+from ..load.documents import Document
+from ..load.protocols import ProtocolFiles
+from ..load.toml import TomlFile
+from ..lower import lower
+from ..targets.package import Binding
 from .bindings import binding_of, subjects
-from .convert.diff import Report, compare, converter_of
-from .convert.plan import Converter
-from .convert.rules import Rules
-from .findings import CommandError, Finding, InputError, Location, suggestion
-from .ir.schema import Snapshot
-from .load.documents import Document
-from .load.protocols import ProtocolFiles
-from .load.toml import TomlFile
-from .lower import lower
-from .targets.package import Binding
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -90,9 +90,9 @@ class Protocol:
         return converter_of(gather(self.snapshot, versions), self.reports(versions))
 
     def binding(self, version: str) -> Binding:
-        return binding_of(self.snapshot(version), self.files.settings, self._seniority)
+        return binding_of(self.snapshot(version), self.files.settings, self._first_version)
 
-    def _seniority(self, subject: str) -> int:
+    def _first_version(self, subject: str) -> int:
         return self.first_seen.get(subject, len(self.versions))
 
     @cached_property

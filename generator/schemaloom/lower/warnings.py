@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 
-from ..findings import Finding
+from ..base.findings import Finding
 from ..ir import ids
 from ..ir.schema import Schema
 from ..ir.types import Record
@@ -17,7 +17,7 @@ _ANNOTATIONS = frozenset(
 )
 
 
-def blemishes(nodes: Iterable[Node], schema: Schema) -> Iterator[Finding]:
+def schema_warnings(nodes: Iterable[Node], schema: Schema) -> Iterator[Finding]:
     for node in nodes:
         if isinstance(node.data, dict):
             yield from _ignored_keywords(node)

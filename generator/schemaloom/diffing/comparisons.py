@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from . import git
-from .convert.diff import Report, compare, not_accepted
-from .convert.sketch import Effect
-from .findings import CommandError
-from .ir.schema import Snapshot
-from .load.documents import SUFFIXES, Document
-from .load.protocols import ProtocolFiles, ProtocolSettings, natural_order
-from .load.settings import find_root
-from .load.toml import TomlFile
-from .lower import lower
-from .project import Project
-from .protocol import Protocol, gather
+from ..base.findings import CommandError
+from ..convert.diff import Report, compare, not_accepted
+from ..convert.sketch import Effect
+from ..ir.schema import Snapshot
+from ..load.documents import SUFFIXES, Document
+from ..load.protocols import ProtocolFiles, ProtocolSettings, natural_order
+from ..load.settings import find_root
+from ..load.toml import TomlFile
+from ..lower import lower
+from ..programs import git
+from ..project.project import Project
+from ..protocol.protocol import Protocol, gather
 
 WORKING_TREE = "."
 

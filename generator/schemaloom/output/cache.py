@@ -15,10 +15,10 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from . import limits
-from .findings import InputError
-from .load.settings import SETTINGS_FILES, load_settings
-from .targets.templates import BUILT_IN
+from ..base import limits
+from ..base.findings import InputError
+from ..load.settings import SETTINGS_FILES, load_settings
+from ..targets.templates import BUILT_IN
 
 
 def digest(content: bytes) -> str:
@@ -67,7 +67,7 @@ def input_paths(root: Path) -> Iterator[str]:
 
 def _generator() -> str:
     """Schemaloom's code and templates, and the version of Python and of each package."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     tops = [package] if BUILT_IN.is_relative_to(package) else [package, BUILT_IN]
     code = _fingerprint(path for top in tops for path in _walk(str(top)))
     packages = [

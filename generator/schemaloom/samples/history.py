@@ -7,13 +7,13 @@ from ..ir import ids
 from ..ir.schema import Schema
 from ..ir.types import Definition, Enum, Field, Record, Union
 
-Seniority = Mapping[str, int]
+FirstVersions = Mapping[str, int]
 """The index of the first version that had each id."""
 
 _ERA = 8
 
 
-def oldest_first(schema: Schema, since: Seniority) -> Schema:
+def oldest_first(schema: Schema, since: FirstVersions) -> Schema:
     """The same types with their members and branches by age, so that no sample picks a new one."""
     changed = {
         name: replace(definition, body=body)
@@ -25,7 +25,7 @@ def oldest_first(schema: Schema, since: Seniority) -> Schema:
     )
 
 
-def _by_age(definition: Definition, since: Seniority) -> Enum | Union | None:
+def _by_age(definition: Definition, since: FirstVersions) -> Enum | Union | None:
     def age(aspect: object) -> int:
         return since[ids.aspect_id(definition.id, str(aspect))]
 
@@ -37,12 +37,12 @@ def _by_age(definition: Definition, since: Seniority) -> Enum | Union | None:
     return None
 
 
-def arrivals(name: str, record: Record, since: Seniority) -> list[Field]:
+def arrivals(name: str, record: Record, since: FirstVersions) -> list[Field]:
     """The fields that came later than their record."""
     return [m for m in record.fields if since[ids.field_id(name, m.key)] > since[name]]
 
 
-def eras(name: str, record: Record, since: Seniority) -> Iterator[tuple[str, list[Field]]]:
+def eras(name: str, record: Record, since: FirstVersions) -> Iterator[tuple[str, list[Field]]]:
     """The fields that share a sample, and the ending of that sample's name.
 
     A case repeats its message for each version that alters it. One sample of all the fields that

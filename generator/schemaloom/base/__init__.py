@@ -1,0 +1,1 @@
+"""What every layer uses: findings, the stated limits, and escaping for Markdown."""

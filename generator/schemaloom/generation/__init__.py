@@ -1,0 +1,1 @@
+"""The work of `generate` and `check`: what is on disk against what is wanted."""

@@ -1,0 +1,1 @@
+"""Other programs that Schemaloom runs: git, and the languages' toolchains."""

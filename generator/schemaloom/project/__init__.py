@@ -1,0 +1,1 @@
+"""A project: its protocols and settings, put together for the targets."""

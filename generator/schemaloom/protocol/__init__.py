@@ -1,0 +1,1 @@
+"""One protocol: its snapshots, the steps between them, and its bindings."""
