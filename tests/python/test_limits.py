@@ -90,3 +90,10 @@ def test_a_claimed_length_allocates_nothing(shapes, load, fault, header):
 def test_nested_untagged_unions_are_not_exponential(shapes, load, fault):
     """Each level could be either branch, so trying both would take 2^127 steps."""
     assert fault(load("shapes.codec").decode, shapes.Tangle, chain(128, a=True))[0] == "invalid"
+
+
+@pytest.mark.parametrize("number", ["9007199254740993.0", "-9007199254740993.0", "9.1e15"])
+def test_an_integer_that_a_double_may_have_rounded_is_out_of_range(shapes, load, fault, number):
+    decode = load("shapes.codec").decode_json
+    assert fault(decode, shapes.Layout, f'{{"size": {number}}}') == ("range", "/size")
+    assert decode(shapes.Layout, '{"size": 9007199254740991.0}').size == 2**53 - 1

@@ -57,8 +57,8 @@ def read_number(value: Any) -> float:
 
 def read_integer(value: Any, span: range = INT64) -> int:
     if isinstance(value, float) and read_number(value).is_integer():
-        if abs(value) > SAFE:
-            raise DecodeError("range", "past 2^53, an integer must be spelled as one")
+        if abs(value) >= SAFE:  # The parser may have rounded it.
+            raise DecodeError("range", "from 2^53, an integer must be spelled as one")
         value = int(value)
     whole: int = expect(value, int, "an integer")
     if whole not in span:
