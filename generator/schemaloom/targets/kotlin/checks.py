@@ -59,7 +59,7 @@ class Checks:
 
     def once(self, check: Check) -> Code:
         """For a place that is evaluated only once."""
-        return cast(Code, self._syntax.print(check))
+        return self._syntax.print(check)
 
     def often(self, check: Check, place: str) -> Code:
         """For a place that is evaluated for each value: a large check is built only once."""

@@ -1,10 +1,10 @@
 """Expressions that break into lines as ktlint wants, and stay under the JVM's method size."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...ir.values import Value
-from ..layout import Doc, Group, Indent, Line, bracketed, lay_out
+from ..layout import Doc, Group, Indent, Line, bracketed, flat_text, lay_out
 from .escapes import string
 
 WIDTH = 140
@@ -15,12 +15,15 @@ _LONGEST_LITERAL = 100
 _NEVER_BROKEN = 80
 
 
-class Nested(NamedTuple):
-    flat: str
-    doc: Doc
+class Nested(list[Doc]):
+    """A Doc that knows its text on one line."""
+
+    def __init__(self, text: str, doc: Doc) -> None:
+        super().__init__([doc])
+        self.flat = text
 
 
-Code = str | Nested
+Code = Doc
 
 
 def _is_small(text: str) -> bool:
@@ -29,18 +32,16 @@ def _is_small(text: str) -> bool:
 
 
 def flat(code: Code) -> str:
-    return code if isinstance(code, str) else code.flat
-
-
-def doc(code: Code) -> Doc:
-    return code if isinstance(code, str) else code.doc
+    if isinstance(code, Nested):
+        return code.flat
+    return "".join(map(flat, code)) if isinstance(code, list) else flat_text(code)
 
 
 def lay(code: Code, depth: int, after: str = "") -> str:
     """The text of code that starts `depth` levels in, with room left for what comes `after`."""
-    if isinstance(code, str) or fits(code.flat + after, depth):
+    if isinstance(code, str) or fits(flat(code) + after, depth):
         return flat(code)
-    return lay_out([code.doc, after], WIDTH, INDENT, depth).removesuffix(after)
+    return lay_out([code, after], WIDTH, INDENT, depth).removesuffix(after)
 
 
 def fits(text: str, depth: int) -> bool:
@@ -52,11 +53,11 @@ def call(head: str, *args: Code, tail: str = "", broken: bool = False) -> Nested
     text = f"{head}({gap}{', '.join(map(flat, args))}){tail}"
     if _is_small(text):
         return Nested(text, text)
-    return Nested(text, bracketed(f"{head}(", [*map(doc, args)], f"){tail}", broken=broken))
+    return Nested(text, bracketed(f"{head}(", args, f"){tail}", broken=broken))
 
 
 def joined(*parts: Code) -> Nested:
-    return Nested("".join(map(flat, parts)), [doc(part) for part in parts])
+    return Nested("".join(map(flat, parts)), parts)
 
 
 def hanging(left: Code, right: Code) -> Nested:
@@ -64,7 +65,7 @@ def hanging(left: Code, right: Code) -> Nested:
     text = f"{flat(left)} {flat(right)}"
     if _is_small(text):
         return Nested(text, text)
-    return Nested(text, [doc(left), Group(Indent([Line(), doc(right)]), "\n" in flat(right))])
+    return Nested(text, [left, Group(Indent([Line(), right]), "\n" in flat(right))])
 
 
 def assign(left: Code, right: Code) -> Nested:
@@ -79,10 +80,10 @@ def block(head: Code, *body: Code, broken: bool = False) -> Nested:
     """Braces around statements, one a line unless a single one fits beside them."""
     text = "\n".join(map(flat, body))
     gap = "\n" if broken else " "
-    inside = Indent([[Line(), doc(statement)] for statement in body])
+    inside = Indent([[Line(), statement] for statement in body])
     return Nested(
         f"{flat(head)} {{{gap}{text} }}",
-        [doc(head), " {", Group([inside, Line(), "}"], broken or "\n" in text)],
+        [head, " {", Group([inside, Line(), "}"], broken or "\n" in text)],
     )
 
 
@@ -96,6 +97,10 @@ def _batches(items: Sequence[Code]) -> Iterator[list[Code]]:
         batch.append(item)
         size += len(flat(item)) + 2
     yield batch
+
+
+def fits_a_method(items: Sequence[Code]) -> bool:
+    return len(list(_batches(items))) == 1
 
 
 def varargs(items: Sequence[Code], element: str) -> Sequence[Code]:
@@ -135,14 +140,18 @@ def number(value: int | float) -> str:
     return str(value) if abs(value) < 2**63 else f'"{value}".toBigInteger()'
 
 
+def is_long(value: Value) -> bool:
+    return len(value.text) > _LONGEST_LITERAL and value.text[0] in "[{"
+
+
 def literal(value: Value) -> Code:
     """A plain tree."""
-    if len(value.text) > _LONGEST_LITERAL and value.text[0] in "[{":
+    if is_long(value):
         return call("JsonTree.parse", string(value.text))
-    return _tree(value.data)
+    return tree(value.data)
 
 
-def _tree(data: Any) -> Code:
+def tree(data: Any) -> Code:
     match data:
         case None:
             return "null"
@@ -151,8 +160,8 @@ def _tree(data: Any) -> Code:
         case str():
             return string(data)
         case list():
-            return call("listOf", *map(_tree, data)) if data else "emptyList<Any?>()"
+            return call("listOf", *map(tree, data)) if data else "emptyList<Any?>()"
         case dict():
-            pairs = [pair(string(key), _tree(item)) for key, item in data.items()]
+            pairs = [pair(string(key), tree(item)) for key, item in data.items()]
             return call("mapOf", *pairs) if data else "emptyMap<String, Any?>()"
     return number(data)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..layout import Doc, Either, Group, Indent, Line, bracketed, lay_out, width_of
-from . import text
-from .text import INDENT, WIDTH
+from . import escapes
+from .escapes import INDENT, WIDTH
 
 _SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
 _NUMBER = re.compile(r"-?\d[\d.e-]*")
@@ -65,9 +65,9 @@ def array(items: Sequence[Doc], *, broken: bool = False) -> Doc:
 
 
 def subscript(subject: str, key: str) -> Doc:
-    if text.is_identifier(key):
+    if escapes.is_identifier(key):
         return f"{subject}.{key}"
-    return [subject, "[", Group([Indent([Line(""), text.string(key)]), Line("")]), "]"]
+    return [subject, "[", Group([Indent([Line(""), escapes.string(key)]), Line("")]), "]"]
 
 
 def operation(left: Doc, operator: str, right: str, *, is_test: bool = False) -> Doc:
@@ -78,7 +78,7 @@ def operation(left: Doc, operator: str, right: str, *, is_test: bool = False) ->
 
 def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
     """An object literal."""
-    items = [_member(text.literal_key(key), value) for key, value in pairs]
+    items = [_member(escapes.literal_key(key), value) for key, value in pairs]
     doc = bracketed("{", items, "}", pad=" ", broken=broken)
     return _Bracketed("object", len(items), doc) if items else "{}"
 
@@ -101,14 +101,14 @@ def _hanging(value: Doc) -> Doc:
 def literal(data: Any) -> Doc:
     """A JSON value."""
     if isinstance(data, str):
-        return text.string(data)
+        return escapes.string(data)
     if isinstance(data, dict):
         return members((key, literal(value)) for key, value in data.items())
     if isinstance(data, list):
         return array([literal(item) for item in data])
     if data is None or isinstance(data, bool):
         return "null" if data is None else str(data).lower()
-    return text.number(data)
+    return escapes.number(data)
 
 
 def statement(*parts: Doc, depth: int = 1) -> str:

@@ -9,7 +9,7 @@ from ...ir.checks import Check
 from ...ir.values import KINDS
 from ..layout import Doc
 from ..package import Binding
-from . import code, text
+from . import code, escapes
 from .code import array, call, conditional, declaration, literal, members, signature, statement
 from .functions import Arm, Function, switch
 from .scope import Checks, Scope
@@ -18,7 +18,7 @@ from .types import Types
 _SCALARS = {ir.Json: "json", ir.Null: "nothing", ir.Boolean: "boolean", ir.Number: "number"}
 _FORMATS = {"date-time": "dateTime", "date": "date", "uuid": "uuid"}
 _INLINED = ("rt.string", "rt.boolean", "rt.integer", "rt.number")
-_PROTOTYPE = text.INHERITED | {"__proto__"} | {
+_PROTOTYPE = escapes.INHERITED | {"__proto__"} | {
     f"__{verb}{side}etter__" for verb in ("define", "lookup") for side in "GS"
 }  # fmt: skip
 _PARAMETERS = ("value: unknown", "depth: number")
@@ -113,7 +113,7 @@ class Decoders:
         return self._scope.constant(hint, self._reader(shape))
 
     def _record(self, head: str, name: str, record: ir.Record) -> Function:
-        declared = call("new rt.Keys", *(text.string(member.key) for member in record.fields))
+        declared = call("new rt.Keys", *(escapes.string(member.key) for member in record.fields))
         keys = self._scope.constant(f"{name} keys", declared)
         lines = ["const r = new rt.Fields(value, depth);"]
         lines += ["const { input } = r;"] if record.fields else []
@@ -127,7 +127,7 @@ class Decoders:
         return Function(head, lines, statement("return ", last))
 
     def _field(self, owner: str, member: ir.Field) -> str:
-        key, value = text.string(member.key), _access(member.key)
+        key, value = escapes.string(member.key), _access(member.key)
         if member.fixed is not None:
             method = "r.constant" if member.required else "r.tag"
             if member.null_is_absent:
@@ -162,8 +162,8 @@ class Decoders:
         if union.tag is not None:
             table = members(((tag, readers[b]) for b in usable for tag in b.tags), broken=True)
             tags = self._scope.constant(f"{name} tags", call("rt.branches", table))
-            last = statement(*_returning("rt.byTag", text.string(union.tag), tags))
-            subject = call("rt.untaggedKind", "value", text.string(union.tag))
+            last = statement(*_returning("rt.byTag", escapes.string(union.tag), tags))
+            subject = call("rt.untaggedKind", "value", escapes.string(union.tag))
         elif not usable:
             last = "return rt.unguarded(value, depth);"
         arms = self._arms(name, union, readers)
@@ -189,7 +189,7 @@ class Decoders:
                 if lines:
                     lines.append("break;" if union.tag else "return rt.unguarded(value, depth);")
             if lines:
-                by_statements.setdefault(tuple(lines), []).append(f"case {text.string(kind)}")
+                by_statements.setdefault(tuple(lines), []).append(f"case {escapes.string(kind)}")
         return [Arm(labels, lines) for lines, labels in by_statements.items()]
 
 
@@ -209,5 +209,5 @@ def _returning(reader: str, *arguments: Doc) -> list[Doc]:
 
 def _access(key: str) -> Doc:
     if key in _PROTOTYPE:
-        return call("rt.own", "input", text.string(key))
+        return call("rt.own", "input", escapes.string(key))
     return code.subscript("input", key)

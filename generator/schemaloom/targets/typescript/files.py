@@ -10,7 +10,7 @@ from typing import Any
 from ...convert.plan import Converter
 from .. import naming
 from ..package import Binding, Bundle, Package
-from . import text
+from . import escapes
 from .code import declaration, literal
 from .decoders import Decoders
 from .models import models, tables
@@ -66,7 +66,7 @@ class Sources:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._banner = "".join(
-            f"{text.line_comment(c)}\n\n" for c in (_NOTICE, package.header) if c
+            f"{escapes.line_comment(c)}\n\n" for c in (_NOTICE, package.header) if c
         )
         self._runtime = set(_ALWAYS)
         self.files: dict[str, str] = {}
@@ -113,13 +113,13 @@ class Sources:
         if binding.tables:
             self._add(folder, "tables", "tables", tables=tables(binding, types))
         if binding.vectors is not None:
-            self._add(folder, "vectors.test", "suite", vectors=text.raw_json(binding.vectors))
+            self._add(folder, "vectors.test", "suite", vectors=escapes.raw_json(binding.vectors))
         self._add(
             folder,
             "index",
             "index",
             home=home,
-            version=declaration("export const version", text.string(binding.version)),
+            version=declaration("export const version", escapes.string(binding.version)),
             versions=declaration(
                 "export const versions: readonly string[]", literal(list(bundle.versions))
             ),

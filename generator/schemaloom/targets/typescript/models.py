@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...ir import types as ir
 from ..layout import Doc
 from ..package import Binding
-from . import text
+from . import escapes
 from .code import array, call, declaration, literal, members
 from .decoders import reader_name
 from .types import JSON, Spelling, Types, union
@@ -38,7 +38,7 @@ def models(binding: Binding, types: Types) -> list[Model]:
 
 def _model(definition: ir.Definition, types: Types) -> Model:
     name, body = types.names[definition.id], definition.body
-    doc = text.doc_comment(definition.doc, ["@deprecated"] * definition.deprecated)
+    doc = escapes.doc_comment(definition.doc, ["@deprecated"] * definition.deprecated)
     codec = _codec(definition, f"decoders.{reader_name(name)}")
     declared = declaration(f"export const {name}", codec) if codec else ""
     if isinstance(body, ir.Record):
@@ -48,7 +48,7 @@ def _model(definition: ir.Definition, types: Types) -> Model:
 
 
 def _codec(definition: ir.Definition, reader: str) -> Doc | None:
-    key = text.string(definition.id if definition.key is None else definition.key)
+    key = escapes.string(definition.id if definition.key is None else definition.key)
     if isinstance(definition.body, ir.Record):
         fields = definition.body.fields
         tags = [(f.key, literal(f.fixed.data)) for f in fields if f.fixed]
@@ -70,13 +70,13 @@ def _members(record: ir.Record, types: Types) -> list[Member]:
     for member in record.fields:
         spelling = types.spell(member.type)
         is_optional = not member.required and member.fixed is None
-        if is_optional and member.key in text.INHERITED:
+        if is_optional and member.key in escapes.INHERITED:
             spelling = union([spelling, _INHERITED])
         held += [spelling, *[_UNDEFINED] * is_optional]
         tags = [f"@default {member.default.text}"] if member.default and not member.fixed else []
         tags += ["@deprecated"] * member.deprecated
-        head = f"{text.key(member.key)}{'?' * is_optional}: "
-        found.append(Member(text.doc_comment(member.doc, tags, 1), spelling.after(head, ";", 1)))
+        head = f"{escapes.key(member.key)}{'?' * is_optional}: "
+        found.append(Member(escapes.doc_comment(member.doc, tags, 1), spelling.after(head, ";", 1)))
     # An index signature turns off the compiler's check for misspelled keys, so a record that is
     # open only by default gets none.
     if record.invites_extra or not found:

@@ -7,7 +7,7 @@ from ...ir.checks import Check
 from .. import naming
 from ..layout import Doc
 from ..syntax import CheckSyntax
-from . import text
+from . import escapes
 from .code import array, call, declaration, deferred, literal
 
 _LOCALS = ("at", "check", "depth", "down", "input", "models", "r", "rt", "up", "value")
@@ -15,12 +15,12 @@ _LOCALS = ("at", "check", "depth", "down", "input", "models", "r", "rt", "up", "
 
 class Scope:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
-        self._taken = {*text.KEYWORDS, *_LOCALS, *reserved}
+        self._taken = {*escapes.KEYWORDS, *_LOCALS, *reserved}
         self.constants: list[str] = []
         self.has_checks = False
 
     def name(self, hint: str) -> str:
-        options = naming.Claim(hint, hint, text.value_name).options()
+        options = naming.Claim(hint, hint, escapes.value_name).options()
         name = next(option for option in options if option not in self._taken)
         self._taken.add(name)
         return name
@@ -43,8 +43,8 @@ class Checks:
         self._pending: list[str] = []
         self._syntax = CheckSyntax(
             call=_call,
-            string=text.string,
-            number=text.number,
+            string=escapes.string,
+            number=escapes.number,
             value=lambda value: literal(value.data),
             regex=_regex,
             validator=self._validator,
@@ -78,4 +78,4 @@ def _call(op: str, arguments: Sequence[Doc]) -> Doc:
 
 
 def _regex(source: str) -> Doc:
-    return call("check.regex", text.string(patterns.translate(source, "javascript").source))
+    return call("check.regex", escapes.string(patterns.translate(source, "javascript").source))

@@ -7,7 +7,7 @@ from typing import Any
 from ...convert import plan
 from ...ir.checks import ALWAYS, Check
 from ..layout import Doc
-from . import text
+from . import escapes
 from .code import array, call, conditional, declaration, literal, members, signature, statement
 from .functions import Arm, Function, switch
 from .scope import Checks, Scope
@@ -17,7 +17,7 @@ def step_view(up: plan.Hop, down: plan.Hop) -> dict[str, Any]:
     scope = Scope()
     hops = [_Hop(down, scope, "down").view(), _Hop(up, scope, "up").view()]
     return {
-        "summary": text.doc_comment(f"The step between {up.source} and {up.target}."),
+        "summary": escapes.doc_comment(f"The step between {up.source} and {up.target}."),
         "hops": hops,
         "uses_checks": scope.has_checks,
         "uses_walk": any(hop["functions"] for hop in hops),
@@ -37,7 +37,7 @@ def history(converter: plan.Converter, modules: Sequence[str]) -> str:
 
 
 def _because(refusal: plan.Refusal) -> list[Doc]:
-    return [text.string(part) for part in (refusal.reason, *refusal.scopes)]
+    return [escapes.string(part) for part in (refusal.reason, *refusal.scopes)]
 
 
 def _route(route: plan.Route) -> dict[str, Any]:
@@ -57,7 +57,7 @@ class _Hop:
         hop = self._hop
         entries = [(key, self._name(function)) for key, function in sorted(hop.entries.items())]
         functions = [self._function(name, function) for name, function in self._pending]
-        parts = [("from", text.string(hop.source)), ("to", text.string(hop.target))]
+        parts = [("from", escapes.string(hop.source)), ("to", escapes.string(hop.target))]
         tables = [("entries", members(entries, broken=True))]
         tables += [("renames", literal(dict(sorted(hop.renames.items()))))] if hop.renames else []
         whole = members([*parts, *tables], broken=True)
@@ -112,7 +112,9 @@ class _Hop:
             case plan.Replace(pairs, lossy):
                 return [_replacement(old.data, new.data, lossy) for old, new in pairs]
             case plan.Need(key, refusal):
-                return [statement(call("at.need", "value", text.string(key), *_because(refusal)))]
+                return [
+                    statement(call("at.need", "value", escapes.string(key), *_because(refusal)))
+                ]
         return [declaration("value", self._edit(step, function), depth=1)]
 
     def _edit(self, step: plan.Step, function: plan.Function) -> Doc:
@@ -127,16 +129,16 @@ class _Hop:
             case plan.FirstOf(functions, refusal):
                 return ["firstOf", array([*map(self._name, functions)]), *_because(refusal)]
             case plan.SkipNull(key):
-                return ["skipNull", text.string(key)]
+                return ["skipNull", escapes.string(key)]
             case plan.LeaveOut(key, quiet, None):
-                return ["drop", text.string(key), *(literal(value.data) for value in quiet)]
+                return ["drop", escapes.string(key), *(literal(value.data) for value in quiet)]
             case plan.LeaveOut(key, quiet, plan.Refusal() as refusal):
                 values = literal([value.data for value in quiet])
-                return ["leaveOut", text.string(key), values, *_because(refusal)]
+                return ["leaveOut", escapes.string(key), values, *_because(refusal)]
             case plan.Fill(key, value, lossy):
-                return ["fill" if lossy else "spellOut", text.string(key), literal(value.data)]
+                return ["fill" if lossy else "spellOut", escapes.string(key), literal(value.data)]
             case plan.OnField(key, callee, scope):
-                return ["field", text.string(key), *self._within(callee, scope)]
+                return ["field", escapes.string(key), *self._within(callee, scope)]
             case plan.OnOthers(known, callee, scope):
                 return ["others", literal(list(known)), *self._within(callee, scope)]
             case plan.OnItem(index, callee):
@@ -148,7 +150,7 @@ class _Hop:
         raise AssertionError(step)
 
     def _within(self, callee: str, scope: str | None) -> list[Doc]:
-        return [self._name(callee), *([] if scope is None else [text.string(scope)])]
+        return [self._name(callee), *([] if scope is None else [escapes.string(scope)])]
 
     def _returning(self, callee: str | None) -> list[Doc]:
         return ["return ", "value" if callee is None else call(self._name(callee), "value", "at")]
@@ -169,10 +171,10 @@ class _Hop:
             return Function("", [*lines, *tests], last)
         labels: dict[str, list[str]] = {}
         for tag, callee in step.by_tag:
-            labels.setdefault(callee, []).append(f"case {text.string(tag)}")
+            labels.setdefault(callee, []).append(f"case {escapes.string(tag)}")
         arms = [Arm(own, [statement(*self._returning(f), depth=3)]) for f, own in labels.items()]
         arms += [Arm(["case undefined"], tests)] if tests else []
-        subject = switch(call("at.tagOf", "value", text.string(step.tag))) if arms else ""
+        subject = switch(call("at.tagOf", "value", escapes.string(step.tag))) if arms else ""
         return Function("", lines, "return value;", subject, arms)
 
 

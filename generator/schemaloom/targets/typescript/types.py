@@ -8,9 +8,9 @@ from ...ir import ids
 from ...ir import types as ir
 from ..naming import assign, definition_claim
 from ..package import Binding
-from . import text
+from . import escapes
 from .code import fits, flat, literal
-from .text import INDENT
+from .escapes import INDENT
 
 EXPORTS = frozenset(
     """
@@ -20,7 +20,7 @@ EXPORTS = frozenset(
     """.split()
 )
 """What a binding's own modules declare or import, beside its types."""
-_RESERVED = text.KEYWORDS | text.GLOBALS | EXPORTS
+_RESERVED = escapes.KEYWORDS | escapes.GLOBALS | EXPORTS
 _LONGEST_IN_PLACE = 48
 
 
@@ -77,7 +77,7 @@ class Spelling:
         if self.form != "union" or self.parts[1:] != (NULL,):
             return False
         first = self.parts[0]
-        is_reference = first.line[0] not in "\"'-0123456789" and first.line not in text.KEYWORDS
+        is_reference = first.line[0] not in "\"'-0123456789" and first.line not in escapes.KEYWORDS
         return first.form in ("record", "index") or first.form == "name" and is_reference
 
     def _union_after(self, head: str, tail: str, depth: int) -> str:
@@ -137,7 +137,7 @@ def _field_ids(binding: Binding) -> set[str]:
 class Types:
     def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
         self._definitions = binding.schema.definitions
-        claims = [definition_claim(d, text.type_name) for d in binding.definitions]
+        claims = [definition_claim(d, escapes.type_name) for d in binding.definitions]
         self.names = assign(claims, _RESERVED, binding.first_version, overrides)
         for subject in sorted((overrides.keys() - self.names.keys()) & _field_ids(binding)):
             raise CommandError(f"typescript.names: the field {subject} keeps its wire name")

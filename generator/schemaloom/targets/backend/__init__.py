@@ -1,0 +1,1 @@
+"""What all languages share: code nodes, scopes, the view of a binding, and the walk over files."""
