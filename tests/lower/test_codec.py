@@ -29,6 +29,8 @@ def outcome(root, schema, value, files=None, key="#"):
         (TIME, "2024-01-02T03:04:05", ("invalid", "")),
         (list_of(INTEGER), [1, True], ("invalid", "/1")),
         (list_of(INTEGER), [2**63], ("range", "/0")),
+        (INTEGER | {"format": "int64"}, 2.0**53, ("range", "")),
+        (INTEGER, 2.0**53 - 1, 2**53 - 1),
         (NUMBER, 2**53 + 1, ("range", "")),
         (record(), {"a": [2**64 + 1]}, ("range", "/a/0")),
         (record("b", closed=True, a=STRING, b=STRING), {"!": 1, "a": 1}, ("invalid", "/b")),

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import Any
 
 from ..base import limits
@@ -11,7 +12,6 @@ from .evaluate import search
 from .formats import CHECKED_FORMATS, canonical, has_format
 from .schema import Schema
 from .types import (
-    Boolean,
     Branch,
     Checked,
     Const,
@@ -27,6 +27,7 @@ from .types import (
     Shape,
     String,
     Tuple,
+    Type,
     Union,
 )
 from .values import SAFE_INTEGER, DataPath, Value, in_order, kind_of, pointer
@@ -49,7 +50,8 @@ class FaultError(Exception):
 
 def branch_for(schema: Schema, union: Union, data: Any) -> Branch | None:
     if isinstance(data, dict) and union.tag in data:
-        return next((b for b in union.branches if data[union.tag] in b.tags), None)
+        tagged = next((b for b in union.branches if data[union.tag] in b.tags), None)
+        return tagged or union.fallback
     kind = kind_of(data)
     fitting = (b for b in union.branches if kind in b.kinds)
     return next((b for b in fitting if not b.guard or schema.passes(b.guard, data)), None)
@@ -83,54 +85,53 @@ class Codec:
         return result
 
     def _body(self, shape: Shape, data: Any, path: DataPath) -> Any:
+        if isinstance(shape, Union):
+            return self._union(shape, data, path)
         kind = kind_of(data)
-        match shape:
-            case String(name) if kind == "string":
-                return _formatted(name, data, path) if name in CHECKED_FORMATS else data
-            case Boolean() if kind == "boolean":
-                return data
-            case Const(constant) if kind == "string" and data == constant.data:
-                return data
-            case Enum() if Value.of(data) in self._members[id(shape)]:
-                return data
-            case Record() if kind == "object":
-                return self._record(shape, data, path)
-            case Integer(wide, unsigned) if kind == "integer":
-                least, end = (0, 2**64) if unsigned else (-(2**63), 2**63)
-                small = isinstance(data, float) or not wide
-                if not least <= data < end or small and abs(data) > SAFE_INTEGER:
-                    hint = "" if wide else " without `format: int64`"
-                    raise FaultError(path, f"is too large for some bindings{hint}", "range")
-                return int(data)
-            case ListOf(item) if kind == "array":
-                return [self.read(item, value, (*path, at)) for at, value in enumerate(data)]
-            case MapOf(inner) if kind == "object":
-                return data | {
-                    key: self.read(inner, data[key], (*path, key)) for key in sorted(data)
-                }
-            case Json() if kind in ("array", "object"):
-                return self._body(ListOf(shape) if kind == "array" else MapOf(shape), data, path)
-            case Json() | Number() if kind in ("integer", "fraction"):
-                if not _is_double(data) and not (shape == Json() and -(2**63) <= data < 2**64):
-                    raise FaultError(path, "would be rounded as a double", "range")
-                return data
-            case Tuple(items, required, rest) if kind == "array":
-                if len(data) < required or len(data) > len(items) and not rest:
-                    raise FaultError(path, "has the wrong number of items")
-                types = [*items, *[rest or Json()] * len(data)]
-                return [self.read(types[at], value, (*path, at)) for at, value in enumerate(data)]
-            case Union(_, tag):
-                if branch := branch_for(self._schema, shape, data):
-                    return self.read(branch.type, data, path)
-                if tag is not None and kind == "object":
-                    tags = ", ".join(name for branch in shape.branches for name in branch.tags)
-                    raise FaultError((*path, tag), f"must be one of: {tags}")
-                raise FaultError(path, "fits no branch of its union")
         if kind not in (kinds := self._schema.kinds(shape)):
             raise FaultError(path, f"must be {' or '.join(in_order(kinds))}, not {kind}")
-        if not self._schema.accepts(shape, data):
+        if kind == "object":
+            return self._object(shape, data, path)
+        if kind == "array":
+            return self._array(shape, data, path)
+        if not self._is_allowed(shape, data):
             raise FaultError(path, "is not one of the allowed values")
+        if kind in ("integer", "fraction"):
+            return _number(shape, data, path)
+        if isinstance(shape, String) and shape.format in CHECKED_FORMATS:
+            return _formatted(shape.format, data, path)
         return data
+
+    def _is_allowed(self, shape: Shape, scalar: Any) -> bool:
+        if isinstance(shape, Const):
+            return Value.of(scalar) == shape.value
+        if isinstance(shape, Enum) and not shape.open:
+            return Value.of(scalar) in self._members[id(shape)]
+        return True
+
+    def _union(self, union: Union, data: Any, path: DataPath) -> Any:
+        if branch := branch_for(self._schema, union, data):
+            return self.read(branch.type, data, path)
+        if union.tag is not None and isinstance(data, dict):
+            tags = ", ".join(name for branch in union.branches for name in branch.tags)
+            raise FaultError((*path, union.tag), f"must be one of: {tags}")
+        raise FaultError(path, "fits no branch of its union")
+
+    def _array(self, shape: Shape, data: list[Any], path: DataPath) -> list[Any]:
+        first: tuple[Type, ...] = ()
+        rest = shape.item if isinstance(shape, ListOf) else Json()
+        if isinstance(shape, Tuple):
+            if len(data) < shape.required or len(data) > len(shape.items) and not shape.rest:
+                raise FaultError(path, "has the wrong number of items")
+            first, rest = shape.items, shape.rest or Json()
+        types = chain(first, repeat(rest))
+        return [self.read(next(types), value, (*path, at)) for at, value in enumerate(data)]
+
+    def _object(self, shape: Shape, data: dict[str, Any], path: DataPath) -> dict[str, Any]:
+        if isinstance(shape, Record):
+            return self._record(shape, data, path)
+        inner = shape.value if isinstance(shape, MapOf) else Json()
+        return data | {key: self.read(inner, data[key], (*path, key)) for key in sorted(data)}
 
     def _record(self, record: Record, data: dict[str, Any], path: DataPath) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -200,6 +201,30 @@ def _formatted(name: str, text: str, path: DataPath) -> str:
     if name != "uuid" and _BEYOND_NATIVE_TIME.search(text):
         raise FaultError(path, f"is a {name} that some bindings cannot hold", "range")
     return text
+
+
+def _number(shape: Shape, number: float, path: DataPath) -> float:
+    if isinstance(shape, Integer | Enum):
+        return _integer(shape if isinstance(shape, Integer) else Integer(), number, path)
+    if isinstance(shape, Json) and -(2**63) <= number < 2**64:
+        return number
+    if not _is_double(number):
+        raise FaultError(path, "would be rounded as a double", "range")
+    # TypeScript writes a double's shortest spelling, which past 2^53 may be another integer.
+    if shape == Number(decimal=True) and isinstance(number, int) and abs(number) > SAFE_INTEGER:
+        raise FaultError(path, "has too many digits for some bindings", "range")
+    return number
+
+
+def _integer(shape: Integer, number: float, path: DataPath) -> int:
+    # From 2^53 on, the text of another integer would have given the same double.
+    if isinstance(number, float) and abs(number) >= SAFE_INTEGER:
+        raise FaultError(path, "is too large to be spelled with a fraction or exponent", "range")
+    least, end = (0, 2**64) if shape.unsigned else (-(2**63), 2**63)
+    if not least <= number < end or not shape.wide and abs(number) > SAFE_INTEGER:
+        hint = "" if shape.wide else " without `format: int64`"
+        raise FaultError(path, f"is too large for some bindings{hint}", "range")
+    return int(number)
 
 
 def _is_double(number: float) -> bool:

@@ -68,7 +68,7 @@ class Footprints:
                 return (NULL,)
             case Const(value):
                 return (value,)
-            case Enum(values):
+            case Enum(values, open=False):
                 return values
             case Nullable(inner):
                 return _joined([self.values(inner), (NULL,)])

@@ -122,7 +122,7 @@ class Schema:
                 return matches(name)
             case Const(value):
                 return Check("among", (value,))
-            case Enum(values):
+            case Enum(values, open=False):
                 return Check("among", values)
             case Nullable(inner):
                 return _or_null(self.check_of(inner))

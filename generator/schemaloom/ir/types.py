@@ -44,7 +44,9 @@ class Integer:
 
 @dataclass(frozen=True)
 class Number:
-    """An IEEE double."""
+    """An IEEE double or, if `decimal`, a number that keeps its value or is out of range."""
+
+    decimal: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,13 +110,20 @@ class Field:
     """Null is accepted and read as absent. Only on optional fields whose type forbids null."""
     may_be_tag: bool = False
     """It is spelled with `const`, or the protocol names it. An `enum` of one is just a choice."""
+    omittable: bool = field(default=False, compare=False)
+    """A tag that is written only where it was set, since adding it could break a check."""
     doc: str = field(default="", compare=False)
     deprecated: bool = field(default=False, compare=False)
     place: Place | None = field(default=None, compare=False, repr=False)
 
     @property
     def fixed(self) -> Value | None:
-        """The value that is always written: a required constant, or a tag that is the default."""
+        """The value that is always written."""
+        return None if self.omittable else self.tag
+
+    @property
+    def tag(self) -> Value | None:
+        """The value that marks its record: a required constant, or one that is the default."""
         if not isinstance(self.type, Const):
             return None
         is_tag = self.may_be_tag and self.default == self.type.value
@@ -134,9 +143,18 @@ class Record:
 
 @dataclass(frozen=True)
 class Enum:
-    """Two or more values: all strings, or all integers within 2^53."""
+    """Two or more values, or one if it is open: all strings, or all integers within 2^53."""
 
     values: tuple[Value, ...]
+    open: bool = False
+    """It also takes any other string, or any other value of a plain `Integer`."""
+    labels: tuple[str, ...] = field(default=(), compare=False)
+    """Empty, or what each value's name in code is made from. With "", it is the value."""
+    docs: tuple[str, ...] = field(default=(), compare=False)
+    """Empty, or the description of each value."""
+
+    def doc_of(self, value: Value) -> str:
+        return self.docs[self.values.index(value)] if self.docs else ""
 
 
 @dataclass(frozen=True)
@@ -156,6 +174,8 @@ class Branch:
     tags: tuple[str, ...] = ()
     kinds: tuple[Kind, ...] = ()
     guard: Check | None = None
+    fallback: bool = False
+    """A record that takes the tags which no other branch has. It comes last."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +183,8 @@ class Union:
     """A decoder picks one branch and never backtracks.
 
     1. If there is a `tag` and the value is an object that has that key, the branch is the one
-       whose `tags` hold its value. No such branch is an error at the tag's pointer.
+       whose `tags` hold its value, or else the fallback. With neither, it is an error at the
+       tag's pointer.
     2. Otherwise it is the first branch whose `kinds` hold the value's kind and whose `guard`,
        if any, passes. No such branch is an error at the tag's pointer for an object of a tagged
        union, and else at the value's own.
@@ -173,6 +194,10 @@ class Union:
 
     branches: tuple[Branch, ...]
     tag: str | None = None
+
+    @property
+    def fallback(self) -> Branch | None:
+        return next((branch for branch in self.branches if branch.fallback), None)
 
 
 Nominal = Record | Enum | Tuple | Union

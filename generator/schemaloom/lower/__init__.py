@@ -15,6 +15,7 @@ from .draft import draft_of
 from .finish import finish
 from .messages import find_messages
 from .simplify import simplify
+from .verbatim import with_safe_round_trips
 from .warnings import schema_warnings
 
 
@@ -34,7 +35,7 @@ def lower(
         draft = draft_of(graph, protocol, settings, formats_as_bounds)
         schema = finish(draft, simplify(draft))
         refuse_long_chains(schema, Location(document.label))
-        schema, warnings = with_usable_defaults(with_dispatch(schema))
+        schema, warnings = with_usable_defaults(with_dispatch(with_safe_round_trips(schema)))
         tag, messages = find_messages(schema, settings.tag)
     except RecursionError:
         raise too_long(Location(document.label)) from None

@@ -15,9 +15,9 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
     for name, definition in schema.definitions.items():
         if definition.key is not None and isinstance(definition.body, Record):
             for member in definition.body.fields:
-                if member.fixed is not None and member.fixed.kind == "string":
+                if member.tag is not None and member.tag.kind == "string":
                     by_value = holders.setdefault(member.key, {})
-                    by_value.setdefault(member.fixed.data, []).append(name)
+                    by_value.setdefault(member.tag.data, []).append(name)
 
     def are_one(names: list[str]) -> bool:
         first, *others = (schema.definitions[name] for name in names)

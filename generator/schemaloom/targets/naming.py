@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
+from itertools import count, zip_longest
 from zlib import crc32
 
 from ..base.findings import CommandError
 from ..ir import ids
-from ..ir.types import Definition
+from ..ir.types import Definition, Enum
 from ..ir.values import Value
 
 Spell = Callable[[str], str]
@@ -118,6 +118,16 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
 def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
     text = value.data if value.kind == "string" else value.text.replace("-", "minus ")
     return Claim(ids.aspect_id(owner, str(value.data)), text, spell)
+
+
+def member_claims(owner: str, enum: Enum, spell: Spell) -> dict[Value, Claim]:
+    """A member is named after its label, or else its value."""
+    claims = {}
+    for value, label in zip_longest(enum.values, enum.labels):
+        plain = member_claim(owner, value, spell)
+        labelled = Claim(plain.id, label, spell, fallbacks=(f"{label} {plain.text}",))
+        claims[value] = labelled if label else plain
+    return claims
 
 
 def assign(
