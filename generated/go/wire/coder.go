@@ -294,3 +294,8 @@ func (k *checker) mayDescend() bool {
 	k.tooDeep = k.tooDeep || k.depth >= MaxDepth
 	return !k.tooDeep
 }
+
+// passes takes a plain value.
+func (k *checker) passes(check Check, value any) bool {
+	return check(k, value) == nil
+}

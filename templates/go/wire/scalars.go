@@ -86,7 +86,7 @@ func (c *Coder) readInt() int64 {
 	}
 	if kindOf(value) != Integers {
 		c.fail(Invalid, "expected an integer")
-	} else if f, ok := value.(float64); ok && math.Abs(f) <= maxExact {
+	} else if f, ok := value.(float64); ok && math.Abs(f) < maxExact {
 		return int64(f)
 	} else {
 		c.fail(OutOfRange, notHeld)
@@ -156,7 +156,7 @@ func (c *Coder) Const(value any) {
 		return
 	}
 	got := plain(c.value)
-	if f, ok := got.(float64); ok && f == math.Trunc(f) && math.Abs(f) <= maxExact {
+	if f, ok := got.(float64); ok && f == math.Trunc(f) && math.Abs(f) < maxExact {
 		got = int64(f)
 	}
 	if got != plain(value) {

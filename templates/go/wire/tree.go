@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Every integer up to this one has a float64 of its own.
+// Below this, no two integers share a float64. 2^53 + 1 already rounds to it.
 const maxExact = 1 << 53
 
 // unheld is a number that neither an int64, a uint64 nor a float64 holds.

@@ -81,6 +81,15 @@ func TestUnmarshalReplacesAllThatTheModelHeld(t *testing.T) {
 	equal(t, &request, getXCom())
 }
 
+func TestAnIntegerSpelledAsAFractionIsNeverRounded(t *testing.T) {
+	var box shapes.Box
+	equal(t, wire.FromJSON([]byte(`{"top": 9007199254740991.0}`), &box), nil)
+	equal(t, box.Above, wire.Int(1<<53-1))
+	for _, number := range []string{"9007199254740992.0", "9007199254740993.0", "-9007199254740993e0"} {
+		fails(t, wire.FromJSON([]byte(`{"top": `+number+`}`), &box), wire.OutOfRange, "/top")
+	}
+}
+
 func TestModelsWorkInsideOtherStructs(t *testing.T) {
 	var envelope struct {
 		Body  supervisor.XComResult `json:"body"`
