@@ -1,9 +1,12 @@
+import re
 import shutil
 
 import pytest
 from schemaloom.programs import git
 
-from tests.commands.workspace import PAGE, RULES, V2, VENDOR
+from tests.commands.workspace import PAGE, RULES, V1, V2, VENDOR
+
+V3 = "schema/orders/3.json"
 
 
 def test_stale_output_shows_a_diff_and_the_cure(shop):
@@ -20,22 +23,34 @@ def test_every_kind_of_fault_comes_at_once_and_nothing_is_written(shop):
     shop.write({"schema/old/1.json": {"type": "string"}})
     shop.write({"schemaloom.toml": 'targets = ["markdown"]\n'})
     shop.write({"schema/new/1.json": {"type": "string"}})
+    shop.ok("release", "orders", "2", "--next", "3")
     shop.ok("release", "orders", "1")
-    shop.add_field(V2, "sku", "colour")
-    shop.replace("schema/orders/1.json", "One line", "A line")
+    shop.add_field(V3, "sku", "colour")
+    shop.replace(V1, "One line", "A line")
     shop.ok("generate")
     shutil.rmtree(shop / "schema/old")
     (shop / "generated/markdown/new.md").unlink()
     shop.replace(PAGE, "One line", "My line")
     before = shop.tree()
     assert shop.faults("check") == [
+        ("edited-release", V1, 5),
+        ("edited-output", PAGE, shop.line_of(PAGE, "My line")),
+        ("undecided-change", V3, shop.line_of(V3, "colour")),
         ("missing-output", "generated/markdown/new.md", 1),
         ("orphaned-output", "generated/markdown/old.md", 1),
-        ("edited-output", PAGE, shop.line_of(PAGE, "My line")),
-        ("edited-release", "schema/orders/1.json", 5),
-        ("undecided-change", V2, shop.line_of(V2, "colour")),
     ]
     assert shop.tree() == before
+
+
+def test_annotations_give_the_cause_first_and_stale_output_as_one(shop):
+    shop.append("schemaloom.toml", VENDOR + VENDOR.replace("sdk", "other"))
+    shop.ok("vendor")
+    shop.add_field(V2, "sku", "colour")
+    assert len(shop.faults("check")) > 5
+    out = shop.run("check", "--format", "github").out
+    titles = re.findall(r"^::error .*?title=([\w-]+)", out, re.MULTILINE)
+    assert titles == ["undecided-change", "stale-output", "stale-vendor"]
+    assert "orders/models.py" in out
 
 
 def test_a_fresh_checkout_tells_edited_from_stale_by_its_history(shop):

@@ -6,7 +6,7 @@ import pytest
 from schemaloom.load.protocols import ProtocolFiles
 from schemaloom.releases import released_versions
 
-from tests.commands.workspace import RULES, V1, V2
+from tests.commands.workspace import RULES, V1, V2, Workspace
 
 RELEASES = "schema/orders/releases.toml"
 
@@ -139,6 +139,65 @@ def test_against_catches_removed_releases_in_a_sub_folder(released, in_a_hook, m
     assert released.faults("check", "--against", "main", cwd="inner") == expected
     (released / "inner/schema/orders").rename(released / "inner/schema/sales")
     assert released.faults("check", "--against", "main", cwd="inner") == expected
+
+
+def rewrite_release(space):
+    space.reword()
+    (space / RELEASES).unlink()
+    space.ok("release", "orders", "1")
+    space.ok("release", "orders", "2")
+
+
+@pytest.mark.parametrize("inner", ["schema", "schema/orders"])
+def test_against_looks_into_a_submodule(released, inner):
+    submodule = Workspace(released / inner, released.cache)
+    submodule.commit()
+    released.commit()
+    assert "160000" in released.git("ls-tree", "HEAD", inner)
+    assert released.faults("check", "--against", "main") == []
+    rewrite_release(released)
+    submodule.commit()
+    assert released.faults("check", "--against", "main") == [("edited-release", V2, 6)]
+    shutil.rmtree(submodule / ".git")
+    assert "not checked out" in released.run("check", "--against", "main").err
+
+
+def test_against_follows_a_link(released):
+    (released / "schema").rename(released / "wire")
+    (released / "schema").symlink_to("wire")
+    released.commit()
+    rewrite_release(released)
+    assert released.faults("check", "--against", "main") == [("edited-release", V2, 6)]
+
+
+def test_against_asks_why_a_correction_changes_a_release(released):
+    def check():
+        return released.findings("check", "--against", "main")
+
+    settings = "schema/orders/protocol.toml"
+    correction = '[corrections]\n"PlaceOrder.note" = { type = "integer" }\n'
+    released.commit()
+    released.write({settings: correction})
+    [finding] = check()
+    assert finding["rule"] == "corrected-release" and "PlaceOrder.note" in finding["fix"]
+    released.append(settings, '[amended]\n"2" = "Couriers send a code"\n')
+    assert check() == []
+    released.commit()
+    released.replace(settings, correction, "")
+    assert [finding["rule"] for finding in check()] == ["corrected-release"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda space: space.add_field(V1, "sku", "colour"),
+        lambda space: space.replace(V2, '"note"', '"remark"'),
+    ],
+)
+def test_an_edited_release_gives_no_advice_on_rules(released, edit):
+    edit(released)
+    for command in ("check", "release orders 2 --next 3"):
+        assert [rule for rule, _, _ in released.faults(*command.split())] == ["edited-release"]
 
 
 def test_against_never_skips(released):

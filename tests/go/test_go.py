@@ -140,11 +140,12 @@ def test_a_plain_schema_gets_only_what_it_uses(tmp_path):
 
 def test_a_new_field_adds_a_few_lines_and_renames_nothing(tmp_path):
     def lines(**more):
-        write(tmp_path, {"schema/a/1.json": defs(Row=record(user_id=STRING, b=STRING, **more))})
+        write(tmp_path, {"schema/a/2.json": defs(Row=record(user_id=STRING, b=STRING, **more))})
         files = Project(tmp_path).generate()["go"]
         return (files["a/models.go"] + files["a/codec.go"]).decode().splitlines()
 
     write(tmp_path, {"schemaloom.toml": 'targets = ["go"]'})
+    write(tmp_path, {"schema/a/1.json": defs(Row=record(user_id=STRING, b=STRING))})
     before, after = lines(), lines(userId=INTEGER)
     assert [line[0] for line in difflib.ndiff(before, after) if line[0] != " "] == ["+"] * 3
 

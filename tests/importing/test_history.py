@@ -70,3 +70,24 @@ def test_a_file_that_was_never_committed(tmp_path, commit):
     commit({"notes.txt": ""})
     write(tmp_path, {"server/p.json": record()})
     assert "no commit has a schema" in refused(tmp_path, "server/p.json", "--from", "git")
+
+
+def test_the_users_git_settings_change_nothing(tmp_path, commit, monkeypatch):
+    commit({"wire/old.json": version("1")})
+    commit({"wire/new.json": version("2")}, removed="wire/old.json")
+    settings = """
+        [log]
+        showRoot = false
+        [diff]
+        renames = false
+        orderFile = missing
+        [color]
+        ui = always
+        [i18n]
+        logOutputEncoding = UTF-16
+    """
+    write(tmp_path, {"gitconfig": settings})
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    monkeypatch.setenv("GIT_GLOB_PATHSPECS", "1")
+    imported(tmp_path, "server/wire/new.json", "--from", "git", "--protocol", "p")
+    assert sorted(path.name for path in (tmp_path / "schema/p").iterdir()) == ["1.json", "2.json"]

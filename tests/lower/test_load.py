@@ -5,7 +5,6 @@ import json
 import pytest
 from schemaloom.base.findings import InputError
 from schemaloom.ir.types import Integer, Nullable, Record, String
-from schemaloom.load.protocols import natural_order
 from schemaloom.project.project import Project
 
 from tests.projects import write
@@ -83,11 +82,6 @@ def test_yaml_keeps_dates_and_words_as_text(tmp_path):
         tmp_path, {"2027-01-01.yaml": "api_version: 2027-01-01\nenum: [no, on, 2027-01-01]\n"}
     )
     assert all(accepts(snapshot, word) for word in ("no", "on", "2027-01-01"))
-
-
-def test_versions_sort_naturally():
-    versions = ["1", "1.2", "1.9", "1.10", "2.0-rc1", "2.0-rc10", "2.0", "2.0.1", "10"]
-    assert sorted(versions[4:] + versions[:4], key=natural_order) == versions
 
 
 @pytest.mark.parametrize("address", ["money.json", "refs/money.json", "https://example.com/money"])

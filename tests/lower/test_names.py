@@ -50,6 +50,17 @@ def test_the_older_field_keeps_a_contested_name(tmp_path):
     )
 
 
+def test_a_name_that_no_earlier_version_decides_goes_to_neither():
+    claims = [Claim(key, key, pascal) for key in ("userId", "user_id", "UserId", "name")]
+    ages = {"userId": 0, "user_id": 0, "name": 0, "UserId": 1}
+    assert assign(claims, first_version=ages.get) == {
+        "userId": "UserIdCamel",
+        "user_id": "UserUnderscoreId",
+        "UserId": "UserIdPascal",
+        "name": "Name",
+    }
+
+
 def test_the_tag_of_messages_is_found():
     lowered = snapshot(
         defs(

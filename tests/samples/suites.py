@@ -66,10 +66,9 @@ def disagreements(protocol, version=None):
             yield name
         for entry in case.get("older", ()):
             output = entry.get("output", output)
-            if "refused" not in entry and key in protocol.snapshot(entry["to"]).declared:
-                yield from [f"{name} in {entry['to']}"] * bool(
-                    oracles[entry["to"]].errors(key, output)
-                )
+            arrives = "refused" not in entry and key in protocol.snapshot(entry["to"]).declared
+            if arrives and oracles[entry["to"]].errors(key, output):
+                yield f"{name} in {entry['to']}"
 
 
 def uncovered(protocol, version=None):

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from textwrap import fill
 
 from .. import __version__
 from ..base import limits
@@ -33,6 +34,7 @@ COMMANDS = {
 """
 
 _INTERRUPTED = 130
+_HELP_WIDTH = 78
 _EPILOG = """\
 Exit 0: fine. Exit 1: findings. Exit 2: could not run.
 
@@ -90,12 +92,9 @@ def _run(options: argparse.Namespace) -> int:
     return int(options.run(options))
 
 
-class _Help(argparse.HelpFormatter):
+def _wrapped(text: str) -> str:
     """Wraps prose, and leaves alone a paragraph with indented lines, such as examples."""
-
-    def _fill_text(self, text: str, width: int, indent: str) -> str:
-        fill = super()._fill_text
-        return "\n\n".join(p if "\n  " in p else fill(p, width, indent) for p in text.split("\n\n"))
+    return "\n\n".join(p if "\n  " in p else fill(p, _HELP_WIDTH) for p in text.split("\n\n"))
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
@@ -103,7 +102,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         prog="schemaloom",
         description="Bindings and version converters from JSON Schema snapshots.",
         epilog=_EPILOG,
-        formatter_class=_Help,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"schemaloom {__version__}")
     _add_project(parser)
@@ -112,11 +111,15 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
-            name, help=summary, description=description, formatter_class=_Help
+            name,
+            help=summary,
+            description=_wrapped(description),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         if name in arguments:
             module = import_module(f"{__name__}.{name}")
             module.configure(command)
+            command.epilog = _wrapped(command.epilog or "")
             command.set_defaults(run=module.run)
             _add_project(command)
     return parser

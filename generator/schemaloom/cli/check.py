@@ -1,10 +1,11 @@
 """`schemaloom check`."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from ..base.findings import Finding, InputError
+from ..base.findings import Finding
+from ..generation.check import faults_in, found_by
 from ..generation.run import Generation
 from .report import add_format, progress, verdict
 
@@ -29,30 +30,9 @@ examples:
 def run(options: argparse.Namespace) -> int:
     with progress("Checking"):
         generation = Generation(options.root)
-        steps: list[Callable[[], Iterable[Finding]]] = [
-            partial(_against, generation, options.against),
-            generation.drift,
-            lambda: generation.remarks,
-            generation.broken_releases,
-            partial(_vendors, generation),
-        ]
-        findings = [finding for step in steps for finding in _found(step)]
+        findings = faults_in(generation, options.against)
+        findings += found_by(partial(_vendors, generation))
     return verdict(options, findings)
-
-
-def _found(step: Callable[[], Iterable[Finding]]) -> Iterable[Finding]:
-    """A fault that stops one step does not hide what the others find."""
-    try:
-        yield from step()
-    except InputError as error:
-        yield from error.findings
-
-
-def _against(generation: Generation, ref: str | None) -> Iterable[Finding]:
-    if ref is not None:
-        from ..releases.verify import broken_since
-
-        yield from broken_since(generation.root, generation.settings, ref)
 
 
 def _vendors(generation: Generation) -> Iterable[Finding]:
@@ -61,4 +41,4 @@ def _vendors(generation: Generation) -> Iterable[Finding]:
         from ..vendoring.vendors import listed_vendors
 
         for vendor in listed_vendors(generation.root, generation.settings):
-            yield from _found(partial(check_vendor, generation, vendor))
+            yield from found_by(partial(check_vendor, generation, vendor))

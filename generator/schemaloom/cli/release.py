@@ -22,7 +22,7 @@ example:
 def run(options: argparse.Namespace) -> int:
     with progress("Releasing"):
         protocol = Project(options.root).protocol(options.protocol)
-        changes = freeze(options.root, protocol, options.version, options.next)
+        changes = freeze(protocol, options.version, options.next)
     lines = [f"{protocol.name} {options.version} is released."]
     lines += [f"Wrote {change.label}." for change in changes]
     if changes and options.next:

@@ -7,6 +7,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from ..base.findings import Finding
@@ -15,6 +17,12 @@ from ..output.folders import Change
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+_DRIFT = {
+    **dict.fromkeys(("stale-output", "missing-output", "orphaned-output"), "generate"),
+    **dict.fromkeys(("stale-vendor", "missing-vendor"), "vendor"),
+}
+"""The rules that only follow from a change elsewhere, each with the command that mends it."""
+_LISTED = 20
 
 
 def add_format(parser: ArgumentParser) -> None:
@@ -32,8 +40,10 @@ def report(options: Namespace, findings: Iterable[Finding], summary: str = "") -
     JSON and annotations go to standard output. So does text, if findings are the command's
     result. The summary is for people, and never joins JSON.
     """
-    findings = sorted(set(findings))
+    findings = sorted(set(findings), key=_causes_first)
     style = getattr(options, "format", "text")
+    if style == "github":
+        findings = _with_drift_as_one(findings)
     if style == "json":
         print(json.dumps({"findings": [*map(_as_json, findings)]}, indent=2))
     for finding in findings:
@@ -44,6 +54,31 @@ def report(options: Namespace, findings: Iterable[Finding], summary: str = "") -
     if summary:
         print(printable(summary), file=sys.stderr if style == "json" else sys.stdout)
     return int(any(finding.severity == "error" for finding in findings))
+
+
+def _causes_first(finding: Finding) -> tuple[int, Finding]:
+    """A changed release, other faults, what `generate` and `vendor` mend, and then warnings."""
+    if finding.severity == "warning":
+        return 4, finding
+    if finding.rule in _DRIFT:
+        return (2 if _DRIFT[finding.rule] == "generate" else 3), finding
+    return (0 if finding.rule.endswith("-release") else 1), finding
+
+
+def _with_drift_as_one(findings: list[Finding]) -> list[Finding]:
+    """GitHub shows only ten errors a step, so all that one command mends is one annotation."""
+    merged = []
+    for command, group in groupby(findings, lambda finding: _DRIFT.get(finding.rule)):
+        first, *others = group
+        if command and others:
+            paths = [other.location.path for other in others]
+            if paths[_LISTED:]:
+                paths[_LISTED:] = [f"and {len(paths) - _LISTED} more"]
+            fix = f"{first.fix}\n`schemaloom {command}` also mends: {', '.join(paths)}"
+            merged.append(replace(first, fix=fix))
+        else:
+            merged += [first, *others]
+    return merged
 
 
 def verdict(options: Namespace, findings: Iterable[Finding]) -> int:

@@ -8,9 +8,10 @@ from ..convert.diff import Report, compare, not_accepted
 from ..convert.sketch import Effect
 from ..ir.schema import Snapshot
 from ..load.documents import SUFFIXES, Document
-from ..load.protocols import ProtocolFiles, ProtocolSettings, natural_order
+from ..load.protocols import ProtocolFiles, ProtocolSettings
 from ..load.settings import find_root
 from ..load.toml import TomlFile
+from ..load.versions import in_order
 from ..lower import lower
 from ..programs import git
 from ..project.project import Project
@@ -113,7 +114,7 @@ def _newest_at(project: Project, revision: str) -> dict[str, tuple[str, Snapshot
             n: (p.versions[-1], p.snapshot(p.versions[-1])) for n, p in project.protocols.items()
         }
     folder = PurePosixPath(project.settings.schema)
-    listing = git.tracked(project.root, revision, str(folder))
+    listing = git.files_in(project.root, revision, str(folder))
     paths = [PurePosixPath(path).relative_to(folder) for path in listing]
 
     def read(path: PurePosixPath) -> tuple[str, str]:
@@ -122,11 +123,15 @@ def _newest_at(project: Project, revision: str) -> dict[str, tuple[str, Snapshot
         ) or ""
 
     data = [path for path in paths if path.suffix.lower() in SUFFIXES]
-    snapshots = sorted((p for p in data if len(p.parts) == 2), key=lambda p: natural_order(p.stem))
+    snapshots: dict[str, dict[str, PurePosixPath]] = {}
+    for path in data:
+        if len(path.parts) == 2:
+            snapshots.setdefault(path.parts[0], {})[path.stem] = path
     found = {}
-    for name, path in {path.parts[0]: path for path in snapshots}.items():
+    for name, versions in snapshots.items():
         own = PurePosixPath(name, "protocol.toml")
         settings = ProtocolSettings.parse(TomlFile(*read(own))) if own in paths else None
+        path = versions[in_order(versions, settings.order if settings else ())[-1]]
         refs = {
             "/".join(p.parts[2:]): Document(*read(p)) for p in data if p.parts[:2] == (name, "refs")
         }

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.findings import Finding, InputError, Location
+from ..load.protocols import find_protocols
 from ..load.settings import load_settings
 from ..output.cache import Cache, digest
 from ..output.folders import Change, Folder, Wanted, compare, plain
@@ -15,6 +16,7 @@ from .unread_files import ignored_files, unused_overrides
 
 if TYPE_CHECKING:
     from ..project.project import Project
+    from ..releases.verify import Breach
 
 
 class Generation:
@@ -91,14 +93,15 @@ class Generation:
         written = self.cache.get("written", outdated=True) or {}
         return list(drift(difference, Evidence(self.root, self.settings, written)))
 
-    def broken_releases(self) -> list[Finding]:
+    def broken_releases(self) -> list["Breach"]:
         if self.cache.get("releases") == "whole":
             return []
         from ..releases.verify import broken_releases
 
-        if not (findings := list(broken_releases(self.root, self.settings))):
+        protocols = find_protocols(self.root, self.settings.schema)
+        if not (breaches := list(broken_releases(protocols.values()))):
             self.cache.put(releases="whole")
-        return findings
+        return breaches
 
     def _results(self) -> dict[str, Any]:
         output = [(w.folder.label, w.folder.ledger, digests_of(w)) for w in self.wanted]

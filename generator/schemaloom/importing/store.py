@@ -11,9 +11,10 @@ from ..ir.values import Value
 from ..load.dialects import is_openapi
 from ..load.documents import Document
 from ..load.nodes import SchemaGraph
-from ..load.protocols import ProtocolFiles, check_name, data_files, natural_order
+from ..load.protocols import ProtocolFiles, check_name, data_files
 from ..load.references import used_refs
 from ..load.settings import load_settings
+from ..load.versions import in_order
 from ..lower import lower
 from ..output.folders import Change, Folder
 from ..protocol.protocol import gather
@@ -54,7 +55,7 @@ class Store:
             if (other := by_version.setdefault(version, incoming)) is not incoming:
                 labels = f"{other.document.label} and {incoming.document.label}"
                 raise CommandError(f"{labels} are both version {version}. Import one at a time")
-        gather(lambda v: self._add(v, by_version[v]), sorted(by_version, key=natural_order))
+        gather(lambda v: self._add(v, by_version[v]), in_order(by_version))
         folder = self._folder
         return [Change(folder, name, folder.read(name), new) for name, new in self._writes.items()]
 

@@ -1,18 +1,21 @@
 """The files of each protocol under `schema/`. Nothing is parsed until it is asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
 from .documents import SUFFIXES, Document
-from .toml import TomlFile
+from .toml import TomlFile, toml_string
+from .versions import in_order, unsure_pair
 
 _NAME = re.compile(r"\w[\w.+-]*")
+_NOT_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³])(\..*)?|.*\.")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class ProtocolSettings:
     groups: Mapping[str, list[str]] = field(default_factory=dict)
     corrections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     field_tables: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
+    order: list[str] = field(default_factory=list)
+    amended: Mapping[str, str] = field(default_factory=dict)
     file: TomlFile | None = None
 
     @classmethod
@@ -35,19 +40,6 @@ class ProtocolSettings:
     def error(self, path: DataPath, message: str, fix: str = "") -> Finding:
         where = self.file.locate(path) if self.file else Location("protocol.toml")
         return Finding(where, "invalid-setting", message, fix)
-
-
-def natural_order(version: str) -> tuple[list[tuple[int, str]], str]:
-    """A sort key that puts 1.9 before 1.10, and 2.0-rc1 before 2.0."""
-    release, *prerelease = re.split(r"(?<=\d)[-.]?(?=(?:alpha|beta|rc|pre|dev)(?![a-z]))", version)
-    key = [(int(part), "") if part.isdecimal() else (-1, part) for part in _pieces(release)]
-    key.append((-3 if prerelease else -2, ""))
-    key += [(int(p), "") if p.isdecimal() else (-1, p) for p in _pieces("".join(prerelease))]
-    return key, version
-
-
-def _pieces(text: str) -> list[str]:
-    return re.findall(r"\d+|\D+", text)
 
 
 def data_files(folder: Path, pattern: str = "*") -> list[Path]:
@@ -74,8 +66,9 @@ class ProtocolFiles:
         for path in data_files(self.folder):
             where = Location(self.label_of(path))
             check_name(path.stem, where)
-            if found.setdefault(path.stem, path) != path:
-                message = f"version {path.stem} is also in {found[path.stem].name}"
+            # Most file systems of macOS and Windows take 2-RC1 and 2-rc1 for one name.
+            if (other := found.setdefault(path.stem.lower(), path)) != path:
+                message = f"version {path.stem} is also in {other.name}"
                 raise InputError(
                     Finding(where, "duplicate-version", message, "Keep one of the two.")
                 )
@@ -83,7 +76,22 @@ class ProtocolFiles:
             fix = f"Add one, such as {self.label}/1.json."
             raise InputError(Finding(Location(self.label), "no-snapshots", "has no snapshot", fix))
         check_name(self.name, Location(self.label))
-        return {version: found[version] for version in sorted(found, key=natural_order)}
+        versions = self.ordered(path.stem for path in found.values())
+        return {version: found[version.lower()] for version in versions}
+
+    def ordered(self, versions: Iterable[str]) -> list[str]:
+        """Oldest first. Raises InputError where neither the names nor the settings decide."""
+        listed = self.settings.order
+        ordered = in_order(versions, listed)
+        if pair := unsure_pair(ordered, listed):
+            message = f"the names do not tell whether {pair[0]} or {pair[1]} is the newer version"
+            fix = (
+                f"List the versions, oldest first, at the top of {self.label}/protocol.toml."
+                f" Correct this guess:\n  order = [{', '.join(map(toml_string, ordered))}]"
+            )
+            where = Location(f"{self.label}/protocol.toml")
+            raise InputError(Finding(where, "unknown-order", message, fix))
+        return ordered
 
     @property
     def versions(self) -> tuple[str, ...]:
@@ -117,7 +125,11 @@ class ProtocolFiles:
 def check_name(name: str, where: Location) -> None:
     if not _NAME.fullmatch(name):
         fix = "Rename it with letters, digits and `_ . + -` only."
-        raise InputError(Finding(where, "invalid-name", f"{name!r} cannot be used as a name", fix))
+    elif _NOT_ON_WINDOWS.fullmatch(name):
+        fix = "Rename it: Windows cannot check out a file or folder of this name."
+    else:
+        return
+    raise InputError(Finding(where, "invalid-name", f"{name!r} cannot be used as a name", fix))
 
 
 def find_protocols(root: Path, schema_folder: str) -> dict[str, ProtocolFiles]:
@@ -131,4 +143,9 @@ def find_protocols(root: Path, schema_folder: str) -> dict[str, ProtocolFiles]:
             place = f"{schema_folder}/{loose[0].stem}/1{loose[0].suffix}"
             fix = f"Each protocol has a folder. Move {loose[0].name} to {place}."
         raise InputError(Finding(Location(schema_folder), "no-snapshots", "has no protocol", fix))
+    for name, other in pairwise(sorted(names, key=str.lower)):
+        if name.lower() == other.lower():
+            message = f"{name} and {other} are one folder on macOS and Windows"
+            where = Location(f"{schema_folder}/{other}")
+            raise InputError(Finding(where, "invalid-name", message, "Rename one of them."))
     return {name: ProtocolFiles(folder / name, f"{schema_folder}/{name}") for name in names}

@@ -88,6 +88,7 @@ def differing(change: Change, rule: str, message: str, fix: str) -> Finding:
     window = slice(max(same - 1, 0), same + 200)
     lines = list(islice(unified_diff(old[window], new[window], n=1, lineterm=""), 3, None))
     shown = ["..." if line.startswith("@@") else line[:_DIFF_WIDTH] for line in lines[:_DIFF_LINES]]
-    shown += ["..."] * (len(lines) > _DIFF_LINES)
+    if len(lines) > _DIFF_LINES:
+        shown.append("...")
     where = Location(change.label, min(same + 1, len(old)))
     return Finding(where, rule, message, "\n".join([*(f"| {line}" for line in shown), fix]))

@@ -39,7 +39,7 @@ class Content:
     def at(cls, root: Path, revision: str, label: str, version: str) -> "Content | None":
         """A version of the protocol in the folder `label`, as it was at a git revision."""
         snapshot, refs = None, {}
-        for path in git.tracked(root, revision, label):
+        for path in git.files_in(root, revision, label):
             inner = PurePosixPath(path).relative_to(label)
             is_snapshot = inner.as_posix() == version + inner.suffix
             if inner.suffix.lower() in SUFFIXES and (is_snapshot or inner.parts[0] == "refs"):

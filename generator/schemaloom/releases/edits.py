@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from ..base.findings import CommandError, Finding, InputError, Location
 from ..convert.diff import compare
 from ..ir.values import DataPath, Value, pointer
-from ..load.protocols import ProtocolFiles
+from ..load.protocols import ProtocolFiles, ProtocolSettings
+from ..load.toml import toml_string
 from ..lower import lower
 from ..programs import git
 from . import Release
@@ -22,31 +22,62 @@ Edit = tuple[Location, str]
 
 
 def edited_release(
-    root: Path, files: ProtocolFiles, version: str, release: Release, old: Content | None = None
+    files: ProtocolFiles, version: str, release: Release, old: Content | None = None
 ) -> Finding:
     new = Content.of(files, version)
-    old = old or _from_history(root, files, version, release)
+    old = old or _from_history(files, version, release)
     edits = list(_edited_values(old, new) if old else _edited_parts(release, new))
     lines = (_changes(files, version, old, new) if old else []) or [text for _, text in edits]
-    if len(lines) > _SHOWN:
-        lines[_SHOWN:] = [f"and {len(lines) - _SHOWN} more"]
     fix = "Restore it, and make the change in a newer version."
     return Finding(
         min((where for where, _ in edits), default=Location(new.document.label)),
         "edited-release",
         f"{files.name} {version} was released, and has changed since",
-        "\n".join([*(f"- {line}" for line in lines), fix]),
+        "\n".join([*_listed(lines), fix]),
     )
 
 
-def _from_history(
-    root: Path, files: ProtocolFiles, version: str, release: Release
-) -> Content | None:
-    paths = (files.document(version).label, f"{files.label}/refs")
+def corrected_release(files: ProtocolFiles, version: str, old: ProtocolSettings) -> Finding | None:
+    """A finding if `protocol.toml` now reads a release otherwise, and does not say why."""
+    new = files.settings
+    is_explained = new.amended.get(version) not in (None, old.amended.get(version))
+    if is_explained or version not in files.versions:
+        return None
+    document = files.document(version)
+    try:
+        before, after = (lower(document, version, files.name, s, files.refs) for s in (old, new))
+    except InputError:
+        return None
+    if not (changes := compare(before, after).changes):
+        return None
+    fix = [
+        *_listed([f"{change.id} {change.summary}" for change in changes]),
+        "Give the correction `versions` that leave this one out. Or, if its peers really",
+        "behave so, give a new reason under [amended]:",
+        f'  {toml_string(version)} = "why"',
+    ]
+    where = new.file.locate(("corrections",)) if new.file else None
+    return Finding(
+        where or Location(f"{files.label}/protocol.toml"),
+        "corrected-release",
+        f"{files.name} {version} was released, and these settings change how it is read",
+        "\n".join(fix),
+    )
+
+
+def _listed(lines: list[str]) -> list[str]:
+    if len(lines) > _SHOWN:
+        lines = [*lines[:_SHOWN], f"and {len(lines) - _SHOWN} more"]
+    return [f"- {line}" for line in lines]
+
+
+def _from_history(files: ProtocolFiles, version: str, release: Release) -> Content | None:
+    """Asks in the protocol's own folder, which may be in a submodule."""
+    folder, paths = files.folder, (files.snapshots[version].name, "refs")
     with suppress(CommandError):
-        for commit in git.output(root, "rev-list", f"-{_COMMITS}", "HEAD", "--", *paths).split():
+        for commit in git.output(folder, "rev-list", f"-{_COMMITS}", "HEAD", "--", *paths).split():
             with suppress(InputError):
-                content = Content.at(root, commit, files.label, version)
+                content = Content.at(folder, commit, ".", version)
                 if content and content.digest == release.digest:
                     return content
     return None

@@ -2,40 +2,38 @@
 
 import json
 import re
-from pathlib import Path
 
 from ..base.findings import CommandError, InputError, Location
 from ..load.documents import Document
-from ..load.protocols import check_name, natural_order
+from ..load.protocols import check_name
 from ..load.toml import TomlFile
 from ..output.folders import Change, Folder
 from ..output.write import commit, exclusively
 from ..protocol.protocol import Protocol
 from . import FILE, releases_file, releases_in
 from .content import Content
-from .edits import edited_release
+from .verify import refuse_broken
 
 _STATED = re.compile(r"""(["']?api_version["']?\s*:\s*)(?:"[^"]*"|'[^']*'|[^\s,}]+)""")
 
 
-def freeze(root: Path, protocol: Protocol, version: str, following: str | None) -> list[Change]:
+def freeze(protocol: Protocol, version: str, following: str | None) -> list[Change]:
     """Returns the files that it wrote. The same release twice changes nothing."""
     files = protocol.files
     known = protocol.versions[: protocol.index(version) + 1]
+    refuse_broken([files])
     protocol.verify()
     content = Content.of(files, version)
     folder = Folder(files.folder.resolve(), files.label, FILE)
     changes = [*_next_draft(protocol, folder, version, following)] if following is not None else []
     with exclusively():
         file = releases_file(files)
-        if (release := releases_in(file).get(version)) is None:
+        if version not in releases_in(file):
             if undecided := [f for report in protocol.reports(known) for f in report.undecided()]:
                 raise InputError(*undecided)
             text = file.text.rstrip("\n") + "\n" + content.release().text(version)
             releases_in(TomlFile(file.label, text))
             changes.append(folder.edit(FILE, text))
-        elif release.digest != content.digest:
-            raise InputError(edited_release(root, files, version, release))
         commit(changes)
     return changes
 
@@ -43,9 +41,9 @@ def freeze(root: Path, protocol: Protocol, version: str, following: str | None) 
 def _next_draft(protocol: Protocol, folder: Folder, version: str, following: str) -> list[Change]:
     try:
         check_name(following, Location(folder.label))
-    except InputError:
+    except InputError as error:
         raise CommandError(
-            f"--next takes letters, digits and `_ . + -`, not {following!r}"
+            f"{following!r} cannot name a version. {error.findings[0].fix}"
         ) from None
     name = following + protocol.files.snapshots[version].suffix
     text = _restated(protocol.files.document(version), following).encode()
@@ -54,7 +52,8 @@ def _next_draft(protocol: Protocol, folder: Folder, version: str, following: str
         return []
     if newest != version:
         raise CommandError(f"{protocol.name} already has a version after {version}: {newest}")
-    if natural_order(following) <= natural_order(version) or following.lower() == version.lower():
+    is_taken = following.lower() in map(str.lower, protocol.versions)
+    if is_taken or protocol.files.ordered([*protocol.versions, following])[-1] != following:
         raise CommandError(f"the next version must sort after {version}, and {following} does not")
     return [Change(folder, name, None, text)]
 

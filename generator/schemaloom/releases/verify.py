@@ -1,39 +1,54 @@
 """Findings for releases that were edited or removed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from ..base.findings import CommandError, Finding, InputError, Location
-from ..load.protocols import ProtocolFiles, find_protocols
+from ..load.protocols import ProtocolFiles, ProtocolSettings, find_protocols
 from ..load.settings import SETTINGS_FILES, Settings, load_settings
 from ..load.toml import TomlFile
 from ..programs import git
 from . import FILE, Release, releases_file, releases_in
 from .content import Content
-from .edits import edited_release
+from .edits import corrected_release, edited_release
 
 
-def broken_releases(root: Path, settings: Settings) -> Iterator[Finding]:
+class Breach(NamedTuple):
+    finding: Finding
+    protocol: str
+    version: str | None = None
+    """The release that is no longer what it was, if that is the fault."""
+
+
+def broken_releases(protocols: Iterable[ProtocolFiles]) -> Iterator[Breach]:
     """Compares each released snapshot with its digest."""
-    for files in find_protocols(root, settings.schema).values():
-        yield from broken_in(root, files)
+    for files in protocols:
+        try:
+            yield from _broken_in(files)
+        except InputError as error:
+            yield from (Breach(finding, files.name) for finding in error.findings)
 
 
-def broken_in(root: Path, files: ProtocolFiles) -> Iterator[Finding]:
-    try:
-        file = releases_file(files)
-        for version, release in releases_in(file).items():
-            if version not in files.versions:
-                where = file.locate(("releases", version))
-                yield _removed(where, f"{files.name} {version} was released, and is gone")
-            elif Content.of(files, version).digest != release.digest:
-                yield edited_release(root, files, version, release)
-    except InputError as error:
-        yield from error.findings
+def refuse_broken(protocols: Iterable[ProtocolFiles]) -> None:
+    """Raises InputError, so that nothing is built on a release that was changed."""
+    if findings := [breach.finding for breach in broken_releases(protocols)]:
+        raise InputError(*findings)
 
 
-def broken_since(root: Path, settings: Settings, ref: str) -> Iterator[Finding]:
+def _broken_in(files: ProtocolFiles) -> Iterator[Breach]:
+    file = releases_file(files)
+    for version, release in releases_in(file).items():
+        if version not in files.versions:
+            message = f"{files.name} {version} was released, and is gone"
+            yield Breach(_removed(file.locate(("releases", version)), message), files.name, version)
+        elif Content.of(files, version).digest != release.digest:
+            yield Breach(edited_release(files, version, release), files.name, version)
+
+
+def broken_since(root: Path, settings: Settings, ref: str) -> Iterator[Breach]:
     """Compares the releases with those at a git revision, which a branch cannot rewrite."""
     try:
         revision = ("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
@@ -45,19 +60,36 @@ def broken_since(root: Path, settings: Settings, ref: str) -> Iterator[Finding]:
         name = PurePosixPath(label).name
         files = protocols.get(name)
         present = releases_in(releases_file(files)) if files else {}
+        old = _changed_settings(root, commit, label, files) if files else None
         for version, release in releases.items():
             if files is None or version not in present:
                 where = Location(f"{files.label if files else label}/{FILE}")
-                yield _removed(where, f"{name} {version} is released in {ref}, but not here")
+                message = f"{name} {version} is released in {ref}, but not here"
+                yield Breach(_removed(where, message), name, version)
             elif present[version].digest != release.digest:
-                yield _rewritten(root, files, version, release, (commit, label))
+                content = Content.at(root, commit, label, version)
+                yield Breach(_rewritten(files, version, release, content), name, version)
+            elif old and (finding := corrected_release(files, version, old)):
+                yield Breach(finding, name)
+
+
+def _changed_settings(
+    root: Path, commit: str, label: str, files: ProtocolFiles
+) -> ProtocolSettings | None:
+    """The protocol's settings at a commit, if they were valid and are different now."""
+    path, now = f"{label}/protocol.toml", files.settings.file
+    with suppress(InputError):
+        file = TomlFile(path, git.show(root, commit, path) or "")
+        if file.data != (now.data if now else {}):
+            return ProtocolSettings.parse(file)
+    return None
 
 
 def _rewritten(
-    root: Path, files: ProtocolFiles, version: str, release: Release, source: tuple[str, str]
+    files: ProtocolFiles, version: str, release: Release, old: Content | None
 ) -> Finding:
     if version in files.versions and Content.of(files, version).digest != release.digest:
-        return edited_release(root, files, version, release, Content.at(root, *source, version))
+        return edited_release(files, version, release, old)
     where = releases_file(files).locate(("releases", version, "digest"))
     message = f"the digest of {files.name} {version} was changed"
     return Finding(where, "edited-release", message, f"Restore it to {release.digest}.")
@@ -70,7 +102,7 @@ def _removed(where: Location, message: str) -> Finding:
 
 def _releases_at(root: Path, commit: str) -> Iterator[tuple[str, Mapping[str, Release]]]:
     folder = PurePosixPath(_settings_at(root, commit).schema)
-    for path in map(PurePosixPath, git.tracked(root, commit, str(folder))):
+    for path in map(PurePosixPath, git.files_in(root, commit, str(folder))):
         if path.name == FILE and path.parent.parent == folder:
             text = git.show(root, commit, str(path)) or ""
             yield str(path.parent), releases_in(TomlFile(str(path), text))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from ..ir.checks import Check
+from .texts import matching
 
 LONGEST = 10_000
 """Characters in a derived string, and values in a derived sample."""
@@ -43,7 +44,10 @@ def numbers(facts: Facts, seed: Seed, *, whole: bool) -> Iterator[int | float]:
     low = max(exact("minimum", "exclusive_minimum"), default=None)
     high = min(exact("maximum", "exclusive_maximum"), default=None)
     steps = [Fraction(1, 4)]
-    if divisors := [*exact("multiple_of"), *[Fraction(1)] * whole]:
+    divisors = exact("multiple_of")
+    if whole:
+        divisors.append(Fraction(1))
+    if divisors:
         above = math.lcm(*(divisor.numerator for divisor in divisors))
         steps = [Fraction(above, math.gcd(*(divisor.denominator for divisor in divisors)))]
     elif low is not None and high is not None:
@@ -80,9 +84,7 @@ def strings(facts: Facts, seed: Seed) -> Iterator[str]:
         text = usual_text(None, Seed(seed.name, turn))
         yield text.ljust(least, "x") if len(text) <= most else _short(least, most, turn)
     if patterns := [regex.source for regex in arguments(facts, "pattern")]:
-        from .texts import matching
-
-        for text in matching(patterns, least, most, seed):
+        for text in matching(patterns, least, most, seed.turn):
             yield text
             for usual in formatted[:1] if text else ():
                 yield from (text + usual[len(text) :], usual[: -len(text)] + text)

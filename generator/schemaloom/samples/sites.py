@@ -51,8 +51,13 @@ def sites(sampler: Sampler, declared: list[Site]) -> Iterator[Site]:
             if site.definition is not site.owner:
                 around = sampler.placed(site.owner, site.around, site.path, whole)
             if around is not NONE:
-                queue = own if definition.id.startswith(site.owner.id) else borrowed
+                queue = own if is_inside(definition, site.owner) else borrowed
                 queue.append(Site(definition, base, site.owner, around, site.path + path))
+
+
+def is_inside(definition: Definition, owner: Definition) -> bool:
+    """Whether its id is a place in the owner: `Item.state` is in `Item`, and `Items.state` not."""
+    return definition.id.startswith(tuple(owner.id + mark for mark in ".([{@"))
 
 
 def _inline(

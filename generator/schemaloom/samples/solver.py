@@ -222,6 +222,7 @@ class Solver:
             if "unique_items" in facts:
                 taken.add(Value.of(item))
             for index, (check, _, _) in enumerate(contains):
-                hit = self._schema.passes(check, item)
-                owed[index], spare[index] = owed[index] - hit, spare[index] - hit
+                if self._schema.passes(check, item):
+                    owed[index] -= 1
+                    spare[index] -= 1
         yield from self._last_resort([], seed, depth)

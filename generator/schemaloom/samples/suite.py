@@ -13,7 +13,7 @@ from .examples import examples_for
 from .faults import invalid
 from .gaps import gaps
 from .older import Downgrades
-from .sites import Site, sites
+from .sites import Site, is_inside, sites
 from .solver import NONE
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -58,7 +58,9 @@ class Suite:
     def _add_site(self, site: Site) -> None:
         sampler, definition, owner = self._sampler, site.definition, site.owner
         inline = definition is not owner
-        place = f"{definition.id.removeprefix(owner.id).removeprefix('.')}: " if inline else ""
+        place = f"{definition.id}: " if inline else ""
+        if is_inside(definition, owner):
+            place = place.removeprefix(owner.id).removeprefix(".")
         for label, value in sampler.valid(definition, site.base):
             if inline:
                 value = sampler.placed(owner, site.around, site.path, value)

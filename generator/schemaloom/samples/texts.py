@@ -10,18 +10,18 @@ from ..patterns import search, tree
 from ..patterns.charsets import SURROGATES, Property, complement, known_spans
 from ..patterns.parser import parse
 from ..patterns.references import resolve_references
-from .scalars import Seed
 
 _READABLE = string.ascii_lowercase + string.digits + string.ascii_uppercase + "_-./:!@#$%&*+ "
 _TRIES = 48
 
 
-def matching(patterns: Sequence[str], least: int, most: int, seed: Seed) -> Iterator[str]:
+def matching(patterns: Sequence[str], least: int, most: int, turn: int) -> Iterator[str]:
     """The first tries are plain. Later ones vary, which is how lookarounds come to be met."""
     trees = [root for pattern in patterns if tree.width(root := _tree(pattern))[0] <= most]
-    for attempt in range(seed.turn, seed.turn + _TRIES) if len(trees) == len(patterns) else ():
+    for attempt in range(turn, turn + _TRIES) if len(trees) == len(patterns) else ():
         chance = Random(attempt) if attempt else None
-        wanted = max(least, min(most, 3 + attempt % 4 * 3 - 2 * (attempt % 5 == 4)))
+        length = (1 if attempt % 5 == 4 else 3) + attempt % 4 * 3
+        wanted = max(least, min(most, length))
         texts = [_Speller(wanted - tree.width(root)[0], chance).spell(root) for root in trees]
         joined = ["".join(texts), "".join(reversed(texts))] if len(texts) > 1 else []
         for text in (*texts, *joined):
@@ -82,7 +82,7 @@ def _members(node: tree.CharClass) -> str:
     """Some characters of a class, the most readable first."""
     spans = known_spans(node.members)
     properties = "".join(
-        f"\\{'P' if m.negated else 'p'}{{{'Script=' * m.script}{m.name}}}"
+        f"\\{'P' if m.negated else 'p'}{{{'Script=' if m.script else ''}{m.name}}}"
         for m in node.members
         if isinstance(m, Property)
     )

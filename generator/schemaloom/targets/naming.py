@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, zip_longest
+from itertools import count, groupby, zip_longest
 from zlib import crc32
 
 from ..base.findings import CommandError
@@ -101,9 +102,20 @@ class Claim:
         yield from map(self.spell, self.fallbacks)
         if " " not in self.text.strip():
             yield self.spell(spelled_out(self.text))
+        if case := _case_of(self.text):
+            yield self.spell(f"{self.text} {case}")
         for attempt in count():
             mark = crc32(f"{self.id} {self.text} {attempt}".encode())
             yield self.spell(f"{self.text} x{mark % 0x10000:04x}")
+
+
+def _case_of(text: str) -> str | None:
+    """A word that tells `userId` from `UserId`, `userid` and `USERID`."""
+    if not (text.isascii() and text.isalnum() and text[0].isalpha()):
+        return None
+    if text.islower() or text.isupper():
+        return "lower" if text.islower() else "upper"
+    return "camel" if text[0].islower() else "pascal"
 
 
 def definition_claim(definition: Definition, spell: Spell) -> Claim:
@@ -155,17 +167,30 @@ def assign(
     if len({fold(name) for name in wanted.values()} - taken) == len(rest):
         return names | wanted
 
-    def precedence(claim: Claim) -> tuple[object, ...]:
-        respelled = wanted[claim.id] != claim.text, claim.text != snake(claim.text)
-        return (
-            first_version(claim.subject or claim.id),
-            claim.rank,
-            respelled,
-            len(claim.text),
-            claim.id,
-        )
+    def precedence(claim: Claim) -> tuple[int, int]:
+        return first_version(claim.subject or claim.id), claim.rank
 
-    for claim in sorted(rest, key=precedence):
-        names[claim.id] = next(name for name in claim.options() if fold(name) not in taken)
-        taken.add(fold(names[claim.id]))
+    for _, peers in groupby(sorted(rest, key=precedence), precedence):
+        names |= _settle(list(peers), taken, fold)
+    return names
+
+
+def _settle(peers: list[Claim], taken: set[str], fold: Callable[[str], str]) -> dict[str, str]:
+    """Names for claims of one age and rank. A name that several of them want goes to none.
+
+    Code may already use that name for one of them, and nothing says for which.
+    """
+    names = {}
+    options = {claim.id: claim.options() for claim in peers}
+    while options:
+        wishes = {
+            subject: next(name for name in rest if fold(name) not in taken)
+            for subject, rest in options.items()
+        }
+        rivals = Counter(map(fold, wishes.values()))
+        taken.update(rivals)
+        for subject, name in wishes.items():
+            if rivals[fold(name)] == 1:
+                names[subject] = name
+                del options[subject]
     return names

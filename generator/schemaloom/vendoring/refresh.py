@@ -19,12 +19,10 @@ def refresh(generation: Generation, vendors: Sequence[Vendor], *, force: bool) -
     """All of the copies or none. Returns the files that it wrote or removed."""
     from ..output.write import apply, exclusively
     from ..protocol.protocol import gather
-    from ..releases.verify import broken_in
+    from ..releases.verify import refuse_broken
 
+    refuse_broken({generation.project.protocol(vendor.protocol).files for vendor in vendors})
     generation.verify()
-    protocols = {generation.project.protocol(vendor.protocol) for vendor in vendors}
-    if broken := [f for p in protocols for f in broken_in(generation.root, p.files)]:
-        raise InputError(*broken)
     wanted = gather(lambda vendor: vendor.wanted(generation.project), vendors)
     with exclusively():
         difference = compare(wanted)
