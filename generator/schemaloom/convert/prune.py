@@ -9,9 +9,10 @@ from ..ir.checks import ALWAYS, Check, reachable
 from ..ir.values import ALL_KINDS, Kind
 from . import plan
 from .context import Context
-from .plan import Case, Choose, FirstOf, Function, Hop, Refusal, Step, callees, checks_of
+from .plan import Case, Choose, FirstOf, Function, Hop, Refusal, Step
 from .rules import Use
 from .sketch import Effect, Entry
+from .steps import callees, checks_of
 
 _SCOPED = (plan.OnField, plan.OnOthers, plan.OnItems)
 _ON_ANY_VALUE = (plan.Refuse, plan.Require, plan.Replace, plan.Choose, plan.FirstOf)

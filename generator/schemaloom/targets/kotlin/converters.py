@@ -231,3 +231,4 @@ class _Printer:
                 return call(
                     "node.move", _refusal(refusal), *varargs([*map(_route, routes)], "Route")
                 )
+        raise AssertionError(step)

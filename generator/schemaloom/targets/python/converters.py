@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...convert import plan
+from ...convert.steps import callees as called_by
 from ...ir.checks import Check
 from .. import naming
 from ..layout import Doc, bracketed
@@ -88,7 +89,7 @@ def _hop(hop: plan.Hop, called: Mapping[str, str]) -> Doc:
 
 def _deep_entries(hop: plan.Hop) -> list[str]:
     """The types whose messages, and not the plan, decide how deep the calls go."""
-    deep = {f.id: {name for step in f.steps for name in plan.callees(step)} for f in hop.functions}
+    deep = {f.id: {name for step in f.steps for name in called_by(step)} for f in hop.functions}
     for _ in range(_SHALLOW):
         deep = {name: calls for name, calls in deep.items() if any(c in deep for c in calls)}
     return sorted(key for key, function in hop.entries.items() if function in deep)

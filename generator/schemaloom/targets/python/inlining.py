@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...convert import plan
+from ...convert.steps import callees as called_by
+from ...convert.steps import checks_of
 from ...ir.checks import Check
 
 
@@ -22,11 +24,11 @@ Step = plan.Step | RequireField
 def ignores_empty(steps: tuple[plan.Step, ...]) -> bool:
     """Whether null and every other false value comes through untouched."""
     acting = plan.Fill | plan.Need | plan.Refuse | plan.Require | plan.Replace | plan.FirstOf
-    return not any(isinstance(step, acting) or plan.checks_of(step) for step in steps)
+    return not any(isinstance(step, acting) or checks_of(step) for step in steps)
 
 
 def callees(step: Step) -> tuple[str, ...]:
-    return () if isinstance(step, RequireField) else plan.callees(step)
+    return () if isinstance(step, RequireField) else called_by(step)
 
 
 def inlined(hop: plan.Hop) -> dict[str, tuple[Step, ...]]:
