@@ -1,6 +1,5 @@
 """Builds, lints and runs generated or vendored Python."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,6 +7,7 @@ import sys
 from schemaloom.project.project import Project
 
 from tests.projects import write
+from tests.samples.suites import read_cases
 
 
 def run(folder, *arguments):
@@ -37,8 +37,8 @@ def generate(root, settings=""):
 
 
 def valid_cases(folder, protocol):
-    lines = (folder / "protocols" / protocol / "tests" / "vectors.jsonl").read_bytes().splitlines()
-    return [case for case in map(json.loads, filter(None, lines)) if "error" not in case]
+    text = (folder / "protocols" / protocol / "tests" / "vectors.jsonl").read_text("utf-8")
+    return [case for case in read_cases(text) if "error" not in case]
 
 
 def lint(folder):

@@ -24,9 +24,26 @@ def protocol_of(root, *schemas, files=None):
     return Project(root).protocol("p")
 
 
+def read_cases(text):
+    """Puts shared values in after parsing, where the generated suites do it in the text."""
+    shared = {}
+
+    def expanded(pairs):
+        if pairs and pairs[0][0] == "<shared>":
+            return shared[pairs[0][1]] | dict(pairs[1:])
+        return dict(pairs)
+
+    for line in filter(None, text.split("\n")):
+        row = json.loads(line.replace('"$shared"', '"<shared>"'), object_pairs_hook=expanded)
+        if "shared" in row:
+            shared[row["shared"]] = row["value"]
+        else:
+            yield row
+
+
 def cases_of(protocol, version=None):
     text = samples.vectors(protocol, version or protocol.versions[-1])
-    cases = [json.loads(line) for line in text.splitlines() if line]
+    cases = list(read_cases(text))
     by_name = {case["name"]: case for case in cases}
     assert len(by_name) == len(cases)
     return by_name

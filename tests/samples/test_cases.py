@@ -5,7 +5,7 @@ from schemaloom import samples
 from schemaloom.base.findings import InputError
 from schemaloom.project.project import Project
 
-from tests.samples.suites import cases_of, protocol_of, uncovered
+from tests.samples.suites import cases_of, disagreements, protocol_of, uncovered
 from tests.shorthand import (
     INTEGER,
     NULL,
@@ -241,3 +241,16 @@ def test_samples_stay_small_where_the_least_message_is_huge(tmp_path):
     lacking = {finding.message.split()[3] for finding in samples.missing_examples(protocol, "1")}
     assert {"T0", "Wide", "Long"} <= lacking
     assert "T39" not in lacking
+
+
+def test_a_large_value_is_written_once(tmp_path):
+    keys = [f"field_{n}" for n in range(40)]
+    common = record(*keys, "$shared", **dict.fromkeys([*keys, "$shared"], STRING), note=STRING)
+    events = {f"Event{n}": record("common", common=ref("Common"), id=STRING) for n in range(40)}
+    protocol = protocol_of(tmp_path, defs(Common=common, **events))
+    text = samples.vectors(protocol, "1")
+    assert '"input": {"common": {"$shared": "Common/minimal"}}' in text
+    assert '"input": {"$shared": "Common/minimal", "note": ' in text
+    assert text.count("some field_20") < 5
+    assert cases_of(protocol)["Event7/minimal"]["input"]["common"]["$shared"] == "some $shared"
+    assert list(disagreements(protocol)) == []

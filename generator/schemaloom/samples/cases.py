@@ -60,6 +60,23 @@ def put(tree: Any, path: DataPath, value: Any) -> Any:
     )
 
 
+class _RememberingCodec(Codec):
+    """Reads each object once for a type, since samples share their parts."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__(schema)
+        self._read: dict[tuple[str, int, int], tuple[Any, Any]] = {}
+
+    def read(self, shape: Shape, data: Any, path: DataPath = ()) -> Any:
+        if type(data) is not dict or not isinstance(shape, Ref):
+            return super().read(shape, data, path)
+        key = shape.id, id(data), len(path)
+        if key not in self._read:
+            # The data is kept, so that no other object gets its id.
+            self._read[key] = data, super().read(shape, data, path)
+        return self._read[key][1]
+
+
 class Sampler:
     """A sample spells out one definition, and holds only the minimal values of the others. So a
     new optional field changes the samples of its own type alone."""
@@ -67,7 +84,7 @@ class Sampler:
     def __init__(self, schema: Schema, since: FirstVersions) -> None:
         self.schema, self._since = schema, since
         preferred = oldest_first(schema, since)
-        self.codec = Codec(schema)
+        self.codec = _RememberingCodec(schema)
         self._solver = Solver(preferred)
         self._builder = Builder(preferred, self._solver)
         self._typical: dict[tuple[Shape, Seed], Any] = {}

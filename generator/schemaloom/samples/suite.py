@@ -1,7 +1,5 @@
 """The cases of one version's generated tests."""
 
-import json
-import re
 from typing import Any
 
 from ..ir import ids
@@ -13,12 +11,9 @@ from .examples import examples_for
 from .faults import invalid
 from .gaps import gaps
 from .older import Downgrades
+from .sharing import Case, Node, Values, json_lines
 from .sites import Site, is_inside, sites
 from .solver import NONE
-
-_encode = json.JSONEncoder(ensure_ascii=False).encode
-_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\ufeff]")
-"""Some readers end a line at these, and editors hide them."""
 
 
 class Suite:
@@ -27,12 +22,13 @@ class Suite:
         schema, known = snapshot.schema, protocol.versions[: protocol.index(version) + 1]
         self._sampler = Sampler(schema, protocol.first_seen)
         self._codec = self._sampler.codec
+        self._values = Values()
         self._downgrades = Downgrades(protocol.converter(known).downs[::-1])
         declared = {
             k: d for k, d in snapshot.declared.items() if k != ids.ROOT or snapshot.has_root
         }
         self._cases: dict[str, dict[str, dict[str, Any]]] = {key: {} for key in sorted(declared)}
-        self._inputs: set[tuple[str | None, str]] = set()
+        self._inputs: set[tuple[str | None, Node | str]] = set()
 
         examples = [e for e in examples_for(protocol, version) if e.key in declared]
         bases = {key: self._sampler.minimal(declared[key]) for key in self._cases}
@@ -51,9 +47,16 @@ class Suite:
         ]
         folder = f"{protocol.files.label}/examples/{version}"
         self.findings = list(gaps(self._sampler, places, valid, folder))
-        lines = (_encode(case) for cases in self._cases.values() for case in cases.values())
-        text = "\n".join(f"{line}\n" for line in lines)
-        self.text = _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+        cases = [
+            Case(
+                case,
+                None if bases[key] is NONE else bases[key],
+                name.startswith(f"{key}/example: "),
+            )
+            for key, named in self._cases.items()
+            for name, case in named.items()
+        ]
+        self.text = json_lines(cases, self._values)
 
     def _add_site(self, site: Site) -> None:
         sampler, definition, owner = self._sampler, site.definition, site.owner
@@ -74,7 +77,7 @@ class Suite:
 
     def _is_new(self, owner: Definition, value: Any) -> bool:
         before = len(self._inputs)
-        self._inputs.add((owner.key, _encode(value)))
+        self._inputs.add((owner.key, self._values.node(value)))
         return len(self._inputs) > before
 
     def _add_valid(self, owner: Definition, label: str, value: Any) -> None:

@@ -14,12 +14,25 @@ abstract class VectorSuite(
 ) {
     private val mapper = ObjectMapper()
 
+    // A line may name an object's members, and later lines may use them by that name.
+    private val sharedValue = Regex("\\{\"shared\": \"([^\"]*)\", \"value\": \\{")
+    private val sharedUse = Regex("\"[$]shared\": \"([^\"]*)\"")
+    private val shared = HashMap<String, String>()
+
     @TestFactory
     fun vectors(): List<DynamicTest> {
         val file = checkNotNull(javaClass.getResource("vectors.jsonl")) { "vectors.jsonl is not among the test resources" }
-        val cases = file.readText().lines().filter { it.isNotBlank() }
-        return cases.map(mapper::readTree).map { DynamicTest.dynamicTest(it["name"].asText()) { verify(it) } }
+        val (values, cases) = file.readText().lines().partition { sharedValue.matchesAt(it, 0) }
+        for (line in values) {
+            val start = checkNotNull(sharedValue.matchAt(line, 0))
+            shared[start.groupValues[1]] = expanded(line.removePrefix(start.value).removeSuffix("}}"))
+        }
+        return cases.filter { it.isNotBlank() }.map { line ->
+            DynamicTest.dynamicTest(mapper.readTree(line)["name"].asText()) { verify(mapper.readTree(expanded(line))) }
+        }
     }
+
+    private fun expanded(text: String): String = sharedUse.replace(text) { shared.getValue(it.groupValues[1]) }
 
     protected open fun verifyOlder(
         case: JsonNode,

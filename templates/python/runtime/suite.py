@@ -1,6 +1,7 @@
 """The cases of the generated tests. The vector file is syrupy's only snapshot."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -86,5 +87,13 @@ class Case:
 
 
 def read_cases(path: Path) -> list[Case]:
-    lines = path.read_bytes().splitlines()
-    return [Case(json.loads(line)) for line in lines if line.strip()]
+    """A line may name an object's members, and later lines may use that name."""
+    shared: dict[bytes, bytes] = {}
+    cases = []
+    for line in path.read_bytes().splitlines():
+        line = re.sub(rb'"\$shared": "([^"]*)"', lambda use: shared[use[1]], line)
+        if found := re.fullmatch(rb'\{"shared": "([^"]*)", "value": \{(.*)\}\}', line):
+            shared[found[1]] = found[2]
+        elif line.strip():
+            cases.append(Case(json.loads(line)))
+    return cases

@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"protocols/wire"
@@ -38,15 +40,32 @@ type olderCase struct {
 	Losses  []wire.Loss
 }
 
+// A line may name an object's members, and later lines may use them by that name.
+var (
+	sharedValue = regexp.MustCompile(`^\{"shared": "([^"]*)", "value": \{`)
+	sharedUse   = regexp.MustCompile(`"\$shared": "([^"]*)"`)
+)
+
 // Run runs each case as a test of its own.
 func (s VectorSuite) Run(t *testing.T) {
 	data, err := os.ReadFile(s.File)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for cases := json.NewDecoder(bytes.NewReader(data)); cases.More(); {
+	shared := map[string]string{}
+	for line := range strings.Lines(string(data)) {
+		line = sharedUse.ReplaceAllStringFunc(strings.TrimSpace(line), func(use string) string {
+			return shared[sharedUse.FindStringSubmatch(use)[1]]
+		})
+		if line == "" {
+			continue
+		}
+		if found := sharedValue.FindStringSubmatch(line); found != nil {
+			shared[found[1]] = strings.TrimSuffix(line[len(found[0]):], "}}")
+			continue
+		}
 		var c vectorCase
-		if err := cases.Decode(&c); err != nil {
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
 		t.Run(c.Name, func(t *testing.T) { s.runCase(t, c) })

@@ -63,14 +63,27 @@ function checkOlder(binding: Binding, each: Case, message: unknown): void {
   assert.equal(stringifyJson(message), before, "the input was changed");
 }
 
-/** Runs each line of `vectors` as a test of its own. */
+/** The lines that are cases, with the shared values put in. */
+function* caseLines(vectors: string): Generator<string> {
+  const shared = new Map<string, string>();
+  for (const text of vectors.split("\n").filter((line) => line.trim())) {
+    const line = text.replace(/"\$shared": "([^"]*)"/g, (_, name: string) => {
+      return shared.get(name)!;
+    });
+    const found = /^\{"shared": "([^"]*)", "value": \{/.exec(line);
+    if (found) shared.set(found[1]!, line.slice(found[0].length, -2));
+    else yield line;
+  }
+}
+
+/** Runs each case of `vectors` as a test of its own. */
 export function runSuite(
   binding: Binding,
   models: Record<string, Codec<unknown, never>>,
   vectors: string,
 ): void {
   const codecs = new Map(Object.values(models).map((c) => [c.key, c]));
-  for (const line of vectors.split("\n").filter((text) => text.trim())) {
+  for (const line of caseLines(vectors)) {
     const each = readJson(line) as Case;
     test(each.name, () => {
       const codec = codecs.get(each.type);

@@ -43,7 +43,7 @@ def _paragraphs(doc: str) -> list[str]:
 def _examples(vectors: str) -> Iterator[tuple[str, Example]]:
     """The named messages among the test cases, each with its type's key."""
     for case in (json.loads(line) for line in vectors.split("\n") if _EXAMPLE in line):
-        if case["name"].startswith(prefix := case["type"] + _EXAMPLE):
+        if "name" in case and case["name"].startswith(prefix := case["type"] + _EXAMPLE):
             # No line of JSON starts with a backtick, so none can close the fence.
             body = json.dumps(case["input"], indent=2, ensure_ascii=False)
             yield case["type"], Example(text(case["name"].removeprefix(prefix)), body)
