@@ -1,7 +1,7 @@
 import { Fault, under } from "./errors.js";
-import type { Reader } from "./run.js";
-import { number, string } from "./scalars.js";
-import { byCodePoint, deeper, isObject, plain, put } from "./tree.js";
+import { current, type Reader } from "./run.js";
+import { narrow, number, string } from "./scalars.js";
+import { byCodePoint, deeper, isObject, put } from "./tree.js";
 import type { Entries, Json } from "./tree.js";
 
 export const NOT_AN_OBJECT = new Fault("must be an object");
@@ -16,7 +16,7 @@ export const json: Reader<Json> = (value, depth) => {
   if (value instanceof Date) return string(value, depth);
   if (typeof value !== "bigint") throw new Fault("must be JSON");
   const fits = value >= -(2n ** 63n) && value < 2n ** 64n;
-  return fits ? (plain(value) as Json) : number(value, depth);
+  return fits ? narrow(value, current.mode) : number(value, depth);
 };
 
 export function nullable<T>(read: Reader<T>): Reader<T | null> {

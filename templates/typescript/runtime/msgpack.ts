@@ -4,6 +4,7 @@ import type { Codec } from "./codec.js";
 import { json, list, map } from "./containers.js";
 import { DecodeError } from "./errors.js";
 import { run } from "./run.js";
+import { narrow } from "./scalars.js";
 import { MAX_DEPTH, SAFE, deeper, isObject, plain } from "./tree.js";
 import { put, requireUnicode, timestampText } from "./tree.js";
 
@@ -99,6 +100,7 @@ function finish(tree: unknown, source: Uint8Array, depth: number): unknown {
     const inner = deeper(depth);
     return tree.map((item) => finish(item, source, inner));
   }
+  if (typeof tree === "bigint") return narrow(tree, "encode");
   if (!isObject(tree)) return plain(tree);
   const inner = deeper(depth);
   for (const key of Object.keys(tree)) {
@@ -137,7 +139,7 @@ const encoder = new msgpack.Encoder({
 });
 
 export function pack(tree: unknown): Uint8Array {
-  const checked = run(widen, tree);
+  const checked = run(widen, tree, "encode");
   requireUnicode(checked);
   return encoder.encode(checked);
 }

@@ -129,7 +129,7 @@ export class Fields {
 
   /** A required field is absent. A model may leave it to the encoder. */
   private fill(key: string, value: unknown): void {
-    if (!current.encoding) throw MISSING.under(key);
+    if (current.mode === "decode") throw MISSING.under(key);
     this.write(key, value);
   }
 

@@ -7,17 +7,19 @@ import { holds } from "./tree.js";
  */
 export type Reader<T = unknown> = (value: unknown, depth: number) => T;
 
+/** A tree becomes a model, a draft becomes a model, or either becomes a tree. */
+export type Mode = "decode" | "create" | "encode";
+
 /** What one call of a codec or converter shares. Calls are synchronous. */
 export const current: {
-  /** A model is being written: fill what it may leave out, and skip checks. */
-  encoding: boolean;
+  mode: Mode;
   /** Each validator's verdicts, without which nested unions take 2^n steps. */
   verdicts: Map<unknown, Map<unknown, Fault | undefined>> | undefined;
-} = { encoding: false, verdicts: undefined };
+} = { mode: "decode", verdicts: undefined };
 
-export function run<T>(read: Reader<T>, value: unknown, encoding = false): T {
-  const outer = current.encoding;
-  current.encoding = encoding;
+export function run<T>(read: Reader<T>, value: unknown, mode: Mode): T {
+  const outer = current.mode;
+  current.mode = mode;
   try {
     return read(value, 0);
   } catch (error) {
@@ -26,7 +28,7 @@ export function run<T>(read: Reader<T>, value: unknown, encoding = false): T {
     holds(value, () => false);
     throw new DecodeError(error.kind, error.path, error.reason);
   } finally {
-    current.encoding = outer;
+    current.mode = outer;
     current.verdicts = undefined;
   }
 }

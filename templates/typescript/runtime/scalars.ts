@@ -1,6 +1,6 @@
 import { Fault } from "./errors.js";
 import * as formats from "./formats.js";
-import type { Reader } from "./run.js";
+import { current, type Mode, type Reader } from "./run.js";
 import { SAFE, plain, timestampText } from "./tree.js";
 
 const OUT_OF_RANGE = new Fault("is out of range for its type", "range");
@@ -31,18 +31,29 @@ export const number: Reader<number> = (value) => {
   throw OUT_OF_RANGE;
 };
 
+/**
+ * An integer as a number where that is exact. A tree holds 2^53 itself as a
+ * bigint, because the double 2^53 is also what 2^53 + 1 is rounded to.
+ */
+export function narrow(value: bigint, mode: Mode): number | bigint {
+  const most = mode === "encode" ? SAFE - 1 : SAFE;
+  return value >= -most && value <= most ? Number(value) : value;
+}
+
 function integerIn(least: bigint, most: bigint): Reader<number | bigint> {
-  const floor = Math.max(Number(least), -SAFE);
   return (value) => {
-    if (typeof value === "number" && Number.isInteger(value)) {
-      // A double past 2^53 may have been rounded on its way here.
-      if (value >= floor && value <= SAFE) return value;
-    } else if (typeof value !== "bigint") {
-      throw new Fault("must be an integer");
-    } else if (value >= least && value <= most) {
-      return plain(value) as number | bigint;
+    if (Number.isSafeInteger(value) && (value as number) >= 0) {
+      return value as number;
     }
-    throw OUT_OF_RANGE;
+    if (typeof value === "number" && Number.isInteger(value)) {
+      // From 2^53 on, a double may have been rounded on its way here.
+      const exact = current.mode === "decode" ? SAFE - 1 : SAFE;
+      if (Math.abs(value) > exact) throw OUT_OF_RANGE;
+      value = BigInt(value);
+    }
+    if (typeof value !== "bigint") throw new Fault("must be an integer");
+    if (value < least || value > most) throw OUT_OF_RANGE;
+    return narrow(value, current.mode);
   };
 }
 

@@ -111,7 +111,7 @@ test("a timestamp is its text in UTC, to the nanosecond", () => {
 
 test("MessagePack keeps text, integers and bytes apart", () => {
   const texts = [0, 5, 31, 32, 255, 256, 70_000].map((n) => "x".repeat(n));
-  const tree = [...texts, "\ufeffé😀", 2 ** 40, -(2 ** 53), 2n ** 64n - 1n];
+  const tree = [...texts, "\ufeffé😀", 2 ** 40, 1 - 2 ** 53, 2n ** 64n - 1n];
   assert.deepEqual(unpack(pack(tree)), tree);
   assert.equal(pack(2 ** 40)[0], 0xcf);
   for (const text of texts) {
@@ -136,6 +136,28 @@ test("a bigint appears only past 2^53, and only where the type allows", () => {
   assert.throws(() => Numbers.parse('{"count":9007199254740993}'), range);
   // @ts-expect-error
   assert.throws(() => Numbers.encode({ count: 2n ** 60n }), range);
+});
+
+test("a double that may have been rounded is no integer", () => {
+  for (const key of ["count", "wide"]) {
+    const range = { kind: "range", path: `/${key}` };
+    for (const number of ["9007199254740993.0", "-9.007199254740992e15"]) {
+      const text = `{"${key}":${number}}`;
+      assert.throws(() => Numbers.parse(text), range);
+      assert.throws(() => Numbers.decode(wire.parseJson(text)), range);
+      assert.throws(() => Numbers.decode(JSON.parse(text)), range);
+    }
+    const below = Numbers.parse(`{"${key}":9007199254740991.0}`);
+    assert.deepEqual(below, { [key]: 2 ** 53 - 1 });
+
+    const text = `{"${key}":9007199254740992}`;
+    const model = Numbers.parse(text);
+    assert.deepEqual(model, { [key]: 2 ** 53 });
+    assert.equal(Numbers.stringify(model), text);
+    assert.deepEqual(Numbers.decode(wire.parseJson(text)), model);
+    assert.deepEqual(Numbers.decode(Numbers.encode(model)), model);
+    assert.deepEqual(fromMsgpack(Numbers, toMsgpack(Numbers, model)), model);
+  }
 });
 
 test("JSON is read from text and from bytes", () => {

@@ -20,7 +20,7 @@ export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
   const check = allOf(...checks);
   return (value, depth) => {
     const model = read(value, depth);
-    const fault = current.encoding ? undefined : check(value, depth);
+    const fault = current.mode === "decode" ? check(value, depth) : undefined;
     if (fault !== undefined) throw fault;
     return model;
   };

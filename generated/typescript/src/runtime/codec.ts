@@ -78,10 +78,10 @@ interface RecordSpec<T, Tags, Defaulted extends PropertyKey> {
 export function codec<T>(key: string | undefined, read: Reader<T>): Codec<T> {
   return {
     key,
-    decode: (tree) => run(read, tree),
-    encode: (model) => run(read, model, true) as Json,
-    parse: (text) => run(read, readJson(text)),
-    stringify: (model) => writeJson(run(read, model, true) as Json),
+    decode: (tree) => run(read, tree, "decode"),
+    encode: (model) => run(read, model, "encode") as Json,
+    parse: (text) => run(read, readJson(text), "decode"),
+    stringify: (model) => writeJson(run(read, model, "encode") as Json),
   };
 }
 
@@ -104,7 +104,7 @@ export function record<
   Defaulted extends PropertyKey = never,
 >(spec: RecordSpec<T, Tags, Defaulted>): RecordCodec<T, Tags, Defaulted> {
   const { read, tags = {}, defaults = {} } = spec;
-  const create = (draft: unknown) => run(read, draft, true);
+  const create = (draft: unknown) => run(read, draft, "create");
   return {
     ...(codec(spec.key, read) as Codec<T, unknown>),
     tags: tags as Tags,
@@ -121,7 +121,7 @@ export function record<
     },
     resolve(model, overlay = {}) {
       const base = structuredClone(defaults);
-      const resolved = run(read, merge(tags, base, overlay, model));
+      const resolved = create(merge(tags, base, overlay, model));
       // Where null is read as absent, it must not hide the default.
       return create(merge(base, resolved)) as never;
     },

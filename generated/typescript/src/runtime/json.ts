@@ -78,10 +78,10 @@ export function writeJson(tree: Json): string {
 
 /** As JSON.parse, but integers past 2^53 stay exact. */
 export function parseJson(source: string | Uint8Array): Json {
-  return run(json, readJson(source));
+  return run(json, readJson(source), "encode");
 }
 
 /** As JSON.stringify, but it writes a bigint and rejects what JSON lacks. */
 export function stringifyJson(tree: unknown): string {
-  return writeJson(run(json, tree));
+  return writeJson(run(json, tree, "encode"));
 }

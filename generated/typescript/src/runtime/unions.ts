@@ -42,6 +42,6 @@ export function noBranch(): Fault {
  * bind only a decoder: a model may have gained tags since it passed them.
  */
 export function unguarded<T = never>(value: unknown, depth: number): T {
-  if (!current.encoding) throw noBranch();
+  if (current.mode === "decode") throw noBranch();
   return json(value, depth) as T;
 }
