@@ -117,7 +117,7 @@ INT32, INT64 = (INTEGER | {"format": name} for name in ("int32", "int64"))
     ],
 )
 def test_containment(narrow, wide):
-    narrow, wide = (snapshot(schema, formats_as_bounds=True) for schema in (narrow, wide))
+    narrow, wide = (snapshot(schema).for_converters for schema in (narrow, wide))
     assert not_accepted(narrow, wide) == []
     assert not_accepted(wide, narrow) != []
 

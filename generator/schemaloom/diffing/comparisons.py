@@ -73,7 +73,7 @@ def _of_files(start: Path, old: str, new: str) -> Comparison:
         else:
             raise CommandError(f"{name} does not exist at {revision}")
         refs = ProtocolFiles((start / name).parent, Path(name).parent.as_posix()).refs
-        return lower(document, operand, "schema", refs=refs, formats_as_bounds=True)
+        return lower(document, operand, "schema", refs=refs).for_converters
 
     first, second = gather(load, (old, new))
     rejected = not_accepted(first, second), not_accepted(second, first)

@@ -1,6 +1,6 @@
 """A set of definitions, and the questions that can be asked of a type among them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -187,6 +187,16 @@ class Snapshot:
     messages: Mapping[str, str] = field(default_factory=dict)
     """The id of the record that each value of the tag stands for."""
     warnings: tuple[Finding, ...] = ()
+    lower_again: Callable[[], Schema] | None = None
+    """Gives the schema for converters, where that differs."""
+
+    @cached_property
+    def for_converters(self) -> "Snapshot":
+        """The same types, and what bindings have no use for: each definition's `bases`, integer
+        formats as bounds, and a definition for each type that is applied through a check."""
+        if self.lower_again is None:
+            return self
+        return Snapshot(self.version, self.lower_again(), self.tag, self.messages)
 
     @cached_property
     def declared(self) -> dict[str, Definition]:

@@ -110,6 +110,8 @@ class Field:
     """Null is accepted and read as absent. Only on optional fields whose type forbids null."""
     may_be_tag: bool = False
     """It is spelled with `const`, or the protocol names it. An `enum` of one is just a choice."""
+    inherited_from: tuple[str, ...] = field(default=(), compare=False)
+    """Those of its record's `bases` that have this field just as it is here."""
     omittable: bool = field(default=False, compare=False)
     """A tag that is written only where it was set, since adding it could break a check."""
     doc: str = field(default="", compare=False)
@@ -214,6 +216,8 @@ class Definition:
     nullable: bool = False
     key: str | None = None
     """How users name it: its key in `$defs`, or `#` for the root. None for an inline type."""
+    bases: tuple[str, ...] = ()
+    """The definitions that it includes and adds to, nearest first. Only converters see these."""
     name: str = field(default="", compare=False)
     """What its name in code is made from, such as "Order items item"."""
     doc: str = field(default="", compare=False)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..base.findings import Location
-from ..ir.schema import Snapshot
+from ..base.findings import Finding, Location
+from ..ir.schema import Schema, Snapshot
 from ..load.documents import Document
 from ..load.nodes import SchemaGraph
 from ..load.protocols import ProtocolSettings
@@ -11,7 +11,7 @@ from .chains import refuse_long_chains, too_long
 from .corrections import corrected
 from .defaults import with_usable_defaults
 from .dispatch import with_dispatch
-from .draft import draft_of
+from .draft import Draft, draft_of
 from .finish import finish
 from .messages import find_messages
 from .simplify import simplify
@@ -25,19 +25,25 @@ def lower(
     protocol: str,
     settings: ProtocolSettings | None = None,
     refs: Mapping[str, Document] | None = None,
-    *,
-    formats_as_bounds: bool = False,
 ) -> Snapshot:
-    """Raises InputError. `formats_as_bounds` makes `int32` and its like limit a number."""
+    """Raises InputError."""
     settings = settings or ProtocolSettings()
     graph = SchemaGraph(corrected(document, version, settings), refs or {})
-    try:
-        draft = draft_of(graph, protocol, settings, formats_as_bounds)
-        schema = finish(draft, simplify(draft))
-        refuse_long_chains(schema, Location(document.label))
-        schema, warnings = with_usable_defaults(with_dispatch(with_safe_round_trips(schema)))
-        tag, messages = find_messages(schema, settings.tag)
-    except RecursionError:
-        raise too_long(Location(document.label)) from None
+
+    def passes(*, for_converters: bool) -> tuple[Draft, Schema, list[Finding]]:
+        try:
+            draft = draft_of(graph, protocol, settings, for_converters=for_converters)
+            schema = finish(draft, simplify(draft))
+            refuse_long_chains(schema, Location(document.label))
+            return draft, *with_usable_defaults(with_dispatch(with_safe_round_trips(schema)))
+        except RecursionError:
+            raise too_long(Location(document.label)) from None
+
+    def lower_again() -> Schema:
+        return passes(for_converters=True)[1]
+
+    draft, schema, warnings = passes(for_converters=False)
+    tag, messages = find_messages(schema, settings.tag)
     warnings += schema_warnings(draft.visited, schema)
-    return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))))
+    again = lower_again if draft.converters_see_more else None
+    return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))), again)

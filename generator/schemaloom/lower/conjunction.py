@@ -22,6 +22,8 @@ class Conjunction:
     """Those with keywords of their own, the most specific first."""
     spent: Spent = frozenset()
     """Keywords that an enclosing type already stands for, such as the `oneOf` of a branch."""
+    nodes: tuple[Node, ...] = ()
+    """The atoms, and the schemas that only link to them."""
 
     def each(self, keyword: str) -> list[tuple[Node, Any]]:
         return [
@@ -86,10 +88,11 @@ class Closures:
         return tuple(dict.fromkeys(inner for node in nodes for inner in self.of(node)))
 
     def conjunction(self, parts: Iterable[Node], spent: Spent = frozenset()) -> Conjunction:
-        atoms = tuple(node for node in self.of_all(parts) if live_keywords(node, spent))
+        nodes = self.of_all(parts)
+        atoms = tuple(node for node in nodes if live_keywords(node, spent))
         # An atom's own `$ref` would bring back a union that is spent, so that mark must stay.
         included = set(self.of_all(atoms)) if spent else set()
-        return Conjunction(atoms, frozenset(pair for pair in spent if pair[0] in included))
+        return Conjunction(atoms, frozenset(pair for pair in spent if pair[0] in included), nodes)
 
     def _height(self, node: Node, trail: list[Node]) -> int:
         """Refuses a schema that applies itself to the same value, which would never end."""

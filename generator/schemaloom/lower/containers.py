@@ -11,16 +11,16 @@ from ..ir.values import Value
 from ..load.nodes import Node
 from ..load.protocols import ProtocolSettings
 from .conjunction import Closures, Conjunction
-from .keywords import pattern_schemas
+from .keywords import Subschemas, pattern_schemas
 from .unevaluated import Unevaluated, item_keywords
 
 
-class Drafter(Protocol):
+class Drafter(Subschemas, Protocol):
     closures: Closures
     settings: ProtocolSettings
+    for_converters: bool
 
     def ref(self, parts: Sequence[Node]) -> Ref: ...
-    def check_of(self, node: Node) -> Check: ...
     def either(self, options: Sequence[Ref], origin: Node) -> Ref: ...
     def doc(self, parts: Iterable[Node]) -> str: ...
 
@@ -94,7 +94,7 @@ def _undeclared_policies(
             declared = frozenset(keywords.get("properties", ()))
             policies.append(_Undeclared(declared, pattern_schemas(atom), otherwise))
         if "unevaluatedProperties" in keywords:
-            left = Unevaluated(atom, "unevaluatedProperties", drafter.closures, drafter.check_of)
+            left = Unevaluated(atom, "unevaluatedProperties", drafter.closures, drafter)
             if not left.is_static:
                 checks.append(left.check())
             elif not left.certain.everything:
@@ -122,15 +122,20 @@ def _extra(
     options = [drafter.ref([schema, *common] if schema else common) for schema in allowed(lead)]
     checks = []
     for policy in patterned:
-        typed = allowed(policy) if policy is lead and len(set(options)) == 1 else []
+        is_typed = policy is lead and len(set(options)) == 1 and not drafter.for_converters
+        typed = allowed(policy) if is_typed else []
         regexes = tuple(regex for regex, _ in policy.by_pattern)
         for regex, schema in policy.by_pattern:
             if schema and schema not in typed:
-                checks.append(call("pattern_props", regex, drafter.check_of(schema)))
+                checks.append(call("pattern_props", regex, drafter.check_inside(schema, "pattern")))
         if policy.otherwise and policy.otherwise not in typed:
-            checks.append(call("other_props", keys, regexes, drafter.check_of(policy.otherwise)))
+            others = drafter.check_inside(policy.otherwise, "other")
+            checks.append(call("other_props", keys, regexes, others))
     if not options:
         return None, []
+    if drafter.for_converters:
+        # A union of the options would pick a type by the value, where the key must.
+        return drafter.ref(common), checks
     anything = drafter.ref([])
     origin = next(filter(None, allowed(lead)), None)
     extra = drafter.either(options, origin) if origin and anything not in options else anything
@@ -143,7 +148,7 @@ def array_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Check
     ]
     checks = []
     for atom, _ in whole.each("unevaluatedItems"):
-        left = Unevaluated(atom, "unevaluatedItems", drafter.closures, drafter.check_of)
+        left = Unevaluated(atom, "unevaluatedItems", drafter.closures, drafter)
         if not left.is_static:
             checks.append(left.check())
         elif not left.certain.everything:

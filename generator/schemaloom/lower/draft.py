@@ -19,6 +19,7 @@ from ..load.nodes import Node, SchemaGraph
 from ..load.protocols import ProtocolSettings
 from .conjunction import Closures, Conjunction, Spent, live_keywords
 from .containers import array_shape, object_shape, said_by_shape
+from .heirs import CONDITIONAL, Heirs, gives_a_type
 from .keywords import FORMAT_RANGES, kinds_check, logic_checks, value_checks
 from .named import is_named, nearest_named, possible_names, same_as_named
 from .scalars import integer_type, string_type
@@ -50,6 +51,9 @@ class Draft:
     hints: dict[str, str] = field(default_factory=dict)
     """For a branch: the key of the definition that it refines, or its title."""
     visited: Iterable[Node] = ()
+    applied: dict[str, str] = field(default_factory=dict)
+    """For converters: the types that checks apply, each with a word for its id."""
+    converters_see_more: bool = False
 
     def add(self, body: Shape, checks: Iterable[Check] = (), origin: Node | None = None) -> Ref:
         name = str(len(self.definitions))
@@ -59,17 +63,22 @@ class Draft:
         return Ref(name)
 
 
-def draft_of(graph: SchemaGraph, protocol: str, settings: ProtocolSettings, ranges: bool) -> Draft:
-    return _Drafter(graph, settings, ranges).run(protocol)
+def draft_of(
+    graph: SchemaGraph, protocol: str, settings: ProtocolSettings, *, for_converters: bool
+) -> Draft:
+    return _Drafter(graph, settings, for_converters).run(protocol)
 
 
 class _Drafter:
-    def __init__(self, graph: SchemaGraph, settings: ProtocolSettings, ranges: bool) -> None:
+    def __init__(
+        self, graph: SchemaGraph, settings: ProtocolSettings, for_converters: bool
+    ) -> None:
         self.closures = Closures(graph)
-        self.settings, self._graph, self._ranges = settings, graph, ranges
+        self.settings, self._graph, self.for_converters = settings, graph, for_converters
         self._draft = Draft(visited=self.closures.visited)
         self._refs: dict[Hashable, Ref] = {}
         self._ids: set[str] = set()
+        self._heirs = Heirs()
         self._pending: deque[tuple[Ref, Conjunction | Node]] = deque()
 
     def run(self, protocol: str) -> Draft:
@@ -95,6 +104,11 @@ class _Drafter:
                 raise InputError(*findings, origin.error(None, "limit-exceeded", message))
         if findings:
             raise InputError(*findings)
+        named = {self._draft.origins[name]: name for name in self._draft.named}
+        if self.for_converters:
+            self._draft.definitions |= self._heirs.with_bases(self._draft.definitions, named)
+        elif self._heirs.exist(named):
+            self._draft.converters_see_more = True
         return self._draft
 
     def ref(self, parts: Sequence[Node], spent: Spent = frozenset()) -> Ref:
@@ -107,6 +121,33 @@ class _Drafter:
         if not self.closures.conjunction([node]).atoms:
             return ALWAYS
         return NEVER if node.data is False else matches(self.ref([node]).id)
+
+    def check_inside(self, node: Node, keyword: str) -> Check:
+        check = self.check_of(node)
+        self._draft.converters_see_more = True
+        if self.for_converters and check.op == "matches":
+            self._draft.applied.setdefault(check.args[0].name, keyword)
+        return check
+
+    def check_beside(self, node: Node, keyword: str, whole: Conjunction) -> Check:
+        """For converters, the type is merged with `whole`, whose fields it may refine."""
+        if not gives_a_type(self.closures, node):
+            return self.check_of(node)
+        self._draft.converters_see_more = True
+        if not self.for_converters:
+            return self.check_of(node)
+        spent = whole.spent | {(atom, k) for atom in whole.atoms for k in CONDITIONAL}
+        merged = self._refined(node, whole, spent)
+        self._draft.applied.setdefault(merged.id, keyword)
+        return matches(merged.id)
+
+    def _refined(self, node: Node, whole: Conjunction, spent: Spent) -> Ref:
+        """The type of the values of `whole` to which `node` applies too."""
+        around = [atom for atom in whole.atoms if live_keywords(atom, spent)]
+        ref = self.ref([node, *around], spent) if around else self.ref([node])
+        if around and ref.id not in self._draft.named:
+            self._heirs.refines(ref.id, whole)
+        return ref
 
     def either(self, options: Sequence[Ref], origin: Node) -> Ref:
         if len(set(options)) == 1:
@@ -158,6 +199,8 @@ class _Drafter:
             if isinstance(source, Node)
             else None
         )
+        if not alias:
+            self._heirs.made_from(ref.id, whole)
         body, checks = (alias, []) if alias else self._shape(ref, whole)
         origin = self._draft.origins.get(ref.id)
         if isinstance(source, Node) and _only_adds_null(source):
@@ -183,7 +226,7 @@ class _Drafter:
             for atom, _ in whole.each(keyword) if keyword in keywords else ():
                 if self._offers_types(whole, atom, keyword):
                     return self._union(ref, whole, atom, keyword)
-        kinds, logic = whole.kinds(), list(logic_checks(whole, self.check_of))
+        kinds, logic = whole.kinds(), list(logic_checks(whole, self))
         structured = {kind for kind, own in _STRUCTURE.items() if own & keywords} & kinds
         free_form = kinds - structured if len(kinds) >= len(KINDS) - 1 else frozenset()
         typed = [
@@ -197,7 +240,10 @@ class _Drafter:
         if len(parts) == 1:
             return parts[0][0], [*parts[0][1], *logic]
         origin = self._draft.origins.get(ref.id)
-        return Union(tuple(Branch(self._draft.add(*part, origin)) for part in parts)), logic
+        refs = [self._draft.add(*part, origin) for part in parts]
+        for part in refs:
+            self._heirs.made_from(part.id, whole)
+        return Union(tuple(map(Branch, refs))), logic
 
     def _enumeration(self, whole: Conjunction, keywords: set[str]) -> list[Check]:
         lists = [values for _, values in whole.each("enum")] + [[v] for _, v in whole.each("const")]
@@ -231,13 +277,12 @@ class _Drafter:
         self, ref: Ref, whole: Conjunction, owner: Node, keyword: str
     ) -> tuple[Shape, list[Check]]:
         spent = whole.spent | {(owner, keyword)}
-        around = [atom for atom in whole.atoms if live_keywords(atom, spent)]
         unions = [(atom, options) for k in _UNIONS for atom, options in whole.each(k)]
         if prod(len(options) for _, options in unions) > _LARGEST_PRODUCT:
             spent |= {(atom, _BRANCHING) for atom, _ in unions}
         branches = []
         for node in owner.each(keyword):
-            branch = self.ref([node, *around], spent) if around else self.ref([node])
+            branch = self._refined(node, whole, spent)
             named = next(nearest_named(self.closures, [node]), None)
             hint = str(named.path[-1]) if named and named.path else node.annotation("title")
             if isinstance(hint, str):
@@ -256,7 +301,7 @@ class _Drafter:
 
     def _of_kind(self, whole: Conjunction, kind: Kind) -> tuple[Shape, list[Check]]:
         about: frozenset[Kind] = frozenset(["integer" if kind == "fraction" else kind])
-        checks = list(value_checks(whole, about, self.check_of))
+        checks = list(value_checks(whole, about, self))
         formats = self._formats(whole)
         shape: Shape
         more: list[Check] = []
@@ -268,14 +313,14 @@ class _Drafter:
             shape, more = string_type(formats, checks)
         else:
             shape = integer_type(formats, checks) if kind == "integer" else _SCALARS[kind]
-            for name in (
-                formats & FORMAT_RANGES.keys() if self._ranges and "integer" in about else ()
-            ):
-                more += map(call, ("minimum", "maximum"), FORMAT_RANGES[name])
+            for name in formats & FORMAT_RANGES.keys() if "integer" in about else ():
+                self._draft.converters_see_more = True
+                if self.for_converters:
+                    more += map(call, ("minimum", "maximum"), FORMAT_RANGES[name])
         return shape, [c for c in _ordered(checks + more) if not said_by_shape(shape, c)]
 
     def _free_form(self, whole: Conjunction, kinds: frozenset[Kind]) -> tuple[Shape, list[Check]]:
-        checks = list(value_checks(whole, kinds, self.check_of))
+        checks = list(value_checks(whole, kinds, self))
         if "string" in kinds:
             checks += string_type(self._formats(whole), [ALWAYS])[1]
         if "object" in kinds:

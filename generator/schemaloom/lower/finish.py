@@ -64,8 +64,14 @@ class _Finisher:
                 body=body,
                 checks=checks,
                 nullable=nullable,
+                bases=self._final_ids(source.bases),
             )
         return Schema(definitions, self._validators)
+
+    def _final_ids(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        models = (name for name in names if name in self._identifier.models)
+        found = (self._identifier.identities[name].id for name in models)
+        return tuple(name for name in found if name != self._owner)
 
     def _type(self, shape: Type) -> Type:
         """The final type of a place, null included."""
@@ -88,9 +94,12 @@ class _Finisher:
 
     def _is_spelled_in_place(self, source: Definition) -> bool:
         """A name for free-form JSON, null or a constant would hide how a field must be held."""
+        is_applied = source.id in self._draft.applied
         while isinstance(source.body, Ref):
             source = self._simplified[source.body.id]
-        return isinstance(source.body, Json | Null | Const)
+        if isinstance(source.body, Json):
+            return not (is_applied and source.checks)
+        return isinstance(source.body, Null | Const)
 
     def _body(self, source: Definition) -> Shape:
         match body := source.body:
@@ -121,7 +130,12 @@ class _Finisher:
     def _field(self, member: Field) -> Field:
         assert isinstance(member.type, Ref)
         absent = member.null_is_absent and not self._simplified[member.type.id].nullable
-        return replace(member, type=self._type(member.type), null_is_absent=absent)
+        return replace(
+            member,
+            type=self._type(member.type),
+            null_is_absent=absent,
+            inherited_from=member.inherited_from and self._final_ids(member.inherited_from),
+        )
 
     def _resolved(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
         return conjuncts(check.substitute(self._check) for check in checks) if checks else ()

@@ -88,18 +88,33 @@ class Identifier:
         self, name: str, identity: Identity, home: str, borrowed: deque[tuple[str, Identity]]
     ) -> None:
         body = self._definitions[name].body
-        if name in self._draft.named or isinstance(body, Nominal):
+        if name in self._draft.named or isinstance(body, Nominal) or self._converters_need(name):
             if name in self.models:
                 return
             self.models.add(name)
             self.identities[name] = identity
-        for inner, place in self._parts(name, identity):
+        for inner, place in (*self._parts(name, identity), *self._applied(name, identity)):
             if not isinstance(inner, Ref):
                 continue
             if inner.id not in self._draft.named and self._is_written_in(inner.id, home):
                 self._claim(inner.id, place, home, borrowed)
             else:
                 borrowed.append((inner.id, place))
+
+    def _converters_need(self, name: str) -> bool:
+        definition = self._definitions[name]
+        return name in self._draft.applied or (
+            bool(definition.bases) and not isinstance(definition.body, Ref | Json | Const)
+        )
+
+    def _applied(self, name: str, owner: Identity) -> Iterator[tuple[Type, Identity]]:
+        """An id with `@` is no place of its own: its rules are those of where it applies."""
+        checks = self._definitions[name].checks if self._draft.applied else ()
+        names = (c.args[0].name for check in checks for c in check.walk() if c.op == "matches")
+        applied = (inner for inner in dict.fromkeys(names) if inner in self._draft.applied)
+        for count, inner in enumerate(applied):
+            word = f"{self._draft.applied[inner]} {count}" if count else self._draft.applied[inner]
+            yield Ref(inner), owner.child(f"@{word}", word)
 
     def _is_written_in(self, name: str, home: str) -> bool:
         origin, owner = self._draft.origins.get(name), self._draft.origins.get(home)

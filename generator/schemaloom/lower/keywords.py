@@ -1,7 +1,7 @@
 """The keywords that become checks."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Protocol
 
 from ..base.findings import InputError
 from ..ir.checks import ALWAYS, Check, Regex, call, has_kind
@@ -9,7 +9,17 @@ from ..ir.values import ALL_KINDS, Kind, normalized
 from ..load.nodes import Node
 from .conjunction import Conjunction, dependent_schemas
 
-CheckOf = Callable[[Node], Check]
+
+class Subschemas(Protocol):
+    def check_of(self, node: Node) -> Check:
+        """For a schema that is only a test, such as an `if` or a `not`."""
+
+    def check_inside(self, node: Node, keyword: str) -> Check:
+        """For a schema that gives some fields or items a type."""
+
+    def check_beside(self, node: Node, keyword: str, whole: Conjunction) -> Check:
+        """For a schema that adds to the type of some values of `whole`."""
+
 
 _LIMITS: dict[str, tuple[Kind, str]] = {
     "minimum": ("integer", "minimum"),
@@ -51,7 +61,7 @@ def pattern_schemas(node: Node) -> list[tuple[Regex, Node]]:
     ]
 
 
-def value_checks(whole: Conjunction, kinds: frozenset[Kind], check_of: CheckOf) -> Iterator[Check]:
+def value_checks(whole: Conjunction, kinds: frozenset[Kind], sub: Subschemas) -> Iterator[Check]:
     """The checks that each concern one kind of value, for the kinds given."""
     for atom in whole.atoms:
         keywords = atom.keywords
@@ -66,9 +76,11 @@ def value_checks(whole: Conjunction, kinds: frozenset[Kind], check_of: CheckOf) 
             if "contains" in keywords:
                 least, most = keywords.get("minContains", 1), keywords.get("maxContains", -1)
                 counts = (min(int(count), _LARGEST_SIZE) for count in (least, most))
-                yield call("contains", check_of(atom.child("contains")), *counts)
+                yield call(
+                    "contains", sub.check_inside(atom.child("contains"), "contains"), *counts
+                )
         if "object" in kinds:
-            yield from _object_checks(atom, check_of)
+            yield from _object_checks(atom, whole, sub)
 
 
 def _limit(atom: Node, keyword: str) -> Iterator[Check]:
@@ -89,35 +101,38 @@ def _limit(atom: Node, keyword: str) -> Iterator[Check]:
     yield call(f"exclusive_{op}" if exclusive else op, limit)
 
 
-def _object_checks(atom: Node, check_of: CheckOf) -> Iterator[Check]:
+def _object_checks(atom: Node, whole: Conjunction, sub: Subschemas) -> Iterator[Check]:
     if "propertyNames" in atom.keywords:
         names = atom.child("propertyNames")
         if dict(names.keywords) != {"type": "string"}:
-            yield call("prop_names", check_of(names))
+            yield call("prop_names", sub.check_of(names))
+    if (atom, "dependentSchemas") in whole.spent:
+        return
     for keyword in ("dependencies", "dependentRequired"):
         for key, needs in sorted(atom.keywords.get(keyword, {}).items()):
             if isinstance(needs, list):
                 yield call("if_else", call("required", key), call("required", *needs), ALWAYS)
     for key, schema in dependent_schemas(atom):
-        yield call("if_else", has_key(key), check_of(schema), ALWAYS)
+        yield call("if_else", has_key(key), sub.check_beside(schema, key, whole), ALWAYS)
 
 
 def has_key(key: str) -> Check:
     return call("all_of", has_kind(["object"]), call("required", key))
 
 
-def logic_checks(whole: Conjunction, check_of: CheckOf) -> Iterator[Check]:
+def logic_checks(whole: Conjunction, sub: Subschemas) -> Iterator[Check]:
     """The checks that concern any value: `not`, `if`, and unions that do not become types."""
     for keyword, op in (("anyOf", "any_of"), ("oneOf", "one_of")):
         for atom, _ in whole.each(keyword):
-            yield call(op, *map(check_of, atom.each(keyword)))
+            yield call(op, *(sub.check_beside(node, keyword, whole) for node in atom.each(keyword)))
     for atom, _ in whole.each("not"):
-        yield call("none_of", check_of(atom.child("not")))
+        yield call("none_of", sub.check_of(atom.child("not")))
     for atom, _ in whole.each("if"):
         outcomes = [
-            check_of(atom.child(k)) if k in atom.keywords else ALWAYS for k in ("then", "else")
+            sub.check_beside(atom.child(k), k, whole) if k in atom.keywords else ALWAYS
+            for k in ("then", "else")
         ]
-        yield call("if_else", check_of(atom.child("if")), *outcomes)
+        yield call("if_else", sub.check_of(atom.child("if")), *outcomes)
 
 
 def kinds_check(kinds: frozenset[Kind]) -> list[Check]:

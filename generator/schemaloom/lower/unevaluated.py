@@ -12,7 +12,7 @@ from ..ir.checks import ALWAYS, Check, Regex, call
 from ..ir.evaluate import search
 from ..load.nodes import Node
 from .conjunction import Closures, dependent_schemas
-from .keywords import CheckOf, has_key, pattern_schemas
+from .keywords import Subschemas, has_key, pattern_schemas
 
 _MOST_CONDITIONS = 5
 _MOST_SOURCES = 2_000
@@ -49,9 +49,10 @@ def item_keywords(node: Node) -> tuple[list[Node], Node | None]:
 class Unevaluated:
     """What one `unevaluatedProperties` or `unevaluatedItems` leaves to its own schema."""
 
-    def __init__(self, owner: Node, keyword: str, closures: Closures, check_of: CheckOf) -> None:
+    def __init__(self, owner: Node, keyword: str, closures: Closures, sub: Subschemas) -> None:
         self._owner, self._keyword = owner, keyword
-        self._closures, self._check_of = closures, check_of
+        self._closures, self._check_of = closures, sub.check_of
+        self._check_inside = sub.check_inside
         self.schema = owner.child(keyword)
         self.certain = Coverage()
         self._conditional: dict[Check, Coverage] = {}
@@ -92,7 +93,7 @@ class Unevaluated:
             (condition, more), *rest = pending
             outcomes = (self._branch(c, rest, by_key) for c in (covered | more, covered))
             return call("if_else", condition, *outcomes)
-        own = self._check_of(self.schema)
+        own = self._check_inside(self.schema, "other")
         if self._keyword == "unevaluatedItems":
             return call("items_from", covered.prefix, call("any_of", *covered.contained, own))
         keys = covered.keys.union(*by_key.values())
