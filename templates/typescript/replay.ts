@@ -62,6 +62,7 @@ async function answer(request: Request): Promise<object> {
       ? fromMsgpack(codec, Buffer.from(request.msgpack!, "base64"))
       : codec.parse(request.json);
   if (to === undefined) return { json: codec.stringify(model) };
+  if (to === version) return { json: codec.stringify(model), losses: [] };
   const converted = source.convert(codec.encode(model), version, to, type);
   const target = (await load(protocol, to)).codecs.get(converted.type)!;
   const json = target.stringify(target.decode(converted.message));

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 
 from schemaloom.programs import toolchain
 from schemaloom.project.project import Project
-from schemaloom.targets.kotlin import compiler, pom
+from schemaloom.targets.kotlin import compiler
+from schemaloom.targets.kotlin.files import pom
 from schemaloom.targets.templates import Templates
 
 from tests.projects import write

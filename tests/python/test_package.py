@@ -136,7 +136,7 @@ def test_modules_import_no_more_than_they_need(generated, module, unwanted):
 def test_replay_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setattr(replay, "find_spec", lambda name: None if name == "msgpack" else name)
     with pytest.raises(CommandError, match=r"needs msgpack.*schemaloom\[replay\]"):
-        replay.build(None, {}, "protocols", tmp_path)
+        replay.build(None, tmp_path)
 
 
 def test_the_manual_runs(generated):

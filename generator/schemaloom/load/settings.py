@@ -26,6 +26,7 @@ class Settings:
     templates: str | None = None
     models: Mapping[str, str | list[str]] = field(default_factory=dict)
     tests: bool = True
+    package_version: str | None = None
     vendors: tuple[Mapping[str, Any], ...] = ()
     by_target: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     file: TomlFile | None = None

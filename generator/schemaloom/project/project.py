@@ -10,9 +10,10 @@ from ..base.findings import CommandError, Finding, InputError
 from ..load.protocols import find_protocols
 from ..load.settings import load_settings
 from ..protocol.protocol import Protocol, gather
+from ..releases.content import Content
 from ..samples import missing_examples, vectors
 from ..targets import TARGETS, target
-from ..targets.package import Binding, Bundle, Package
+from ..targets.package import Binding, Bundle, Package, SharedRuntime
 from ..targets.templates import Templates
 from . import stale_settings
 
@@ -23,7 +24,7 @@ class Project:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.settings = load_settings(root)
-        self._bindings: dict[tuple[str, str], Binding] = {}
+        self._bindings: dict[tuple[str, str, bool], Binding] = {}
 
     @cached_property
     def protocols(self) -> dict[str, Protocol]:
@@ -69,14 +70,25 @@ class Project:
         return dict(zip(self.targets, gather(self._generate, self.targets), strict=True))
 
     def vendored(
-        self, protocol: str, language: str, version: str, name: str, header: str | None = None
+        self,
+        protocol: str,
+        language: str,
+        version: str,
+        name: str,
+        header: str | None = None,
+        *,
+        converters: bool = True,
+        tests: bool = True,
+        runtime: SharedRuntime | None = None,
     ) -> dict[str, bytes]:
         """One binding for an SDK's own tree, with converters for the versions up to its own."""
         source = self.protocol(protocol)
         source.verify(stale_settings.in_protocol)
         known = source.versions[: source.index(version) + 1]
-        bundle = self._bundle(source, language, known, [version])
-        return _render(language, self._package(language, [bundle], name, header, vendored=True))
+        bundle = self._bundle(source, language, known, [version], tests=tests)
+        package = self._package(language, [bundle], name, header)
+        copy = replace(package, vendored=True, converters=converters, tests=tests, runtime=runtime)
+        return _render(language, copy)
 
     def templates(self, name: str) -> Templates:
         folder = self.settings.templates
@@ -97,8 +109,6 @@ class Project:
         bundles: Sequence[Bundle],
         name: str | None,
         header: str | None = None,
-        *,
-        vendored: bool = False,
     ) -> Package:
         header = self.settings.header if header is None else header
         initialisms = tuple(word.upper() for word in self.settings.initialisms)
@@ -108,8 +118,8 @@ class Project:
             name,
             header.strip("\n"),
             initialisms,
-            vendored,
-            self._options(language),
+            options=self._options(language),
+            version=self._options(language).get("package_version", self.settings.package_version),
         )
 
     def _modelled(self, protocol: Protocol) -> list[str]:
@@ -118,15 +128,26 @@ class Project:
         wanted = [wanted] if isinstance(wanted, str) else wanted
         return [v for v in reversed(protocol.versions) if v in wanted or "all" in wanted]
 
+    def _binding(self, protocol: Protocol, version: str, tests: bool) -> Binding:
+        key = protocol.name, version, tests
+        if key not in self._bindings:
+            cases = vectors(protocol, version) if tests else None
+            digest = Content.of(protocol.files, version).digest
+            self._bindings[key] = replace(protocol.binding(version), vectors=cases, digest=digest)
+        return self._bindings[key]
+
     def _bundle(
-        self, protocol: Protocol, language: str, known: tuple[str, ...], modelled: Sequence[str]
+        self,
+        protocol: Protocol,
+        language: str,
+        known: tuple[str, ...],
+        modelled: Sequence[str],
+        *,
+        tests: bool = True,
     ) -> Bundle:
-        for version in modelled:
-            if (protocol.name, version) not in self._bindings:
-                cases = vectors(protocol, version) if self.settings.tests else None
-                binding = replace(protocol.binding(version), vectors=cases)
-                self._bindings[protocol.name, version] = binding
-        bindings = tuple(self._bindings[protocol.name, version] for version in modelled)
+        bindings = tuple(
+            self._binding(protocol, v, tests and self.settings.tests) for v in modelled
+        )
         given = self._options(language).get("names", {})
         names = {subject.removeprefix(f"{protocol.name}:"): n for subject, n in given.items()}
         return Bundle(

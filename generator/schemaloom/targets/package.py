@@ -31,6 +31,8 @@ class Binding:
     """For `naming.assign`: the index of the first version that had this id."""
     vectors: str | None = None
     """The cases of the generated test suite as JSON Lines, or None for no suite."""
+    digest: str = ""
+    """That of the snapshot, as `release` would record it."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,16 @@ class Bundle:
 
 
 @dataclass(frozen=True)
+class SharedRuntime:
+    """Where vendored copies keep one runtime between them, laid out as it is inside a copy."""
+
+    folder: str
+    """Relative to the copy, such as `../shared`. The paths of the runtime's files start with it."""
+    name: str
+    """The package name of that folder, as `vendored_name` gives it."""
+
+
+@dataclass(frozen=True)
 class Package:
     bundles: tuple[Bundle, ...]
     templates: Templates
@@ -67,3 +79,8 @@ class Package:
     """One protocol, for a folder inside an SDK's own build: it has no build files of its own."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The rest of this target's table in the settings."""
+    version: str | None = None
+    """The version in the build files."""
+    converters: bool = True
+    tests: bool = True
+    runtime: SharedRuntime | None = None

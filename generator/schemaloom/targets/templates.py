@@ -29,6 +29,10 @@ class Templates:
         """A plain file, such as a part of the runtime."""
         return read_text(*self._find(name))
 
+    def listing(self, folder: str, pattern: str) -> list[str]:
+        """The names of the built-in files in a folder."""
+        return sorted(path.name for path in (BUILT_IN / self._target / folder).glob(pattern))
+
     def render(self, name: str, /, **view: Any) -> str:
         try:
             return self._environment.get_template(name).render(view)

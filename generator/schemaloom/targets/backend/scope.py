@@ -9,7 +9,7 @@ from ...ir.evaluate import SIZES
 from ...ir.values import Value
 from ..layout import Doc
 from ..naming import Claim
-from .code import Code, Items, Literal, Spread
+from .code import Code, Items, Literal, Spread, Symbol
 from .syntax import Constant, Role, Syntax
 
 _MOST = 2**53
@@ -19,33 +19,34 @@ _MOST = 2**53
 class Scope:
     """A module in Python and TypeScript, and a package or a file in Go and Kotlin."""
 
-    def __init__(self, syntax: Syntax, reserved: Iterable[str] = ()) -> None:
-        self.syntax = syntax
-        self._taken = set(reserved)
-        self._constants: list[Constant] = []
+    def __init__(self, syntax: Syntax, reserved: Iterable[str] = (), suffix: str = "") -> None:
+        """A `suffix` on every name lets several scopes share one namespace."""
+        self.syntax, self.suffix = syntax, suffix
+        self.taken = set(reserved)
+        self._constants: list[tuple[str, Code, Role]] = []
 
     def reserve(self, names: Iterable[str]) -> None:
-        self._taken.update(names)
+        self.taken.update(names)
 
     def name(self, hint: str, role: Role = "function") -> str:
         """A new private name. No user calls these, so the first to ask gets the plainest."""
         options = Claim(hint, hint, partial(self.syntax.private_name, role=role)).options()
-        name = next(option for option in options if option not in self._taken)
-        self._taken.add(name)
-        return name
+        name = next(option for option in options if option not in self.taken)
+        self.taken.add(name)
+        return name + self.suffix
 
     def hoist(self, hint: str, value: Code, role: Role = "value") -> str:
         """Stands for a value that would otherwise be built on each use."""
-        doc = self.syntax.doc(value)
-        if isinstance(doc, str):
-            return doc
+        if isinstance(value, str | Symbol):
+            return self.syntax.line(value)
         name = self.name(hint, role)
-        self._constants.append(Constant(name, doc, role))
+        self._constants.append((name, value, role))
         return self.syntax.constant(name, role)
 
     def take_constants(self) -> list[str]:
-        """The declarations of what was hoisted since the last call."""
-        constants, self._constants = self._constants, []
+        """The declarations of what was hoisted since the last call. They may go in any file."""
+        hoisted, self._constants = self._constants, []
+        constants = (Constant(name, self.syntax.doc(value), role) for name, value, role in hoisted)
         return [*map(self.syntax.declare, constants)]
 
 

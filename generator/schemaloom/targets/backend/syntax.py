@@ -1,13 +1,14 @@
 """How one language spells code nodes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from typing import Literal as OneOf
 
 from ...ir.values import Kind
-from ..layout import Doc, bracketed, lay_out
+from ..layout import Doc, bracketed, flat_text, lay_out
 from .code import Call, Code, Entries, Items, Joined, Literal, Module, Named, Spread, Symbol
 
 Role = OneOf["function", "value", "check", "validator"]
@@ -44,6 +45,18 @@ class Syntax(ABC):
         alias = symbol.module.alias
         return f"{alias}.{symbol.name}" if alias else symbol.name
 
+    def take_symbols(self) -> list[Symbol]:
+        """Those that were spelled since the last call."""
+        symbols, self.used = self.used, set()
+        return sorted(symbols)
+
+    @contextmanager
+    def quoting(self) -> Iterator[None]:
+        """For code that is only shown, in a string or a comment, and so imports nothing."""
+        used, self.used = self.used, set()
+        yield
+        self.used = used
+
     def doc(self, code: Code) -> Doc:
         match code:
             case str():
@@ -66,6 +79,10 @@ class Syntax(ABC):
     def text(self, node: Code, depth: int = 0) -> str:
         """Code that starts a line `depth` levels in. That first indent is left out."""
         return lay_out(self.doc(node), self.width, self.indent, depth)
+
+    def line(self, node: Code) -> str:
+        """Code on one line, however long."""
+        return flat_text(self.doc(node))
 
     def type_of(self, element: Code | None) -> str:
         return self.value_type if element is None else self.text(element)

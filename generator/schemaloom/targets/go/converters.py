@@ -1,17 +1,24 @@
 """The view of a plan, for `converter.go.j2` and `step.go.j2`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...convert import plan
 from ...convert.plan import Converter, Hop, Lifetime, Refusal
 from ...ir.checks import ALWAYS
 from ...ir.values import Value
+from ..backend.output import Output
+from ..backend.place import Place
+from ..backend.scope import Scope
 from ..layout import Doc
 from ..templates import Templates
 from .checks import Checks, Variable, kind_name
 from .escapes import ascii_words, call, doc_comment, literal, slice_of, string, text_of
 from .names import Helpers
+from .runtime import unqualified
+from .syntax import JSON, WIRE
 
 
 @dataclass(frozen=True)
@@ -159,10 +166,21 @@ def _lifetime(lifetime: Lifetime) -> str:
     return f"{text}.Tagged({', '.join(map(string, lifetime.tag))})" if lifetime.tag else text
 
 
-def converter_files(
+def converter_files(out: Output[Any], place: Place, scope: Scope) -> None:
+    """In a replay, the scope has a suffix for the names and files of the one package."""
+    assert place.bundle.converter
+    helpers, name = Helpers(scope.taken, scope.suffix), f"Converter{scope.suffix}"
+    for stem, body in _bodies(place.bundle.converter, name, helpers, out.package.templates):
+        for found in re.findall(r'"(?:[^"\\\n]|\\.)*"|`[^`]*`|//.*|\b(wire|json)\.(\w+)', body):
+            if found[0]:
+                out.syntax.use((WIRE if found[0] == "wire" else JSON)[found[1]])
+        path = f"{stem}{scope.suffix}.go" if scope.suffix else f"{place.folder}{stem}.go"
+        out.add(path, unqualified(body) if out.syntax.flat else body)
+
+
+def _bodies(
     converter: Converter, name: str, helpers: Helpers, templates: Templates
 ) -> Iterator[tuple[str, str]]:
-    """The name and body of each file."""
     ups, downs = [], []
     stems: set[str] = set()
     for up, down in zip(converter.ups, converter.downs, strict=True):
@@ -175,9 +193,9 @@ def converter_files(
         stems.add(stem)
         validators = downs[-1].validators + ups[-1].validators
         body = templates.render("step.go.j2", hops=[downs[-1], ups[-1]], validators=validators)
-        yield f"{stem}.go", body
+        yield stem, body
     yield (
-        "convert.go",
+        "convert",
         templates.render(
             "converter.go.j2",
             name=name,

@@ -1,31 +1,16 @@
-"""The view of a binding's types, for `models.go.j2` and `codec.go.j2`."""
+"""What `models.go` and `protocol.go` add to the view."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
-from ...ir.types import (
-    Branch,
-    Const,
-    Definition,
-    Enum,
-    Field,
-    Json,
-    Null,
-    Nullable,
-    Record,
-    Ref,
-    Tuple,
-    Type,
-    Union,
-)
+from ...ir import types as ir
 from ...ir.values import NULL
-from ..layout import Doc
-from ..package import Binding
-from ..unions import common_fields
-from .checks import Checks, Variable, kind_name, variable
-from .escapes import call, doc_comment, literal, slice_of, string
-from .names import ADDITIONAL, Helpers, Names
-from .spelling import Speller, constant_type, is_boxed
+from ..backend.view import BranchView, DefinitionView, FieldView
+from . import codecs
+from .escapes import doc_comment, string
+from .names import ADDITIONAL
+from .syntax import WIRE
+from .types import Types, constant_type, is_boxed
 
 _DEPRECATED = "Deprecated: the schema says so."
 _SUM_TYPE = "//sumtype:decl"
@@ -35,25 +20,12 @@ _ONE_LINE_FUNCTION = 90
 
 
 @dataclass(frozen=True)
-class StructField:
+class Slot:
+    """A struct field that is no field of a record."""
+
     name: str
     type: str
-    doc: list[str]
-
-
-@dataclass(frozen=True)
-class Constant:
-    name: str
-    value: str
-    doc: str = ""
-
-
-@dataclass(frozen=True)
-class Getter:
-    name: str
-    field: str
-    type: str
-    result: str
+    note: str
 
 
 @dataclass(frozen=True)
@@ -62,291 +34,235 @@ class Functions:
     json: str
 
 
-@dataclass(frozen=True)
-class Interface:
-    """A union. It has functions of its own, since encoding/json cannot fill an interface."""
+class Field(FieldView[Types]):
+    @cached_property
+    def _parts(self) -> tuple[ir.Type, bool, bool]:
+        shape = self.spelling.simplify(self.ir.type)
+        inner = shape.inner if isinstance(shape, ir.Nullable) else shape
+        nullable = isinstance(shape, ir.Nullable | ir.Json | ir.Null)
+        return inner, nullable, inner is not shape or not self.required
 
-    embedded: str
-    markers: list[str]
-    codec: str
-    decoders: Functions | None
-    encoders: Functions | None
-    methods: list[str] = field(default_factory=list)
+    @property
+    def value_type(self) -> str:
+        return self.spelling.type(self._parts[0])
 
+    @property
+    def held(self) -> str:
+        """The type of the struct field."""
+        return self.spelling.optional(self.value_type) if self._parts[2] else self.value_type
 
-@dataclass
-class Model:
-    name: str
-    doc: list[str]
-    key: str = ""
-    underlying: str = "struct{}"
-    fields: list[StructField] = field(default_factory=list)
-    members: list[Constant] = field(default_factory=list)
-    tags: list[Constant] = field(default_factory=list)
-    getters: list[Getter] = field(default_factory=list)
-    accessors: dict[str, StructField] = field(default_factory=dict)
-    """The fields that one of its unions has a method for, by that method's name."""
-    union: Interface | None = None
-    variables: list[Variable] = field(default_factory=list)
-    check: str = ""
-    opening: str = ""
-    visits: list[str] = field(default_factory=list)
+    @property
+    def comment(self) -> list[str]:
+        """A comment above every field also keeps gofmt from aligning one with its neighbours."""
+        facts = ["required" if self.required else "optional"]
+        if self._parts[1]:
+            facts.append("nullable")
+        if self.default and len(self.default.json) <= 40:
+            facts.append(f"default {self.default.json}")
+        summary = f"{self.doc.strip()}\n{string(self.key)}: {', '.join(facts)}."
+        return doc_comment(summary, _DEPRECATED if self.deprecated else "")
 
+    @property
+    def tag_name(self) -> str:
+        """The name of its constant, if it has one."""
+        is_text = self.ir.tag is not None and self.ir.tag.kind == "string"
+        return self.spelling.names.tag(self.owner.id, self.key) if is_text else ""
 
-@dataclass(frozen=True)
-class Table:
-    name: str
-    record: str
-    rows: list[str]
-
-
-class Models:
-    def __init__(
-        self,
-        binding: Binding,
-        helpers: Helpers,
-        overrides: Mapping[str, str],
-        initialisms: Collection[str] = (),
-        reserved: Collection[str] = (),
-        suffix: str = "",
-        converts: bool = False,
-    ) -> None:
-        self._binding, self._helpers, self._converts = binding, helpers, converts
-        self._names = Names(binding, overrides, initialisms, reserved, suffix)
-        self._checks = Checks(binding.validators, helpers)
-        self._speller = Speller(binding, self._names, helpers, self._checks)
-        self.tables: list[Table] = []
-        self._struct_fields: dict[tuple[str, str], StructField] = {}
-        built = {d.id: self._models(d) for d in binding.definitions}
-        self.models = [model for models in built.values() for model in models]
-        for definition in binding.definitions:
-            if isinstance(definition.body, Union):
-                self._add_accessors(definition.id, definition.body, built)
-        self.validators = self._checks.validators()
-        self.message = self._speller.spell(Ref(binding.message), "") if binding.message else None
-
-    def codecs(self) -> list[tuple[str, str]]:
-        """The key and codec of each type that users can name."""
-        keyed = ((d.key, d.type) for d in self._binding.definitions if d.key is not None)
-        return [(string(key), self._speller.spell(shape, "").codec) for key, shape in keyed]
-
-    def _models(self, definition: Definition) -> list[Model]:
-        name, body = self._names.type(definition.id), definition.body
-        model = Model(name, doc_comment(definition.doc, _DEPRECATED * definition.deprecated))
-        if isinstance(body, Union):
-            return self._union(model, definition, body)
-        if definition.key is not None and self._converts:
-            model.key = string(definition.key)
-        if isinstance(body, Record):
-            self._record(model, definition, body)
-        elif isinstance(body, Tuple):
-            self._tuple(model, definition, body)
-        elif isinstance(body, Enum):
-            self._enum(model, definition, body)
-        elif is_boxed(definition):
-            self._box(model, body, definition.name)
-        elif isinstance(body, Json | Null | Ref):
-            model.underlying = "= " + self._speller.spell(body, "").type.removeprefix("*")
-        else:
-            spelled = self._speller.spell(body, definition.name)
-            model.underlying = spelled.type
-            model.visits = [f"{spelled.codec}(c, (*{spelled.type})(m))"]
-        if definition.checks:
-            model.check = self._checks.hold(definition.checks, definition.name)
-        model.variables += self._checks.drain()
-        return [model]
-
-    def _box(self, model: Model, shape: Type, place: str) -> None:
-        spelled = self._speller.spell(shape, place)
-        model.fields = [StructField("Value", spelled.type, [])]
-        model.visits = [f"{spelled.codec}(c, &m.Value)"]
-
-    def _enum(self, model: Model, definition: Definition, enum: Enum) -> None:
-        names = [self._names.member(definition.id, value) for value in enum.values]
-        width = max(map(len, names))
-        model.underlying = constant_type(enum.values[0])
-        model.members = [
-            Constant(name.ljust(width), string(v.data) if v.kind == "string" else v.text)
-            for name, v in zip(names, enum.values, strict=True)
-        ]
-        members = self._helpers.take("all", definition.name)
-        model.variables = [variable(members, slice_of(model.name, names))]
-        function = "StringEnum" if model.underlying == "string" else "IntEnum"
-        model.visits = [f"wire.{function}(c, m, {members})"]
-
-    def _tuple(self, model: Model, definition: Definition, body: Tuple) -> None:
-        size = len(body.items)
-        model.opening = f"c.Tuple({body.required}, {-1 if body.rest else size}, func() {{"
-        for at, item in enumerate(body.items):
-            name, required = f"Item{at}", at < body.required
-            spelled = self._speller.spell(item, f"{definition.name} {name}")
-            held = spelled.type if required else f"wire.Opt[{spelled.type}]"
-            note = f"// Item {at}: {'required' if required else 'optional'}."
-            model.fields.append(StructField(name, held, [note]))
-            visit = "RequiredItem(c" if required else f"OptionalItem(c, {at}"
-            model.visits.append(f"wire.{visit}, &m.{name}, {spelled.codec})")
-        if body.rest:
-            spelled = self._speller.spell(body.rest, f"{definition.name} rest")
-            model.fields.append(StructField("Rest", f"[]{spelled.type}", ["// Any further items."]))
-            model.visits.append(f"wire.RestItems(c, {size}, &m.Rest, {spelled.codec})")
-        model.visits = model.visits or ["// It has no items."]
-
-    def _record(self, model: Model, definition: Definition, record: Record) -> None:
-        model.opening = "c.Record(func() {"
-        names = self._names.fields(definition.id, record.fields)
-        natives = {}
-        for member in record.fields:
-            if member.fixed is not None:
-                self._fixed(model, definition, member)
-                natives[member.key] = "", constant_type(member.fixed)
-            else:
-                name, getter = names[member.key]
-                natives[member.key] = name, self._field(model, definition, member, name, getter)
-        if record.extra:
-            extra = self._speller.spell(record.extra, f"{definition.name} additional")
-            note = "// The fields that the schema does not declare."
-            model.fields.append(StructField(ADDITIONAL, f"map[string]{extra.type}", [note]))
-            model.visits.append(f"wire.Additional(c, &m.{ADDITIONAL}, {extra.codec})")
-        else:
-            model.visits.append("wire.NoAdditional(c)")
-        if (rows := self._binding.tables.get(definition.id)) is not None:
-            printed = [_row(member, *natives[member.key]) for member in rows]
-            self.tables.append(Table(self._names.table(definition.id), model.name, printed))
-
-    def _fixed(self, model: Model, definition: Definition, member: Field) -> None:
-        assert member.fixed is not None
-        key, value = string(member.key), literal(member.fixed.data)
-        if member.fixed.kind == "string":
-            name = self._names.tag(definition.id, member.key)
-            doc = doc_comment(f"{name} is the {key} of every [{model.name}].")
-            model.tags.append(Constant(name, value, "\n".join(doc)))
-            value = name
-        visit = "Fixed" if member.required else "Implied" + "OrNull" * member.null_is_absent
-        model.visits.append(f"wire.{visit}(c, {key}, {value})")
-
-    def _field(self, model: Model, owner: Definition, member: Field, name: str, getter: str) -> str:
-        """Adds a field, and returns the type of its value."""
-        shape = self._speller.simplify(member.type)
-        nullable = isinstance(shape, Nullable | Json | Null)
-        wrapped = isinstance(shape, Nullable) or not member.required
-        shape = shape.inner if isinstance(shape, Nullable) else shape
-        spelled = self._speller.spell(shape, f"{owner.name} {member.key}")
-        held = f"wire.Opt[{spelled.type}]" if wrapped else spelled.type
-        model.fields.append(StructField(name, held, _field_doc(member, nullable)))
-        self._struct_fields[owner.id, member.key] = model.fields[-1]
-
-        visit = "Required" if member.required else "Optional"
-        visit = "NullAsAbsent" if member.null_is_absent else visit + "OrNull" * (wrapped & nullable)
-        visit = f"wire.{visit}(c, {string(member.key)}, &m.{name}, {spelled.codec})"
-        default = member.default if wrapped else None
-        model.visits.append(f"{visit}.Default({string(default.text)})" if default else visit)
-        if default and default != NULL and not member.required:
-            if (value := self._speller.value(shape, spelled, default)) is None:
-                function = "wire.IfUnsetDecode" if nullable else "wire.OrDecode"
-                result = f"{function}(m.{name}, {string(default.text)}, {spelled.codec})"
-            elif nullable:
-                result = f"m.{name}.IfUnset(wire.Some[{spelled.type}]({value}))"
-            else:
-                result = f"m.{name}.Or({value})"
-            model.getters.append(Getter(getter, name, held if nullable else spelled.type, result))
-        return spelled.type
-
-    def _union(self, model: Model, definition: Definition, union: Union) -> list[Model]:
-        wrappers, members, cases = [], [], []
-        keyed = self._converts and bool(union.branches)
-        for branch in union.branches:
-            if own := self._names.own_member(branch.type):
-                members.append(self._names.type(own))
-            else:
-                wrappers.append(self._wrapper(definition, branch))
-                members.append(wrappers[-1].name)
-            keyed = keyed and bool(own and self._binding.schema.definitions[own].key is not None)
-            cases.append(self._case(members[-1], branch))
-        members = list(dict.fromkeys(members))
-
-        codec = call(f"wire.AsUnion[{model.name}]", cases)
-        if union.tag is not None:
-            codec = call(f"wire.AsTaggedUnion[{model.name}]", [string(union.tag), *cases])
-        if definition.checks:
-            codec = call("wire.Checked", [codec, self._checks.hold(definition.checks, model.name)])
-        spelled = self._speller.spell(Ref(definition.id), "")
-        model.variables = [variable(spelled.codec, codec), *self._checks.drain()]
-        named = definition.key is not None or definition.id.startswith("@")
-        model.union = Interface(
-            "wire.Keyed" if keyed else "wire.Model",
-            [_marker(member, model.name) for member in members],
-            f"wire.NilAsNull({spelled.codec})" if definition.nullable else spelled.codec,
-            self._functions(definition, "Decode", "Unmarshal") if named else None,
-            self._functions(definition, "Encode", "Marshal")
-            if named and definition.checks
-            else None,
+    @property
+    def tag_comment(self) -> list[str]:
+        return doc_comment(
+            f"{self.tag_name} is the {string(self.key)} of every [{self.owner.name}]."
         )
-        if members:
-            model.doc = doc_comment(
-                definition.doc, _DEPRECATED * definition.deprecated, f"{model.name} is one of:"
-            )
-            model.doc += [*(f"//   - [*{member}]" for member in members), "//", _SUM_TYPE]
-        return [model, *wrappers]
 
-    def _add_accessors(self, name: str, union: Union, built: Mapping[str, list[Model]]) -> None:
-        """A method for each field that all members have, unless some member uses its name."""
-        owners = [own for branch in union.branches if (own := self._names.own_member(branch.type))]
-        interface = built[name][0].union
-        if interface is None or len(owners) < len(union.branches):
-            return
-        models = [built[own][0] for own in owners]
-        taken = {part.name for model in models for part in model.fields}
-        taken |= {getter.name for model in models for getter in model.getters}
-        for member in common_fields(self._binding.schema, union):
-            first, *others = (self._struct_fields[own, member.key] for own in owners)
-            method = f"Get{first.name}"
-            if method not in taken and all(other.name == first.name for other in others):
-                interface.methods.append(f"{method}() {first.type}")
-                for model in models:
-                    model.accessors[method] = first
+    @property
+    def getter(self) -> str:
+        """The name of the method for its effective value, if it has one."""
+        if self.presence != "optional" or self.ir.default in (None, NULL):
+            return ""
+        return self.spelling.field_names(self.owner.id)[self.key][1]
 
-    def _wrapper(self, definition: Definition, branch: Branch) -> Model:
-        name = self._names.wrapper(definition.id, branch.label)
-        union = self._names.type(definition.id)
-        what = f"the {branch.type.value.text}" if isinstance(branch.type, Const) else "a member"
-        model = Model(name, doc_comment(f"{name} is {what} of [{union}]."))
-        if isinstance(branch.type, Const):
-            model.visits = [f"c.Const({literal(branch.type.value.data)})"]
-        else:
-            self._box(model, branch.type, name)
-        model.variables = self._checks.drain()
-        return model
+    @property
+    def effective_type(self) -> str:
+        return self.held if self._parts[1] else self.value_type
 
-    def _case(self, member: str, branch: Branch) -> Doc:
-        case = [call(f"wire.Case[{member}]", [string(tag) for tag in branch.tags])]
-        if branch.kinds:
-            case.append(f".For({', '.join(map(kind_name, branch.kinds))})")
-        if branch.guard:
-            case.append(call(".If", [self._checks.print(branch.guard)]))
-        return case
+    @property
+    def effective(self) -> str:
+        (shape, nullable, _), types, default = self._parts, self.spelling, self.ir.default
+        assert default
+        if (value := types.value(shape, default)) is None:
+            function = types.syntax.use(WIRE["IfUnsetDecode" if nullable else "OrDecode"])
+            return f"{function}(m.{self.name}, {string(default.text)}, {self._codec()})"
+        if nullable:
+            some = types.syntax.use(WIRE["Some"])
+            return f"m.{self.name}.IfUnset({some}[{self.value_type}]({value}))"
+        return f"m.{self.name}.Or({value})"
 
-    def _functions(self, union: Definition, *verbs: str) -> Functions:
-        return Functions(*(self._names.function(verb, union.id) for verb in verbs))
+    def _codec(self) -> str:
+        return self.spelling.codec(self._parts[0], f"{self.owner.ir.name} {self.key}")
+
+    @property
+    def visit(self) -> str:
+        use, key = self.spelling.syntax.use, string(self.key)
+        if self.fixed:
+            implied = "ImpliedOrNull" if self.ir.null_is_absent else "Implied"
+            function = use(WIRE["Fixed" if self.required else implied])
+            return f"{function}(c, {key}, {self.tag_name or self.fixed})"
+        _, nullable, wrapped = self._parts
+        function = "Required" if self.required else "Optional"
+        if self.ir.null_is_absent:
+            function = "NullAsAbsent"
+        elif wrapped and nullable:
+            function += "OrNull"
+        visit = f"{use(WIRE[function])}(c, {key}, &m.{self.name}, {self._codec()})"
+        return (
+            f"{visit}.Default({string(self.default.json)})" if self.default and wrapped else visit
+        )
+
+    @property
+    def row(self) -> str:
+        syntax = self.spelling.syntax
+        with syntax.quoting():
+            native = self.value_type
+        cells = [
+            f"Key: {string(self.key)}",
+            f"Name: {string(self.name)}",
+            f"Type: {string(native)}",
+        ]
+        if self.ir.default == NULL:
+            cells.append(f"Default: {syntax.use(WIRE['Null'])}[any]()")
+        elif self.default:
+            value = syntax.literal(self.default.data, stored=True)
+            cells.append(f"Default: {syntax.use(WIRE['Some'])}[any]({value})")
+        if self.required:
+            cells.append("Required: true")
+        return "{" + ", ".join(cells) + "}"
 
 
-def _marker(member: str, union: str) -> str:
-    head = f"func (*{member}) is{union}()"
-    return head + (" {}" if len(head.encode()) <= _ONE_LINE_FUNCTION else " {\n}")
+class Wrapper:
+    """The type that makes a branch a member of its union."""
+
+    def __init__(self, union: "Model", branch: BranchView) -> None:
+        self._types, self._shape = union.spelling, branch.ir.type
+        self.name = self._types.names.wrapper(union.id, branch.label)
+        what = f"the {self._shape.value.text}" if isinstance(self._shape, ir.Const) else "a member"
+        self.comment = doc_comment(f"{self.name} is {what} of [{union.name}].")
+        self.schema_key = ""
+
+    @property
+    def type(self) -> str:
+        return "" if isinstance(self._shape, ir.Const) else self._types.type(self._shape)
+
+    @property
+    def transcoder(self) -> codecs.Transcoder:
+        return codecs.wrapper(self._types, self.name, self._shape)
 
 
-def _field_doc(member: Field, nullable: bool) -> list[str]:
-    """A comment above every field also keeps gofmt from aligning one with its neighbours."""
-    facts = ["required" if member.required else "optional", *["nullable"] * nullable]
-    if member.default and len(member.default.text) <= 40:
-        facts.append(f"default {member.default.text}")
-    summary = f"{string(member.key)}: {', '.join(facts)}."
-    return doc_comment(f"{member.doc.strip()}\n{summary}", _DEPRECATED * member.deprecated)
+class Model(DefinitionView[Types]):
+    field_view = Field
 
+    @property
+    def comment(self) -> list[str]:
+        paragraphs = self.doc, _DEPRECATED if self.deprecated else ""
+        if not (members := self._members):
+            return doc_comment(*paragraphs)
+        listing = (f"//   - [*{member}]" for member in members)
+        return [*doc_comment(*paragraphs, f"{self.name} is one of:"), *listing, "//", _SUM_TYPE]
 
-def _row(member: Field, name: str, native: str) -> str:
-    cells = [f"Key: {string(member.key)}", f"Name: {string(name)}", f"Type: {string(native)}"]
-    if member.default == NULL:
-        cells.append("Default: wire.Null[any]()")
-    elif member.default:
-        cells.append(f"Default: wire.Some[any]({literal(member.default.data, typed=True)})")
-    return "{" + ", ".join([*cells, *["Required: true"] * member.required]) + "}"
+    @property
+    def slots(self) -> list[Slot]:
+        types, body, found = self.spelling, self.ir.body, []
+        if isinstance(body, ir.Tuple):
+            for at, item in enumerate(self.items):
+                if at < body.required:
+                    found.append(Slot(f"Item{at}", str(item), f"Item {at}: required."))
+                else:
+                    found.append(
+                        Slot(f"Item{at}", types.optional(str(item)), f"Item {at}: optional.")
+                    )
+            if self.extra:
+                found.append(Slot("Rest", f"[]{self.extra}", "Any further items."))
+        elif self.extra:
+            note = "The fields that the schema does not declare."
+            found.append(Slot(ADDITIONAL, f"map[string]{self.extra}", note))
+        elif is_boxed(self.ir):
+            found.append(Slot("Value", str(self.target), ""))
+        return found
+
+    @property
+    def underlying(self) -> str:
+        """That of a type with no struct fields."""
+        body = self.ir.body
+        if isinstance(body, ir.Enum):
+            return constant_type(body.values[0])
+        if isinstance(body, ir.Json | ir.Null | ir.Ref):
+            return "= " + str(self.target).removeprefix("*")
+        return str(self.target or "struct{}")
+
+    @property
+    def schema_key(self) -> str:
+        return string(self.key) if self.key is not None and self.binding.converts else ""
+
+    @property
+    def table_name(self) -> str:
+        return self.spelling.names.table(self.id)
+
+    @property
+    def accessors(self) -> dict[str, Field]:
+        """The methods that a union declares for its members' fields, and that a record has."""
+        by_id, shared = self.binding.by_id, self.spelling.accessors.get(self.id, {})
+        return {
+            method: next(field for field in by_id[owner].fields if field.key == key)
+            for method, (owner, key) in shared.items()
+        }
+
+    @property
+    def codec(self) -> str:
+        return self.spelling.codec(ir.Ref(self.id), "")
+
+    @property
+    def message_codec(self) -> str:
+        """That of a whole message, which may be null."""
+        return self.spelling.codec(self.ir.type, "")
+
+    @property
+    def member_codec(self) -> str:
+        use = self.spelling.syntax.use
+        return f"{use(WIRE['NilAsNull'])}({self.codec})" if self.nullable else self.codec
+
+    @property
+    def transcoder(self) -> codecs.Transcoder:
+        return codecs.transcoder(self)
+
+    @cached_property
+    def wrappers(self) -> list[Wrapper]:
+        own_member = self.spelling.names.own_member
+        return [Wrapper(self, each) for each in self.branches if not own_member(each.ir.type)]
+
+    @property
+    def _members(self) -> list[str]:
+        return list(dict.fromkeys(self.spelling.member(self.id, b.ir) for b in self.branches))
+
+    @property
+    def markers(self) -> list[str]:
+        heads = (f"func (*{member}) is{self.name}()" for member in self._members)
+        return [h + (" {}" if len(h.encode()) <= _ONE_LINE_FUNCTION else " {\n}") for h in heads]
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether every member of a union knows its key in the schema."""
+        owners = [self.spelling.names.own_member(branch.ir.type) for branch in self.branches]
+        keyed = (own and self.binding.by_id[own].key is not None for own in owners)
+        return self.binding.converts and bool(owners) and all(keyed)
+
+    @property
+    def decoders(self) -> Functions | None:
+        """A union has functions of its own, since encoding/json cannot fill an interface."""
+        named = self.key is not None or self.id.startswith("@")
+        return self._functions("Decode", "Unmarshal") if named else None
+
+    @property
+    def encoders(self) -> Functions | None:
+        return self._functions("Encode", "Marshal") if self.decoders and self.ir.checks else None
+
+    def _functions(self, *verbs: str) -> Functions:
+        return Functions(*(self.spelling.names.function(verb, self.id) for verb in verbs))

@@ -78,7 +78,7 @@ class Names:
         match definition.body:
             case Record(fields, _):
                 for member in fields:
-                    if member.fixed is not None and member.fixed.kind == "string":
+                    if member.tag is not None and member.tag.kind == "string":
                         yield claim("tag", ids.field_id(owner, member.key), member.key)
             case Enum(values):
                 for plain in (member_claim(owner, value, str) for value in values):

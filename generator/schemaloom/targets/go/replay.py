@@ -2,43 +2,49 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from ...programs import toolchain
+from ..backend.place import Place
+from ..backend.scope import Scope
+from ..backend.view import BindingView
 from ..package import Package
 from .converters import converter_files
-from .escapes import string
-from .models import Models
-from .names import Helpers
-from .sources import MODULE, Sources
+from .files import GoOutput
+from .models import Model
+from .names import Names
+from .types import Types
 
 
-def build_replay(package: Package, folder: Path) -> list[str]:
-    sources, templates = Sources(package, MODULE), package.templates
-    for number, bundle in enumerate(package.bundles):
-        protocol = string(bundle.name)
-        for at, binding in enumerate(bundle.bindings):
-            suffix = f"_{number}_{at}_"
-            view = Models(binding, Helpers(suffix=suffix), {}, suffix=suffix)
-            message = f"wire.Through({view.message.codec})" if view.message else "nil"
-            entry = f"bindings[[2]string{{{protocol}, {string(binding.version)}}}]"
-            parts = [
-                templates.render("models.go.j2", models=view.models),
-                templates.render("codec.go.j2", models=view.models, validators=view.validators),
-                templates.render("types.go.j2", function=f"types{suffix}", types=view.codecs()),
-                f"func init() {{ {entry} = binding{{types{suffix}, {message}}} }}",
-            ]
-            sources.add(f"binding{suffix}.go", "main", "\n".join(parts))
-        if bundle.converter and bundle.converts:
-            suffix = f"_{number}_"
-            name, helpers = f"converter{suffix}", Helpers(suffix=suffix)
-            parts = [
-                body for _, body in converter_files(bundle.converter, name, helpers, templates)
-            ]
-            parts.append(f"func init() {{ converters[{protocol}] = {name} }}")
-            sources.add(f"{name}.go", "main", "\n".join(parts))
-    sources.add_runtime("converter")
-    sources.add_module()
-    toolchain.write_files(folder, sources.files | {"main.go": templates.source("replay/main.go")})
+class _Replay(GoOutput):
+    """Each binding's names end in a suffix of its own."""
+
+    def __init__(self, package: Package) -> None:
+        super().__init__(package)
+        self.parts.add("converter")
+        self._count = 0
+
+    def package_of(self, path: str) -> str:
+        return "main"
+
+    def view(self, place: Place) -> BindingView[Types]:
+        self._count += 1
+        scope = Scope(self.syntax, suffix=f"_{self._count}_")
+        names = Names(place.binding, {}, (), suffix=scope.suffix)
+        return BindingView(place, Types(place.binding, scope, names), Model)
+
+    def binding_files(self, place: Place, view: BindingView[Types]) -> None:
+        suffix = view.spelling.scope.suffix
+        path = f"binding{suffix}.go"
+        self.write(path, "replay/binding.go.j2", binding=view, suffix=suffix, is_main=place.is_main)
+
+    def converter_files(self, place: Place, view: BindingView[Any]) -> None:
+        converter_files(self, place, view.spelling.scope)
+
+
+def build(package: Package, folder: Path) -> list[str]:
+    files = _Replay(package).render() | {"main.go": package.templates.source("replay/main.go")}
+    toolchain.write_files(folder, files)
     program = folder / ("replay.exe" if os.name == "nt" else "replay")
     # Without the folder's path in them, builds are found again in Go's cache.
     flags = ["-trimpath", "-buildvcs=false", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w"]

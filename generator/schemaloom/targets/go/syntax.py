@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...ir.values import Kind
-from ..backend.code import Call, Code, Entries, Items, Module, Spread, Symbol
+from ..backend.code import Call, Code, Entries, Items, Joined, Module, Spread, Symbol
 from ..backend.syntax import Constant, Role, Syntax
 from ..layout import Doc, bracketed
 from ..naming import pascal
@@ -88,7 +88,7 @@ class GoSyntax(Syntax):
 
         translation = translate(source, "go")
         engine = WIRE["Backtracking" if translation.extended else "RE2"]
-        return f"{self.use(engine)}({self.string(translation.source)})"
+        return Joined([engine, f"({self.string(translation.source)})"])
 
     def regex_type(self) -> Code:
         return WIRE["Regex"]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...programs import toolchain
 from ..templates import Templates
-from . import DEFAULT_PACKAGE, pom
+from .files import pom
+from .names import DEFAULT_PACKAGE
 
 JAVA = ("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 """A short run is over before the optimising compiler pays back the core that it takes."""

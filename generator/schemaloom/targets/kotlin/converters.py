@@ -1,11 +1,16 @@
 """A plan as Kotlin: one file for each step between versions, and the object that joins them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ...convert import plan
 from ...ir.checks import ALWAYS
 from .. import naming
+from ..backend.code import Module
+from ..backend.output import Output
+from ..backend.place import Place
 from .checks import Checks
 from .code import (
     Code,
@@ -23,8 +28,9 @@ from .code import (
     varargs,
     whens,
 )
-from .escapes import function_name, package_name, shortened, string
-from .sources import FOR_CONVERTERS, Sources
+from .escapes import function_name, shortened, string
+from .runtime import FOR_CONVERTERS
+from .syntax import RUNTIME
 
 STEPS = "steps"
 _LONGEST_NAME = 48
@@ -57,28 +63,25 @@ class ConverterView:
     types: str
 
 
-def version_names(versions: Sequence[str]) -> dict[str, str]:
-    """`2026-10-30` is v20261030, and `1.10` is v1p10."""
-    claims = (
-        naming.Claim(version, "v " + version.removeprefix("v").replace(".", "p"), package_name)
-        for version in versions
-    )
-    reserved = ("val", "var", "void", "volatile")
-    return naming.assign(claims, reserved, {v: at for at, v in enumerate(versions)}.__getitem__)
+def _add(out: Output[Any], path: str, body: str) -> None:
+    mention = r'"[^"\\]*(?:\\.[^"\\]*)*"|/\*\*.*?\*/|((?<![\w.])(?:[A-Z]\w*|[a-z]\w*(?=[(<]| \{)))'
+    for name in FOR_CONVERTERS.keys() & re.findall(mention, body):
+        out.syntax.use(RUNTIME[name])
+    out.add(path, body)
 
 
-def add_converter(
-    sources: Sources, package: str, converter: plan.Converter, known: Sequence[str]
-) -> None:
-    names = version_names(known)
+def converter_files(out: Output[Any], place: Place, package: str) -> None:
+    converter, folder = place.bundle.converter, out.folder(place)
+    assert converter
+    names = out.version_names(place.bundle.versions)
     steps = []
     for up, down in zip(converter.ups, converter.downs, strict=True):
         name = names[up.target].capitalize()
         step = StepView(string(up.target), f"UpgradeTo{name}", f"DowngradeFrom{name}")
         checks = Checks("private")
         hops = [_Printer(up, checks).view(step.up), _Printer(down, checks).view(step.down)]
-        body = sources.templates.render("step.kt.j2", hops=hops, validators=checks.functions())
-        sources.add(f"{package}.{STEPS}", name, body, symbols=FOR_CONVERTERS)
+        body = out.fill("", "step.kt.j2", hops=hops, validators=checks.functions())
+        _add(out, f"{folder}{STEPS}/{name}.kt", body)
         steps.append(step)
     lifetimes = listing("listOf", [*map(_lifetime, converter.types)], "Lifetime")
     view = ConverterView(
@@ -90,9 +93,11 @@ def add_converter(
         steps,
         lay(assign("override fun types(): List<Lifetime>", lifetimes), 1),
     )
-    imports = [f"{package}.{STEPS}.{hop}" for step in steps for hop in (step.up, step.down)]
-    body = sources.templates.render("converter.kt.j2", converter=view)
-    sources.add(package, "Converter", body, symbols=FOR_CONVERTERS, imports=imports)
+    out.syntax.used.update(
+        Module(f"{package}.{STEPS}")[hop] for step in steps for hop in (step.up, step.down)
+    )
+    body = out.fill("", "converter.kt.j2", converter=view)
+    _add(out, f"{folder}Converter.kt", body)
 
 
 def _lifetime(lifetime: plan.Lifetime) -> Code:

@@ -1,6 +1,6 @@
 """What a record's fields are called, and which of them its unions declare."""
 
-from functools import cache
+from typing import TYPE_CHECKING
 
 from ...base.findings import Finding, InputError, Location
 from ...ir import ids
@@ -8,7 +8,9 @@ from ...ir import types as ir
 from .. import naming
 from ..unions import common_fields
 from .escapes import constant_name, function_name, property_name
-from .spelling import Spelling
+
+if TYPE_CHECKING:
+    from .types import Types
 
 MOST_FIELDS = 3000
 """A class has 65,535 constants, and a field takes up to about twenty."""
@@ -27,7 +29,7 @@ def _as_record(body: ir.Shape) -> ir.Record:
 class Properties:
     """Those of a record or a tuple, by the id of each field."""
 
-    def __init__(self, spelling: Spelling, definition: ir.Definition) -> None:
+    def __init__(self, spelling: "Types", definition: ir.Definition) -> None:
         self.is_tuple = isinstance(definition.body, ir.Tuple)
         self.record = _as_record(definition.body)
         if len(self.record.fields) > MOST_FIELDS:
@@ -44,7 +46,7 @@ class Properties:
         self.hidden = {*self.constants.values(), "FIELDS"}
         self.names = self._names(spelling)
 
-    def _names(self, spelling: Spelling) -> dict[str, str]:
+    def _names(self, spelling: "Types") -> dict[str, str]:
         claims = []
         for own, member in self.fields.items():
             spell = function_name if own in self.constants else property_name
@@ -65,9 +67,9 @@ class Properties:
 class Records:
     """The properties of one binding's records."""
 
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: "Types") -> None:
         self._spelling = spelling
-        self.of = cache(lambda name: Properties(spelling, spelling.definitions[name]))
+        self.of = spelling.properties
         self.declared: dict[str, dict[str, ir.Type]] = {}
         """By a union's id, the name and type of each property of its interface."""
         self.overriding: set[str] = set()

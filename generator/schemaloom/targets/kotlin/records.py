@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...ir import ids
 from ...ir import types as ir
 from .. import naming
+from ..backend.code import Entries, Items, Literal
 from .code import (
     Code,
     assign,
@@ -15,15 +16,11 @@ from .code import (
     hanging,
     joined,
     lay,
-    listing,
-    literal,
-    pair,
-    statements,
 )
 from .escapes import function_name, identifier, string
 from .models import COMPANION, check_override, supertypes
 from .properties import Records
-from .spelling import Spelling, preface, typed_literal
+from .types import Types, typed_literal
 
 _MOST_SLOTS = 240
 """A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
@@ -86,15 +83,12 @@ class _Slot:
         return forms.get(self.method, self.value_type)
 
 
-def record_view(
-    spelling: Spelling, records: Records, definition: ir.Definition, *, lean: bool
-) -> RecordView:
-    """`lean` leaves out the conveniences, which decoding and encoding do not use."""
-    return _Builder(spelling, records, definition).view(lean)
+def record_view(spelling: Types, records: Records, definition: ir.Definition) -> RecordView:
+    return _Builder(spelling, records, definition).view()
 
 
 class _Builder:
-    def __init__(self, spelling: Spelling, records: Records, definition: ir.Definition) -> None:
+    def __init__(self, spelling: Types, records: Records, definition: ir.Definition) -> None:
         self._spelling, self._definition = spelling, definition
         own = records.of(definition.id)
         self._is_tuple, self._fields, self._constants = own.is_tuple, own.fields, own.constants
@@ -113,7 +107,8 @@ class _Builder:
         if member.required:
             method, unset = "required", ""
         elif isinstance(member.type, ir.Json | ir.Null | ir.Nullable):
-            method, unset = "maybe", "Absent"
+            method, unset = "maybe", self._spelling.rt("Absent")
+            self._spelling.rt("Maybe")
         else:
             method, unset = "optional", "null"
         name = identifier(self._names[own])
@@ -124,37 +119,40 @@ class _Builder:
         unset = "emptyList()" if self._is_tuple else "emptyMap()"
         return _Slot(ir.Field("others", held), "", self._rest, whole, "rest", unset)
 
-    def view(self, lean: bool) -> RecordView:
+    def view(self) -> RecordView:
         definition, slots, wide = self._definition, self._slots, self._is_wide
+        rt = self._spelling.rt
         unions = self._spelling.supertypes(definition)
-        base, noun = ("TupleModel()", "Item") if self._is_tuple else ("RecordModel()", "Field")
-        reader, steps, result = self._reader(f"{noun}Reader")
+        base, noun = ("TupleModel", "Item") if self._is_tuple else ("RecordModel", "Field")
+        reader, steps, result = self._reader(rt(f"{noun}Reader"))
         getters = [*(map(self._stored_getter, slots) if wide else ())]
         return RecordView(
-            preface=preface(definition, doc=not lean),
-            keyword="class" if lean else "data class",
+            preface=self._spelling.preface(definition),
+            keyword="data class",
             name=self._spelling.name(definition.id),
             is_wide=wide,
-            properties=[self._property(slot, lean) for slot in slots],
-            supertypes=supertypes([base, *unions], after_parameters=bool(slots)),
-            constructor="" if lean else self._constructor(),
-            getters=getters if lean else _spaced([*getters, *self._getters()]),
-            withers=[] if lean else [*self._withers()],
-            writer=f"{self._parts}: {noun}Writer",
+            properties=[self._property(slot) for slot in slots],
+            supertypes=supertypes(
+                self._spelling, [f"{rt(base)}()", *unions], after_parameters=bool(slots)
+            ),
+            constructor=self._constructor(),
+            getters=_spaced([*getters, *self._getters()]),
+            withers=[*self._withers()],
+            writer=f"{self._parts}: {rt(noun + 'Writer')}",
             writes=[lay(write, 2) for write in self._fitted(self._writes())],
             codec=lay(self._header(), 1, " {"),
-            constants=[*self._tags(), *([] if lean else self._table())],
+            constants=[*self._tags(), *self._table()],
             reader=reader,
             steps=steps,
             result=result,
             overrides=[
                 *filter(None, [check_override(self._spelling, definition)]),
-                *([] if lean else self._defaults()),
+                *self._defaults(),
             ],
         )
 
     def _fitted(self, items: Sequence[Code]) -> Sequence[Code]:
-        return statements(items) if len(items) > _MOST_SLOTS else items
+        return self._spelling.syntax.statements(items) if len(items) > _MOST_SLOTS else items
 
     def _header(self) -> Code:
         body, header = self._definition.body, self._spelling.codec_header
@@ -164,9 +162,9 @@ class _Builder:
         sizes = f"{body.required}..{'Int.MAX_VALUE' if body.rest else len(body.items)}"
         return header(COMPANION, "TupleCodec", self._definition, name, assign("sizes", sizes))
 
-    def _property(self, slot: _Slot, lean: bool) -> Property:
-        initializer = f" = {slot.unset}" if slot.unset and not lean else ""
-        above = preface(slot.field, _INDENT, doc=not lean)
+    def _property(self, slot: _Slot) -> Property:
+        initializer = f" = {slot.unset}" if slot.unset else ""
+        above = self._spelling.preface(slot.field, _INDENT)
         return Property(above, self._keyword(slot.id), slot.name, slot.type, initializer)
 
     def _keyword(self, field_id: str) -> str:
@@ -191,17 +189,24 @@ class _Builder:
         key = string(slot.name)
         unset = "emptyList<Any?>()" if self._is_tuple else "emptyMap<String, Any?>()"
         value = (
-            call("propertyOf", "byName", key, unset if slot.method == "rest" else slot.unset)
+            call(
+                self._spelling.rt("propertyOf"),
+                "byName",
+                key,
+                unset if slot.method == "rest" else slot.unset,
+            )
             if slot.unset
-            else call("requiredPropertyOf", "byName", key)
+            else call(self._spelling.rt("requiredPropertyOf"), "byName", key)
         )
-        return self._getter(preface(slot.field, _INDENT), slot.name, slot.type, value, slot.id)
+        return self._getter(
+            self._spelling.preface(slot.field, _INDENT), slot.name, slot.type, value, slot.id
+        )
 
     def _getters(self) -> Iterator[Member]:
         for own, constant in self._constants.items():
             member = self._fields[own]
             name, spelled = identifier(self._names[own]), self._spelling.type(member.type)
-            yield self._getter(preface(member, _INDENT), name, spelled, constant)
+            yield self._getter(self._spelling.preface(member, _INDENT), name, spelled, constant)
         for slot in self._slots:
             if (name := self._names.get(f"{slot.id} default", "")) and slot.field.default:
                 member, own = slot.field, "this.field" if slot.name == "field" else slot.name
@@ -211,8 +216,8 @@ class _Builder:
                 if slot.method == "optional":
                     value = hanging(own, joined("?: ", default))
                 else:
-                    value = call(f"{own}.orElse", default)
-                above = preface(member, _INDENT, doc=False)
+                    value = call(f"{own}.{self._spelling.rt('orElse')}", default)
+                above = self._spelling.preface(member, _INDENT, doc=False)
                 yield self._getter(above, name, slot.value_type, value)
 
     def _withers(self) -> Iterator[Member]:
@@ -221,7 +226,7 @@ class _Builder:
             naming.Claim(slot.id, f"with {slot.name}", function_name) for slot in slots
         )
         for slot in slots:
-            value = "Present(value)" if slot.method == "maybe" else "value"
+            value = f"{self._spelling.rt('Present')}(value)" if slot.method == "maybe" else "value"
             own = self._spelling.name(self._definition.id)
             if self._is_wide:
                 body = call(own, f"byName + ({string(slot.name)} to {value})")
@@ -229,7 +234,9 @@ class _Builder:
                 body = call("copy", assign(slot.name, value))
             signature = call(f"fun {names[slot.id]}", f"value: {slot.value_type}", tail=f": {own}")
             head = flat(signature) if fits(f"{flat(signature)} =", 1) else signature
-            yield Member(preface(slot.field, _INDENT, doc=False), lay(assign(head, body), 1))
+            yield Member(
+                self._spelling.preface(slot.field, _INDENT, doc=False), lay(assign(head, body), 1)
+            )
 
     def _key(self, member: ir.Field) -> list[str]:
         return [] if self._is_tuple else [string(member.key)]
@@ -254,7 +261,7 @@ class _Builder:
 
     def _read(self, member: ir.Field, method: str, codec: Code) -> Code:
         if member.null_is_absent:
-            codec = call("Codecs.nullable", codec)
+            codec = call(self._spelling.codecs("nullable"), codec)
         key = [] if method == "rest" else self._key(member)
         return call(f"{self._parts}.{method}", *key, codec)
 
@@ -264,7 +271,9 @@ class _Builder:
         for own, constant in self._constants.items():
             member = self._fields[own]
             method = "required" if member.required else "optional"
-            steps.append(self._read(member, method, f"Codecs.constant({constant})"))
+            steps.append(
+                self._read(member, method, f"{self._spelling.codecs('constant')}({constant})")
+            )
         values = []
         for slot in self._slots:
             codec = self._spelling.codec(slot.field.type, self._place(slot), self._hidden)
@@ -291,24 +300,32 @@ class _Builder:
 
     def _defaults(self) -> Iterator[str]:
         fields = (slot.field for slot in self._slots)
-        pairs = [pair(string(f.key), literal(f.default)) for f in fields if f.default]
+        pairs = [(f.key, Literal(f.default.data)) for f in fields if f.default]
         if pairs:
-            entries = listing("mapOf", pairs, "Pair<String, Any?>")
+            entries = self._spelling.syntax.doc(Entries(pairs, broken=True))
             yield lay(assign("override fun defaults(): Map<String, Any?>", entries), 2)
 
     def _table(self) -> Iterator[str]:
         if (members := self._spelling.binding.tables.get(self._definition.id)) is None:
             return
-        rows = []
+        rows, syntax, rt = [], self._spelling.syntax, self._spelling.rt
         for member in members:
             name = self._names[ids.field_id(self._definition.id, member.key)]
-            args: list[Code] = [*map(string, (member.key, name, self._spelling.type(member.type)))]
+            with syntax.quoting():
+                args: list[Code] = [
+                    *map(string, (member.key, name, self._spelling.type(member.type)))
+                ]
             if member.required:
                 args.append("required = true")
             if member.default:
-                args.append(assign("default", call("Present", literal(member.default))))
+                args.append(
+                    assign("default", call(rt("Present"), syntax.literal(member.default.data)))
+                )
             rows.append(call("FieldInfo", *args))
-        table = assign("val FIELDS: List<FieldInfo>", listing("listOf", rows, "FieldInfo"))
+        table = assign(
+            f"val FIELDS: List<{rt('FieldInfo')}>",
+            syntax.doc(Items(rows, "FieldInfo", broken=True)),
+        )
         yield f"@JvmField\n{_INDENT * 2}{lay(table, 2)}"
 
 

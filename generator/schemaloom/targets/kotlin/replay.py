@@ -3,36 +3,50 @@
 from pathlib import Path
 
 from ...programs import toolchain
+from ..backend.code import Entries, Items
+from ..backend.place import Place
+from ..backend.view import BindingView
 from ..package import Package
-from . import DEFAULT_PACKAGE
-from .bundles import add_bundle, packages_of
-from .code import call, lay, listing, pair
+from .code import call
 from .compiler import JAVA, class_path, compile_sources, libraries
-from .escapes import string
-from .sources import ALL_PARTS, FOR_CONVERTERS, FOR_MODELS, Sources
+from .files import KotlinOutput
+from .names import DEFAULT_PACKAGE
+from .runtime import ALL_PARTS, MAIN
+from .syntax import RUNTIME
+from .types import Types
 
 _NEEDS_JUNIT = {"harness/VectorSuite", "harness/ConversionSuite"}
 _QUICK = ("-nowarn", "-Xbackend-threads=0", "-Xno-optimize", "-Xno-param-assertions")
 
 
+class _Replay(KotlinOutput):
+    def binding_files(self, place: Place, view: BindingView[Types]) -> None:
+        super().binding_files(place, view)
+        self.catalog_file(MAIN, place, view)
+
+    def add_runtime(self) -> None:
+        """It is compiled on its own."""
+
+    def build_files(self) -> None:
+        catalogs = [f"{self.package_of(place.path)}.TypeCatalog" for place in self.places]
+        converters = [
+            (place.bundle.name, f"{self.package_of(place.path)}.Converter")
+            for place in self.places
+            if place.converts and place.is_main
+        ]
+        replay = call(
+            f"{self.runtime}.Replay",
+            self.syntax.doc(Items(catalogs, RUNTIME["CodecCatalog"], broken=True)),
+            self.syntax.doc(Entries(converters, RUNTIME["VersionConverter"], broken=True)),
+        )
+        self.add(f"{self.root}Main.kt", f"fun main() = {self.syntax.text(replay)}.serve()\n")
+
+
 def build(package: Package, folder: Path) -> list[str]:
-    sources = Sources(package, DEFAULT_PACKAGE)
-    catalogs, converters = [], []
-    for bundle, packages in packages_of(package, DEFAULT_PACKAGE):
-        add_bundle(sources, bundle, packages, replay=True)
-        catalogs += [f"{name}.TypeCatalog" for name in packages]
-        if bundle.converts:
-            converters.append(pair(string(bundle.name), f"{packages[0]}.Converter"))
-    replay = call(
-        f"{sources.runtime}.Replay",
-        listing("listOf", catalogs, "CodecCatalog"),
-        listing("mapOf", converters, "Pair<String, VersionConverter>"),
-    )
-    main = f"fun main() = {lay(replay, 0)}.serve()\n"
-    sources.add(DEFAULT_PACKAGE, "Main", main, symbols=FOR_MODELS | FOR_CONVERTERS)
-    toolchain.write_files(folder, sources.files)
+    out = _Replay(package)
+    toolchain.write_files(folder, out.render())
     uses = libraries()
-    runtime = sources.runtime_files(ALL_PARTS - _NEEDS_JUNIT | {"harness/Replay"})
+    runtime = dict(map(out.runtime_file, ALL_PARTS - _NEEDS_JUNIT | {"harness/Replay"}))
     built = toolchain.cached(
         "kotlin",
         runtime | {"libraries": class_path(uses)},

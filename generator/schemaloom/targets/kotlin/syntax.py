@@ -4,12 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...ir.values import Kind, Value
-from ..backend.code import Call, Code, Entries, Items, Module, Spread
+from ..backend.code import Call, Code, Entries, Items, Joined, Module, Spread
 from ..backend.syntax import Constant, Role, Syntax
 from ..layout import Doc
 from . import code, escapes
 
 RUNTIME = Module("runtime", in_runtime=True)
+JDK = {
+    "BigInteger": Module("java.math"),
+    "LocalDate": Module("java.time"),
+    "OffsetDateTime": Module("java.time"),
+    "UUID": Module("java.util"),
+}
+DEPRECATED = Module("kotlin")["Deprecated"]
+"""It is never imported. A file that uses it, or names a deprecated type, silences the warning."""
 _LONGEST_NAME = 50
 
 
@@ -87,7 +95,7 @@ class KotlinSyntax(Syntax):
         return RUNTIME["TreeCheck"]
 
     def kind(self, kind: Kind) -> Code:
-        return f"{self.use(RUNTIME['JsonKind'])}.{kind.upper()}"
+        return Joined([RUNTIME["JsonKind"], f".{kind.upper()}"])
 
     def kind_type(self) -> Code:
         return RUNTIME["JsonKind"]

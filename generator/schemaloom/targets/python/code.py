@@ -52,6 +52,14 @@ def prose(text: str) -> Doc:
     return Group([string(pieces[0]), *([Line(), string(piece)] for piece in pieces[1:])])
 
 
+def from_import(source: str, names: Sequence[str]) -> str:
+    """With the names in isort's order: constants, classes, then the rest."""
+    ordered = sorted(names, key=lambda name: (not name.isupper(), name[0].islower(), name.lower()))
+    start = f"from {source} import "
+    line = start + ", ".join(ordered)
+    return line if fits(line, 0) else printed(bracketed(f"{start}(", ordered, ")", broken=True))
+
+
 def fits(text: str, depth: int) -> bool:
     return width_of(text) + depth * len(INDENT) <= WIDTH
 

@@ -9,6 +9,8 @@ from ...convert import plan
 from ...convert.steps import callees as called_by
 from ...ir.checks import Check
 from .. import naming
+from ..backend.output import Output
+from ..backend.place import Place
 from ..layout import Doc, bracketed
 from . import code, inlining, names
 from .checks import Checks
@@ -73,6 +75,22 @@ class Step:
             self._constants[name] = self.checks[way].declare(name, check)
             self._named[way, check] = name
         return self._named[way, check]
+
+
+def converter_files(out: Output[Any], place: Place) -> None:
+    converter, folder = place.bundle.converter, f"{out.folder(place)}convert/"
+    assert converter
+    modules = out.version_names(place.bundle.versions)
+    out.parts.add("converting")
+    runtime = out.runtime_import("", f"{folder}__init__.py").removesuffix(".")
+    view = converter_view(converter, modules)
+    out.write(f"{folder}__init__.py", "convert.py.j2", runtime=runtime, **view)
+    for up, down in zip(converter.ups, converter.downs, strict=True):
+        step = Step(up, down)
+        body = out.fill("", "step.py.j2", runtime=runtime, **step.view(runtime))
+        out.add(f"{folder}{modules[up.target]}.py", body)
+        out.parts.update("checks" for checks in step.checks.values() if checks.used)
+        out.syntax.needs_regex |= any(checks.extended for checks in step.checks.values())
 
 
 def _hop(hop: plan.Hop, called: Mapping[str, str]) -> Doc:

@@ -1,6 +1,6 @@
 """What types, fields, members, constants and modules are called."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ...ir import ids
 from ...ir.types import Enum, Record
@@ -84,12 +84,12 @@ def distinct(texts: Mapping[str, str], spell: Spell) -> dict[str, str]:
     return naming.assign(Claim(key, text, spell) for key, text in texts.items())
 
 
-def protocol_modules(bundles: Iterable[Bundle]) -> dict[str, str]:
-    texts = {bundle.name: bundle.name for bundle in bundles}
+def protocol_modules(protocols: Iterable[str]) -> dict[str, str]:
+    texts = {name: name for name in protocols}
     return distinct(texts, lambda text: identifier(naming.snake(text), "protocol_"))
 
 
-def version_modules(versions: tuple[str, ...]) -> dict[str, str]:
+def version_modules(versions: Sequence[str]) -> dict[str, str]:
     def spell(text: str) -> str:
         return identifier("v" + naming.snake(text).removeprefix("v"), "")
 

@@ -2,31 +2,29 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ...base.findings import CommandError
 from ...programs.toolchain import write_files
 from ..package import Package
-from . import names
+from .files import PythonOutput
 
 
-def build(package: Package, files: Mapping[str, str], root: str, folder: Path) -> list[str]:
+def build(package: Package, folder: Path) -> list[str]:
     if missing := [name for name in ("pydantic", "msgpack") if find_spec(name) is None]:
         raise CommandError(
             f"replaying Python needs {' and '.join(missing)}."
             " Install them with: pip install 'schemaloom[replay]'"
         )
-    modules = names.protocol_modules(package.bundles)
-    index = {}
-    for bundle in package.bundles:
-        own, inner = f"{root}.{modules[bundle.name]}", names.version_modules(bundle.versions)
-        versions = {b.version: f"{own}.{inner[b.version]}" for b in bundle.bindings}
-        index[bundle.name] = {
-            "package": own,
-            "versions": versions | {bundle.bindings[0].version: own},
-        }
+    out = PythonOutput(replace(package, options={}))
+    index: dict[str, dict[str, Any]] = {}
+    for place in out.places:
+        module = ".".join([out.name, *place.path])
+        entry = index.setdefault(place.bundle.name, {"package": module, "versions": {}})
+        entry["versions"][place.binding.version] = module
     program = {"replay.py": package.templates.source("replay.py"), "index.json": json.dumps(index)}
-    write_files(folder, {**files, **program})
+    write_files(folder, {**out.render(), **program})
     return [sys.executable, "-B", str(folder / "replay.py")]

@@ -10,12 +10,18 @@ from . import code, escapes, names
 
 CHECKS = Module("checks", "ck", in_runtime=True)
 MODEL = Module("model", "rt", in_runtime=True)
+DATETIME = Module("datetime", "dt")
+ENUM = Module("enum")
+EXTENSIONS = Module("typing_extensions")
+FUTURE = Module("__future__")
+PYDANTIC = Module("pydantic")
 TYPING = Module("typing")
+UUID = Module("uuid")
 
 
 class PythonSyntax(Syntax):
     width, indent = escapes.WIDTH, escapes.INDENT
-    libraries = {"ck": CHECKS, "rt": MODEL, "typing": TYPING}
+    libraries = {"ck": CHECKS, "rt": MODEL, "typing": TYPING, "extensions": EXTENSIONS}
 
     def __init__(self) -> None:
         super().__init__()

@@ -3,15 +3,11 @@
 from pathlib import Path
 
 from ..package import Package
-from .files import Sources, build_files
+from .files import TypeScriptOutput
 
 
 def render(package: Package) -> dict[str, str]:
-    sources = Sources(package)
-    if package.vendored:
-        return sources.files
-    files = {f"src/{path}": source for path, source in sources.files.items()}
-    return files | build_files(package, sources.bindings)
+    return TypeScriptOutput(package).render()
 
 
 def vendored_name(folder: Path, protocol: str) -> str:
@@ -20,6 +16,6 @@ def vendored_name(folder: Path, protocol: str) -> str:
 
 
 def build_replay(package: Package, folder: Path) -> list[str]:
-    from . import replay
+    from .replay import build
 
-    return replay.build_replay(package, folder)
+    return build(package, folder)

@@ -1,101 +1,103 @@
-"""The views of `models.ts` and `tables.ts`: types, their codecs, and field tables."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""What `models.ts` and `tables.ts` add to the view: declarations, codecs and field tables."""
 
 from ...ir import types as ir
+from ..backend.view import DefinitionView, FieldView
 from ..layout import Doc
-from ..package import Binding
 from . import escapes
 from .code import array, call, declaration, literal, members
-from .decoders import reader_name
-from .types import JSON, Spelling, Types, union
+from .names import reader_name
+from .syntax import CODEC, DECODERS
+from .types import JSON, Spelled, Types, union
 
-_INHERITED = Spelling("rt.Inherited")
-_UNDEFINED = Spelling("undefined")
-
-
-@dataclass(frozen=True)
-class Member:
-    doc: str
-    line: str
+_UNDEFINED = Spelled("undefined")
 
 
-@dataclass(frozen=True)
-class Model:
-    name: str
-    doc: str
-    members: Sequence[Member]
-    """Those of an interface. Any other type has an `alias`."""
-    alias: str
-    codec: str
-    deprecated: bool
+class Property(FieldView[Types]):
+    @property
+    def comment(self) -> str:
+        tags = [f"@default {self.default.json}"] if self.default and not self.fixed else []
+        if self.deprecated:
+            tags.append("@deprecated")
+        return escapes.doc_comment(self.doc, tags, 1)
+
+    @property
+    def spelled(self) -> Spelled:
+        spelled = self.spelling.spell(self.ir.type)
+        if self.presence == "optional" and self.key in escapes.INHERITED:
+            return union([spelled, Spelled(self.spelling.syntax.use(CODEC["Inherited"]))])
+        return spelled
+
+    @property
+    def declaration(self) -> str:
+        mark = "?" if self.presence == "optional" else ""
+        return self.spelled.after(f"{escapes.key(self.key)}{mark}: ", ";", 1)
+
+    @property
+    def row(self) -> Doc:
+        with self.spelling.syntax.quoting():
+            spelled = str(self.type).replace(JSON.line, "Json")
+        row = {"key": self.key, "name": self.key, "type": spelled, "required": self.required}
+        default = {"default": self.default.data} if self.default else {}
+        return members([(k, literal(value)) for k, value in (row | default).items()], broken=True)
 
 
-def models(binding: Binding, types: Types) -> list[Model]:
-    return [_model(d, types) for d in binding.definitions if not types.in_place(d.id)]
+class Model(DefinitionView[Types]):
+    field_view = Property
 
+    @property
+    def is_named(self) -> bool:
+        return not self.spelling.in_place(self.id)
 
-def _model(definition: ir.Definition, types: Types) -> Model:
-    name, body = types.names[definition.id], definition.body
-    doc = escapes.doc_comment(definition.doc, ["@deprecated"] * definition.deprecated)
-    codec = _codec(definition, f"decoders.{reader_name(name)}")
-    declared = declaration(f"export const {name}", codec) if codec else ""
-    if isinstance(body, ir.Record):
-        return Model(name, doc, _members(body, types), "", declared, definition.deprecated)
-    alias = types.spell(body, in_alias=True).as_alias(name)
-    return Model(name, doc, (), alias, declared, definition.deprecated)
+    @property
+    def comment(self) -> str:
+        return escapes.doc_comment(self.doc, ["@deprecated"] if self.deprecated else [])
 
+    @property
+    def alias(self) -> str:
+        return self.spelling.spell(self.ir.body, in_alias=True).as_alias(self.name)
 
-def _codec(definition: ir.Definition, reader: str) -> Doc | None:
-    key = escapes.string(definition.id if definition.key is None else definition.key)
-    if isinstance(definition.body, ir.Record):
-        fields = definition.body.fields
-        tags = [(f.key, literal(f.fixed.data)) for f in fields if f.fixed]
-        defaults = [(f.key, literal(f.default.data)) for f in fields if f.default and not f.fixed]
-        parts: list[tuple[str, Doc]] = [("key", key), ("read", reader)]
-        parts += [("tags", members(tags))] if tags else []
-        parts += [("defaults", members(defaults))] if defaults else []
-        is_nullable = definition.nullable and definition.key is not None
-        return call(
-            "rt.nullableRecord" if is_nullable else "rt.record", members(parts, broken=True)
-        )
-    if definition.key is not None:
-        return call("rt.codec", key, call("rt.nullable", reader) if definition.nullable else reader)
-    return call("rt.messages", reader) if definition.id.startswith("@") else None
+    @property
+    def index_signature(self) -> str:
+        """It turns off the compiler's check for misspelled keys, so a record that is open only by
+        default gets none."""
+        record = self.ir.body
+        assert isinstance(record, ir.Record)
+        if record.fields and not record.invites_extra:
+            return ""
+        if record.extra is None:
+            return union([]).as_index(1)
+        held = [self.spelling.spell(record.extra)]
+        for field in self.fields:
+            held += [field.spelled, _UNDEFINED] if field.presence == "optional" else [field.spelled]
+        return union(held).as_index(1)
 
+    @property
+    def codec(self) -> str:
+        if self.kind != "record" and self.key is None and not self.id.startswith("@"):
+            return ""
+        return declaration(f"export const {self.name}", self._codec())
 
-def _members(record: ir.Record, types: Types) -> list[Member]:
-    found, held = [], []
-    for member in record.fields:
-        spelling = types.spell(member.type)
-        is_optional = not member.required and member.fixed is None
-        if is_optional and member.key in escapes.INHERITED:
-            spelling = union([spelling, _INHERITED])
-        held += [spelling, *[_UNDEFINED] * is_optional]
-        tags = [f"@default {member.default.text}"] if member.default and not member.fixed else []
-        tags += ["@deprecated"] * member.deprecated
-        head = f"{escapes.key(member.key)}{'?' * is_optional}: "
-        found.append(Member(escapes.doc_comment(member.doc, tags, 1), spelling.after(head, ";", 1)))
-    # An index signature turns off the compiler's check for misspelled keys, so a record that is
-    # open only by default gets none.
-    if record.invites_extra or not found:
-        others = union([types.spell(record.extra), *held] if record.extra else [])
-        found.append(Member("", others.as_index(1)))
-    return found
+    def _codec(self) -> Doc:
+        use = self.spelling.syntax.use
+        key = escapes.string(self.id if self.key is None else self.key)
+        reader = use(DECODERS[reader_name(self.name)])
+        if self.kind == "record":
+            fields = self.fields
+            tags = [(f.key, literal(f.fixed.data)) for f in fields if f.fixed]
+            defaults = [
+                (f.key, literal(f.default.data)) for f in fields if f.default and not f.fixed
+            ]
+            parts: list[tuple[str, Doc]] = [("key", key), ("read", reader)]
+            parts += [("tags", members(tags))] if tags else []
+            parts += [("defaults", members(defaults))] if defaults else []
+            function = "nullableRecord" if self.nullable and self.key is not None else "record"
+            return call(use(CODEC[function]), members(parts, broken=True))
+        if self.key is None:
+            return call(use(CODEC["messages"]), reader)
+        read = call(use(CODEC["nullable"]), reader) if self.nullable else reader
+        return call(use(CODEC["codec"]), key, read)
 
-
-def tables(binding: Binding, types: Types) -> list[str]:
-    found = []
-    for record, fields in binding.tables.items():
-        rows = [members(_row(member, types), broken=True) for member in fields]
-        left = f"export const {types.names[record]}: readonly FieldRow[]"
-        found.append(declaration(left, array(rows, broken=True)))
-    return found
-
-
-def _row(member: ir.Field, types: Types) -> list[tuple[str, Doc]]:
-    spelled = types.spell(member.type).line.replace(JSON.line, "Json")
-    row = {"key": member.key, "name": member.key, "type": spelled, "required": member.required}
-    default = {"default": member.default.data} if member.default else {}
-    return [(key, literal(value)) for key, value in (row | default).items()]
+    @property
+    def table_declaration(self) -> str:
+        rows = array([field.row for field in self.table], broken=True)
+        return declaration(f"export const {self.name}: readonly FieldRow[]", rows)

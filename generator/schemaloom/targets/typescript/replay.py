@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...programs.toolchain import cached, program, run, write_files
+from ..backend.place import Place
 from ..package import Package
-from .files import TOOLS, Sources
+from .files import TOOLS, TypeScriptOutput
 
 
 def installed(packages: Mapping[str, str]) -> Path:
@@ -18,18 +19,23 @@ def installed(packages: Mapping[str, str]) -> Path:
     return folder / "node_modules"
 
 
-def build_replay(package: Package, folder: Path) -> list[str]:
+def _message(out: TypeScriptOutput, place: Place) -> str | None:
+    message = out.view(place).message
+    return message.name if message else None
+
+
+def build(package: Package, folder: Path) -> list[str]:
     node, modules = program("node"), installed(TOOLS)
-    sources = Sources(package)
-    placed = [[b.protocol, b.version, b.folder, b.message] for b in sources.bindings]
-    files = sources.files | {"replay.ts": package.templates.source("replay.ts")}
-    write_files(folder / "src", files)
+    out = TypeScriptOutput(package)
+    placed = [
+        [p.bundle.name, p.binding.version, "/".join(p.path), _message(out, p)] for p in out.places
+    ]
+    write_files(folder, out.render() | {"src/replay.ts": package.templates.source("replay.ts")})
     write_files(
         folder,
         {
             "bindings.json": json.dumps(placed),
             "package.json": json.dumps({"type": "module"}),
-            "tsconfig.json": package.templates.source("tsconfig.json"),
         },
     )
     library = Path("@msgpack", "msgpack")

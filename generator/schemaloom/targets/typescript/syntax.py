@@ -10,6 +10,10 @@ from ..layout import Doc
 from . import code, escapes
 
 CHECKS = Module("checks", "check", in_runtime=True)
+CODEC = Module("codec", "rt", in_runtime=True)
+READERS = Module("readers", "rt", in_runtime=True)
+DECODERS = Module("./decoders.js", "decoders")
+MODELS = Module("./models.js", "models", types_only=True)
 LOCALS = ("at", "check", "depth", "down", "input", "models", "r", "rt", "up", "value")
 RESERVED = frozenset([*escapes.KEYWORDS, *LOCALS])
 """What no private name of a module may be."""

@@ -1,37 +1,31 @@
-"""The names of a binding's types, and how each type is spelled."""
+"""How each type is spelled."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ...base.findings import CommandError
-from ...ir import ids
 from ...ir import types as ir
-from ..naming import assign, definition_claim
+from ...ir.values import Value
+from ..backend.scope import Scope
+from ..backend.view import Spelling
+from ..naming import screaming
 from ..package import Binding
 from . import escapes
 from .code import fits, flat, literal
 from .escapes import INDENT
+from .names import reader_name, type_names
+from .syntax import CODEC
 
-EXPORTS = frozenset(
-    """
-    Codec Converted DecodeError Draft FieldRow Json Loss RecordCodec RefusedError UnknownTypeError
-    UnknownVersionError Version convert convertFrom convertTo converter decoders fieldTables models
-    oldestVersion parseDuration parseJson rt stringifyJson version versions
-    """.split()
-)
-"""What a binding's own modules declare or import, beside its types."""
-_RESERVED = escapes.KEYWORDS | escapes.GLOBALS | EXPORTS
 _LONGEST_IN_PLACE = 48
 
 
 @dataclass(frozen=True)
-class Spelling:
+class Spelled:
     """A type on one line, with the parts that it breaks into."""
 
     line: str
     form: str = "name"
     """Or "union", "array", "record", "index" or "tuple"."""
-    parts: tuple["Spelling", ...] = ()
+    parts: tuple["Spelled", ...] = ()
 
     def after(self, head: str, tail: str, depth: int) -> str:
         """The lines of `head`, this type and `tail`. The first one's indent is left out."""
@@ -97,60 +91,68 @@ def _starts_in_width(lines: str, depth: int) -> bool:
     return fits(lines.partition("\n")[0], depth)
 
 
-NULL = Spelling("null")
-JSON = Spelling("rt.Json")
+NULL = Spelled("null")
+JSON = Spelled("rt.Json")
 _SCALARS = {
     ir.Json: JSON,
     ir.Null: NULL,
-    ir.Boolean: Spelling("boolean"),
-    ir.Integer: Spelling("number"),
-    ir.Number: Spelling("number"),
-    ir.String: Spelling("string"),
+    ir.Boolean: Spelled("boolean"),
+    ir.Integer: Spelled("number"),
+    ir.Number: Spelled("number"),
+    ir.String: Spelled("string"),
 }
 
 
-def union(members: Iterable[Spelling]) -> Spelling:
+def union(members: Iterable[Spelled]) -> Spelled:
     nested = (member.parts if member.form == "union" else [member] for member in members)
     parts = tuple(dict.fromkeys(part for group in nested for part in group))
     if len(parts) < 2:
-        return parts[0] if parts else Spelling("never")
-    return Spelling(" | ".join(part.line for part in parts), "union", parts)
+        return parts[0] if parts else Spelled("never")
+    return Spelled(" | ".join(part.line for part in parts), "union", parts)
 
 
-def _array(item: Spelling) -> Spelling:
-    return Spelling(f"{_operand(item)}[]", "array", (item,))
+def _array(item: Spelled) -> Spelled:
+    return Spelled(f"{_operand(item)}[]", "array", (item,))
 
 
-def _operand(part: Spelling) -> str:
+def _operand(part: Spelled) -> str:
     return f"({part.line})" if part.form == "union" else part.line
 
 
-def _index(value: Spelling) -> Spelling:
-    return Spelling(f"{{ [key: string]: {value.line} }}", "index", (value,))
+def _index(value: Spelled) -> Spelled:
+    return Spelled(f"{{ [key: string]: {value.line} }}", "index", (value,))
 
 
-def _field_ids(binding: Binding) -> set[str]:
-    records = ((d.id, d.body) for d in binding.definitions if isinstance(d.body, ir.Record))
-    return {ids.field_id(owner, member.key) for owner, body in records for member in body.fields}
-
-
-class Types:
-    def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
+class Types(Spelling):
+    def __init__(self, binding: Binding, scope: Scope, overrides: Mapping[str, str]) -> None:
+        super().__init__(binding, scope)
         self._definitions = binding.schema.definitions
-        claims = [definition_claim(d, escapes.type_name) for d in binding.definitions]
-        self.names = assign(claims, _RESERVED, binding.first_version, overrides)
-        for subject in sorted((overrides.keys() - self.names.keys()) & _field_ids(binding)):
-            raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
-        self._in_place: dict[str, Spelling | None] = dict.fromkeys(overrides)
+        self.names = type_names(binding, overrides)
+        scope.reserve(map(reader_name, self.names.values()))
+        self._in_place: dict[str, Spelled | None] = dict.fromkeys(overrides)
 
-    def in_place(self, name: str) -> Spelling | None:
+    def type_name(self, definition: str) -> str:
+        return self.names[definition]
+
+    def field_name(self, owner: str, key: str) -> str:
+        return key
+
+    def member_name(self, owner: str, value: Value) -> str:
+        """Only for outputs of a project's own, since an enum is a union of literals."""
+        return screaming(str(value.data))
+
+    def type(self, shape: ir.Type) -> str:
+        return self.spell(shape).line
+
+    def in_place(self, name: str) -> Spelled | None:
         """A short inline enum or union of nameless types, which reads best with no name."""
         if name not in self._in_place:
             definition = self._definitions[name]
             is_inline = definition.key is None and not name.startswith("@")
             self._in_place[name] = None
             if is_inline and self._is_plain(definition.body):
-                spelling = self.spell(definition.body)
+                with self.syntax.quoting():
+                    spelling = self.spell(definition.body)
                 if len(spelling.line) <= _LONGEST_IN_PLACE:
                     self._in_place[name] = spelling
         return self._in_place[name]
@@ -162,18 +164,19 @@ class Types:
             d.key is not None or isinstance(d.body, ir.Enum | ir.Record) for d in inner
         )
 
-    def spell(self, shape: ir.Shape, *, in_alias: bool = False) -> Spelling:
+    def spell(self, shape: ir.Shape, *, in_alias: bool = False) -> Spelled:
         """An alias may refer to itself through an index signature, but not through `Record`."""
         match shape:
             case ir.Ref(name):
-                spelling = self.in_place(name)
-                if spelling and in_alias:
-                    return self.spell(self._definitions[name].body, in_alias=True)
-                return spelling or Spelling(self.names[name])
+                if self.in_place(name):
+                    return self.spell(self._definitions[name].body, in_alias=in_alias)
+                return Spelled(self.names[name])
+            case ir.Json():
+                self.syntax.use(CODEC["Json"])
             case ir.Integer(wide=True):
-                return union([Spelling("number"), Spelling("bigint")])
+                return union([Spelled("number"), Spelled("bigint")])
             case ir.Const(value):
-                return Spelling(flat(literal(value.data)))
+                return Spelled(flat(literal(value.data)))
             case ir.Enum(values):
                 return union(self.spell(ir.Const(value)) for value in values)
         if known := _SCALARS.get(type(shape)):
@@ -187,11 +190,11 @@ class Types:
             case ir.MapOf() if in_alias:
                 return _index(parts[0])
             case ir.MapOf():
-                return Spelling(f"Record<string, {parts[0].line}>", "record", (parts[0],))
+                return Spelled(f"Record<string, {parts[0].line}>", "record", (parts[0],))
             case ir.Tuple(items, required, rest):
                 slots = parts[:required]
-                slots += [Spelling(f"{_operand(p)}?") for p in parts[required : len(items)]]
-                slots += [Spelling(f"...{_array(parts[-1]).line}")] if rest else []
+                slots += [Spelled(f"{_operand(p)}?") for p in parts[required : len(items)]]
+                slots += [Spelled(f"...{_array(parts[-1]).line}")] if rest else []
                 line = f"[{', '.join(slot.line for slot in slots)}]"
-                return Spelling(line, "tuple" if slots else "name", tuple(slots))
+                return Spelled(line, "tuple" if slots else "name", tuple(slots))
         return union(parts)

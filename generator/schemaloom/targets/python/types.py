@@ -1,18 +1,28 @@
 """Types as annotations. The runtime reads these back to decode."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...ir import types as ir
 from ...ir.checks import Check
-from ...ir.schema import Schema
+from ...ir.values import Value
+from ..backend.code import Code
+from ..backend.scope import Scope
+from ..backend.view import Spelling
 from ..layout import Doc, flat_text
+from ..package import Binding, Bundle
 from . import code
-from .checks import Checks
 from .escapes import string
+from .names import Names
+from .syntax import DATETIME, MODEL, PYDANTIC, TYPING, UUID
 
-_FORMATS = {"date-time": "dt.datetime", "date": "dt.date", "uuid": "UUID"}
-_SIMPLE = {ir.Json: "JsonValue", ir.Null: "None", ir.Boolean: "bool", ir.Number: "float"}
+_FORMATS = {"date-time": DATETIME["datetime"], "date": DATETIME["date"], "uuid": UUID["UUID"]}
+_SIMPLE: dict[type, Code] = {
+    ir.Json: PYDANTIC["JsonValue"],
+    ir.Null: "None",
+    ir.Boolean: "bool",
+    ir.Number: "float",
+}
 
 
 @dataclass(frozen=True)
@@ -24,30 +34,41 @@ class Hint:
         return Hint(self.base, self.marks + marks)
 
 
-class Hints:
-    """With no `checks`, it gives only what a type checker sees."""
-
-    def __init__(self, schema: Schema, names: Mapping[str, str], checks: Checks | None) -> None:
-        self._schema, self._names, self._checks = schema, names, checks
+class Types(Spelling):
+    def __init__(self, bundle: Bundle, binding: Binding, scope: Scope) -> None:
+        super().__init__(binding, scope)
+        self.names = Names(bundle, binding)
+        self._schema, self._names, self.use = binding.schema, self.names.types, self.syntax.use
+        self._with_checks = True
         self.undefined: set[str] = set()
         """Definitions that come later in the module, which are named in quotes."""
-        self.used: set[str] = set()
-        """The names that must be imported."""
 
-    def use(self, name: str) -> str:
-        self.used.add(name.partition(".")[0])
-        return name
+    def type_name(self, definition: str) -> str:
+        return self._names[definition]
+
+    def field_name(self, owner: str, key: str) -> str:
+        return self.names.fields[owner][key]
+
+    def member_name(self, owner: str, value: Value) -> str:
+        return self.names.members[owner][value.data]
+
+    def type(self, shape: ir.Type) -> str:
+        """Only what a type checker sees."""
+        self._with_checks = False
+        text = flat_text(self.spelled(shape))
+        self._with_checks = True
+        return text
 
     def doc(self, hint: Hint, *, broken: bool = False) -> Doc:
         if not hint.marks:
             return hint.base
-        return code.subscript(self.use("Annotated"), hint.base, *hint.marks, broken=broken)
+        return code.subscript(self.use(TYPING["Annotated"]), hint.base, *hint.marks, broken=broken)
 
     def spelled(self, shape: ir.Shape) -> Doc:
         return self.doc(self.of(shape))
 
     def checked(self, hint: Hint, checks: Sequence[Check]) -> Hint:
-        return hint.marked(*map(self._checks.print, checks)) if self._checks else hint
+        return hint.marked(*map(self.checks.inline, checks)) if self._with_checks else hint
 
     def of(self, shape: ir.Shape) -> Hint:
         match shape:
@@ -80,18 +101,18 @@ class Hints:
     def _plain(self, shape: ir.Shape) -> Doc:
         match shape:
             case ir.String(name):
-                return self.use(_FORMATS.get(name or "", "str"))
+                return self.use(_FORMATS[name]) if name in _FORMATS else "str"
             case ir.Integer():
-                return self.use("rt.UInt64") if shape.unsigned and self._checks else "int"
+                return self.use(MODEL["UInt64"]) if shape.unsigned and self._with_checks else "int"
             case ir.Const(value):
-                return code.subscript(self.use("Literal"), code.literal(value.data))
+                return code.subscript(self.use(TYPING["Literal"]), code.literal(value.data))
             case ir.ListOf(item):
                 return code.subscript("list", self.spelled(item))
             case ir.MapOf(item):
                 return code.subscript("dict", "str", self.spelled(item))
             case ir.Nullable(inner):
                 return self._either([self.spelled(inner), "None"])
-        return self.use(_SIMPLE[type(shape)])
+        return self.syntax.doc(_SIMPLE[type(shape)])
 
     def _either(self, options: Sequence[Doc]) -> Doc:
         if len(options) == 1:
@@ -99,7 +120,7 @@ class Hints:
         quoted = any(isinstance(option, str) and option[-1] in "'\"" for option in options)
         # A long chain of `|` is a deep tree to Python's compiler.
         if quoted or len(options) > 3:
-            return code.subscript(self.use("Union"), *options)
+            return code.subscript(self.use(TYPING["Union"]), *options)
         return code.either(options)
 
     def _tuple(self, shape: ir.Tuple) -> Hint:
@@ -109,7 +130,7 @@ class Hints:
         arguments = [*map(self.spelled, shape.items), f"required={shape.required}"]
         if shape.rest:
             arguments.append(["rest=", self.spelled(shape.rest)])
-        return hint.marked(code.call(self.use("rt.Items"), *arguments))
+        return hint.marked(code.call(self.use(MODEL["Items"]), *arguments))
 
     def _tuple_forms(self, shape: ir.Tuple) -> Doc:
         items = [self.spelled(item) for item in shape.items]
@@ -132,7 +153,7 @@ class Hints:
         hint = Hint(self._either(options))
         if union.tag is None:
             return hint
-        return hint.marked(code.call(self.use("rt.Tagged"), string(union.tag)))
+        return hint.marked(code.call(self.use(MODEL["Tagged"]), string(union.tag)))
 
     def _is_evident(self, branch: ir.Branch, tag: str | None) -> bool:
         """Whether the runtime can tell from the branch's type which values it takes."""
@@ -149,6 +170,6 @@ class Hints:
         arguments: list[Doc] = [*map(string, branch.kinds)]
         if branch.tags:
             arguments.append(["tags=", code.literal(branch.tags)])
-        if branch.guard and self._checks:
-            arguments.append(["guard=", self._checks.print(branch.guard)])
-        return code.call(self.use("rt.When"), *arguments)
+        if branch.guard and self._with_checks:
+            arguments.append(["guard=", self.checks.inline(branch.guard)])
+        return code.call(self.use(MODEL["When"]), *arguments)

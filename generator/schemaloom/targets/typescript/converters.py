@@ -6,11 +6,25 @@ from typing import Any
 
 from ...convert import plan
 from ...ir.checks import ALWAYS, Check
+from ..backend.output import Output
+from ..backend.place import Place
 from ..layout import Doc
 from . import escapes
 from .code import array, call, conditional, declaration, literal, members, signature, statement
 from .functions import Arm, Function, switch
 from .scope import Checks, Scope
+
+
+def converter_files(out: Output[Any], place: Place) -> None:
+    converter, folder = place.bundle.converter, out.folder(place)
+    assert converter
+    names = out.version_names(place.bundle.versions)
+    steps = [names[hop.target] for hop in converter.ups]
+    for name, up, down in zip(steps, converter.ups, converter.downs, strict=True):
+        out.write(f"{folder}steps/{name}.ts", "step.ts.j2", **step_view(up, down))
+    imports = [{"name": name.replace("-", "_"), "file": name} for name in steps]
+    declared = history(converter, [each["name"] for each in imports])
+    out.write(f"{folder}history.ts", "history.ts.j2", steps=imports, declaration=declared)
 
 
 def step_view(up: plan.Hop, down: plan.Hop) -> dict[str, Any]:

@@ -1,30 +1,23 @@
-"""The names of one binding's types, and how each IR type is spelled, decoded and defaulted."""
+"""How each IR type is spelled, decoded and defaulted."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from ...ir import ids
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.checks import call as check_call
 from ...ir.values import Value
 from .. import naming
+from ..backend.scope import Scope
+from ..backend.view import Spelling
 from ..package import Binding
-from .checks import Checks
-from .code import Code, call, flat, literal, number
+from .code import Code, call, flat, number, tree
 from .escapes import constant_name, identifier, kdoc, string, type_name
-from .sources import FOR_MODELS, JDK, dotted
+from .names import as_file, dotted, type_names
+from .properties import Properties
+from .syntax import DEPRECATED, JDK, RUNTIME, KotlinSyntax
 
-DEVICES = ("con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
-"""Windows has no files of these names."""
-RESERVED = frozenset(
-    [
-        *(name for name in FOR_MODELS if name[0].isupper()),
-        *JDK,
-        *DEVICES,
-        *"Any Boolean Deprecated Double Int JvmField List Long Map Nothing Pair Set String".split(),
-        *"Suppress Unit Codec Converter TypeCatalog Validators VectorsTest Versions".split(),
-    ]
-)
 _MOST_MEMBERS = 3000
 """An enum builds all its members in one method."""
 _SCALARS: dict[ir.Type, tuple[str, str]] = {
@@ -46,9 +39,8 @@ _OF_KIND: dict[str, ir.Type] = {
 }
 
 
-def as_file(name: str) -> str:
-    """Names that differ by case share a file on some systems, and `Order.kt` makes `OrderKt`."""
-    return name.removesuffix("Kt").lower()
+def _scalar(shape: ir.Type) -> tuple[str, str]:
+    return _SCALARS[ir.Number() if isinstance(shape, ir.Number) else shape]
 
 
 def type_key(definition: ir.Definition) -> str:
@@ -57,13 +49,7 @@ def type_key(definition: ir.Definition) -> str:
 
 def typed_literal(value: Value) -> Code:
     """A string, boolean or Long."""
-    return f"{value.text}L" if value.kind == "integer" else literal(value)
-
-
-def preface(item: ir.Definition | ir.Field, indent: str = "", *, doc: bool = True) -> str:
-    """The lines above a declaration."""
-    deprecation = f'{indent}@Deprecated("The schema marks it as deprecated.")\n'
-    return kdoc(item.doc if doc else "", indent) + (deprecation if item.deprecated else "")
+    return f"{value.text}L" if value.kind == "integer" else tree(value.data)
 
 
 def _holdable(definition: ir.Definition) -> ir.Definition:
@@ -74,32 +60,56 @@ def _holdable(definition: ir.Definition) -> ir.Definition:
     return replace(definition, body=_OF_KIND[body.values[0].kind], checks=checks)
 
 
-class Spelling:
+class Types(Spelling):
     """`hidden` holds the names that mean something else where the code will stand."""
 
-    def __init__(self, binding: Binding, package: str, overrides: Mapping[str, str]) -> None:
-        self.binding, self.overrides, self._package = binding, overrides, dotted(package)
+    syntax: KotlinSyntax
+
+    def __init__(
+        self, binding: Binding, scope: Scope, package: str, overrides: Mapping[str, str]
+    ) -> None:
+        super().__init__(binding, scope)
+        self.overrides, self._package = overrides, dotted(package)
         self.definitions = {d.id: _holdable(d) for d in binding.definitions}
-        self.checks = Checks("internal")
-        self.checks.use(binding.validators, "valid")
-        aliases = [d for d in self.definitions.values() if not isinstance(d.body, ir.Nominal)]
-        claims = [naming.definition_claim(d, type_name) for d in binding.definitions]
-        claims += [
-            naming.Claim(f"{d.id} codec", f"{self._wanted(d)} codec", type_name, 3, subject=d.id)
-            for d in aliases
-        ]
-        self.names = naming.assign(claims, RESERVED, binding.first_version, overrides, as_file)
+        self.names = type_names(binding, [*self.definitions.values()], overrides)
+        self._properties: dict[str, Properties] = {}
         self._taken = set(self.names.values())
         self._members: dict[str, dict[Value, str]] = {}
         self._unions: dict[str, set[str]] = {}
         for definition in binding.definitions:
             for branch in definition.body.branches if isinstance(definition.body, ir.Union) else ():
                 if member := self.nominal(branch.type):
-                    self._unions.setdefault(member.id, set()).add(self.names[definition.id])
-        self.deprecated = [self.names[d.id] for d in binding.definitions if self._warns(d)]
+                    self._unions.setdefault(member.id, set()).add(definition.id)
+        self._deprecated = {d.id for d in binding.definitions if self._warns(d)}
 
-    def _wanted(self, definition: ir.Definition) -> str:
-        return self.overrides.get(definition.id) or type_name(definition.name)
+    def rt(self, name: str) -> str:
+        return self.syntax.use(RUNTIME[name])
+
+    def codecs(self, name: str) -> str:
+        return f"{self.rt('Codecs')}.{name}"
+
+    def type_name(self, definition: str) -> str:
+        return self.name(definition)
+
+    def properties(self, owner: str) -> Properties:
+        if owner not in self._properties:
+            self._properties[owner] = Properties(self, self.definitions[owner])
+        return self._properties[owner]
+
+    def field_name(self, owner: str, key: str) -> str:
+        return identifier(self.properties(owner).names[ids.field_id(owner, key)])
+
+    def member_name(self, owner: str, value: Value) -> str:
+        return self.members(self.binding.schema.definitions[owner])[value]
+
+    def preface(self, item: ir.Definition | ir.Field, indent: str = "", *, doc: bool = True) -> str:
+        """The lines above a declaration."""
+        lines = kdoc(item.doc if doc else "", indent)
+        if not item.deprecated:
+            return lines
+        return (
+            f'{lines}{indent}@{self.syntax.use(DEPRECATED)}("The schema marks it as deprecated.")\n'
+        )
 
     def _warns(self, definition: ir.Definition) -> bool:
         parts = [] if isinstance(definition.body, ir.Nominal) else ir.walk(definition.body)
@@ -132,7 +142,7 @@ class Spelling:
         return self.definitions[core.id] if isinstance(core, ir.Ref) else None
 
     def supertypes(self, definition: ir.Definition) -> list[str]:
-        return sorted(self._unions.get(definition.id, ()))
+        return sorted(map(self.name, self._unions.get(definition.id, ())))
 
     def members(self, definition: ir.Definition) -> dict[Value, str]:
         """The name of each value of an enum."""
@@ -147,6 +157,8 @@ class Spelling:
         return self._members[definition.id]
 
     def name(self, subject: str, hidden: Collection[str] = ()) -> str:
+        if subject.removesuffix(" codec") in self._deprecated or subject in self._deprecated:
+            self.syntax.use(DEPRECATED)
         name = identifier(self.names[subject])
         return f"{self._package}.{name}" if name in hidden else name
 
@@ -169,7 +181,8 @@ class Spelling:
             case ir.Checked(inner, _):
                 return self.type(inner, hidden).removesuffix("?")
         assert not isinstance(shape, ir.Nominal)
-        return _SCALARS[shape][0]
+        name = _scalar(shape)[0]
+        return self.syntax.use(JDK[name][name]) if name in JDK else name
 
     def codec(self, shape: ir.Shape, place: str, hidden: Collection[str] = ()) -> Code:
         """`place` names the function that holds a large check."""
@@ -178,16 +191,20 @@ class Spelling:
                 is_alias = not isinstance(self.definitions[name].body, ir.Nominal)
                 return self.name(f"{name} codec" if is_alias else name, hidden)
             case ir.Const(value):
-                return call("Codecs.constant", typed_literal(value))
+                return call(self.codecs("constant"), typed_literal(value))
             case ir.ListOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
                 function = {ir.ListOf: "list", ir.MapOf: "map"}.get(type(shape), "nullable")
-                return call(f"Codecs.{function}", self.codec(inner, place, hidden))
+                return call(self.codecs(function), self.codec(inner, place, hidden))
             case ir.Checked(inner, checks):
-                base = "Codecs.NOT_NULL" if inner == ir.Json() else self.codec(inner, place, hidden)
-                check = self.checks.often(check_call("all_of", *checks), place)
-                return call("Codecs.checked", base, check)
+                base = (
+                    self.codecs("NOT_NULL")
+                    if inner == ir.Json()
+                    else self.codec(inner, place, hidden)
+                )
+                check = self.checks.hoisted(check_call("all_of", *checks), place)
+                return call(self.codecs("checked"), base, check)
         assert not isinstance(shape, ir.Nominal)
-        return f"Codecs.{_SCALARS[shape][1]}"
+        return self.codecs(_scalar(shape)[1])
 
     def value(self, shape: ir.Type, value: Value, place: str, hidden: Collection[str]) -> Code:
         """A value of the type, as a literal where there is one."""
@@ -206,8 +223,8 @@ class Spelling:
                 return "emptyList()" if data == [] else "emptyMap()"
             case ir.Ref(name) if isinstance(self.definitions[name].body, ir.Enum):
                 return f"{self.name(name, hidden)}.{self.members(self.definitions[name])[value]}"
-        codec = "Codecs.NOT_NULL" if core == ir.Json() else self.codec(core, place, hidden)
-        return call(f"{flat(codec)}.fromTree", literal(value))
+        codec = self.codecs("NOT_NULL") if core == ir.Json() else self.codec(core, place, hidden)
+        return call(f"{flat(codec)}.fromTree", self.syntax.literal(data))
 
     def codec_header(
         self, keyword: str, base: str, definition: ir.Definition, own: str, *args: Code
@@ -215,4 +232,4 @@ class Spelling:
         """The declaration of a definition's codec, up to its body."""
         is_messages = definition.id in (self.binding.message, *self.binding.groups.values())
         key = "null" if is_messages else string(type_key(definition))
-        return call(f"{keyword} : {base}<{own}>", key, "Versions.CURRENT", *args)
+        return call(f"{keyword} : {self.rt(base)}<{own}>", key, "Versions.CURRENT", *args)

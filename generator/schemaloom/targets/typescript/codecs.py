@@ -8,11 +8,11 @@ from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.values import KINDS
 from ..layout import Doc
-from ..package import Binding
 from . import code, escapes
 from .code import array, call, conditional, declaration, literal, members, signature, statement
 from .functions import Arm, Function, switch
-from .scope import Checks, Scope
+from .names import reader_name
+from .syntax import CHECKS, MODELS, READERS
 from .types import Types
 
 _SCALARS = {ir.Json: "json", ir.Null: "nothing", ir.Boolean: "boolean", ir.Number: "number"}
@@ -24,15 +24,10 @@ _PROTOTYPE = escapes.INHERITED | {"__proto__"} | {
 _PARAMETERS = ("value: unknown", "depth: number")
 
 
-def reader_name(type_name: str) -> str:
-    return f"read{type_name}"
-
-
 class Decoders:
-    def __init__(self, binding: Binding, types: Types) -> None:
-        self._binding, self._types = binding, types
-        self._scope = Scope(map(reader_name, types.names.values()))
-        self._checks = Checks(self._scope, binding.validators, "is")
+    def __init__(self, types: Types) -> None:
+        self._binding, self._types = types.binding, types
+        self._scope, self._checks, self._use = types.scope, types.checks, types.syntax.use
 
     def view(self) -> dict[str, Any]:
         enums, functions = [], []
@@ -42,13 +37,13 @@ class Decoders:
                 enums.append(declaration(left, self._reader(definition.body)))
             else:
                 functions += self._functions(definition)
-        validators = self._checks.validators()
+        if enums or functions:
+            # Readers are spelled with plain text, and this imports their module.
+            self._use(READERS["Fields"])
         return {
             "enums": enums,
-            "validators": validators,
+            "validators": self._checks.take_validators(),
             "functions": functions,
-            "uses_checks": self._scope.has_checks,
-            "uses_models": any("): models." in function.signature for function in functions),
         }
 
     def _name(self, definition: str) -> str:
@@ -56,7 +51,7 @@ class Decoders:
 
     def _functions(self, definition: ir.Definition) -> list[Function]:
         name, body = self._types.names[definition.id], definition.body
-        result = "" if self._types.in_place(definition.id) else f"models.{name}"
+        result = "" if self._types.in_place(definition.id) else self._use(MODELS[name])
         public = signature(f"export function {reader_name(name)}", _PARAMETERS, result)
         if not isinstance(body, ir.Record | ir.Union | ir.Tuple):
             return [self._delegating(public, name, self._reader(body), definition.checks)]
@@ -67,11 +62,11 @@ class Decoders:
         return [inner, self._delegating(public, name, shape, definition.checks)]
 
     def _with_constants(self, function: Function) -> Function:
-        constants, self._scope.constants = self._scope.constants, []
+        constants = self._scope.take_constants()
         return replace(function, constants=constants) if constants else function
 
     def _delegating(self, head: str, name: str, read: Doc, checks: tuple[Check, ...]) -> Function:
-        whole = self._scope.constant(f"{name} reader", self._checked(read, checks))
+        whole = self._scope.hoist(f"{name} reader", self._checked(read, checks))
         return self._with_constants(Function(head, (), statement(*_returning(whole))))
 
     def _structured(self, head: str, name: str, body: ir.Record | ir.Union | ir.Tuple) -> Function:
@@ -79,13 +74,17 @@ class Decoders:
             return self._with_constants(self._record(head, name, body))
         if isinstance(body, ir.Union):
             return self._with_constants(self._union(head, name, body))
-        items = self._scope.constant(f"{name} items", array([*map(self._reader, body.items)]))
+        items = self._scope.hoist(f"{name} items", array([*map(self._reader, body.items)]))
         rest = [self._named(f"{name} rest", body.rest)] if body.rest else []
         last = statement(*_returning("rt.tuple", items, str(body.required), *rest))
         return self._with_constants(Function(head, (), last))
 
     def _checked(self, read: Doc, checks: tuple[Check, ...]) -> Doc:
-        return call("check.checked", read, *map(self._checks.print, checks)) if checks else read
+        return (
+            call(self._use(CHECKS["checked"]), read, *map(self._checks.inline, checks))
+            if checks
+            else read
+        )
 
     def _reader(self, shape: ir.Shape) -> Doc:
         match shape:
@@ -110,11 +109,11 @@ class Decoders:
         return f"rt.{_SCALARS[type(shape)]}"
 
     def _named(self, hint: str, shape: ir.Type) -> str:
-        return self._scope.constant(hint, self._reader(shape))
+        return self._scope.hoist(hint, self._reader(shape))
 
     def _record(self, head: str, name: str, record: ir.Record) -> Function:
         declared = call("new rt.Keys", *(escapes.string(member.key) for member in record.fields))
-        keys = self._scope.constant(f"{name} keys", declared)
+        keys = self._scope.hoist(f"{name} keys", declared)
         lines = ["const r = new rt.Fields(value, depth);"]
         lines += ["const { input } = r;"] if record.fields else []
         lines += [self._field(name, member) for member in record.fields]
@@ -161,7 +160,7 @@ class Decoders:
         last, subject = "throw rt.noBranch();", call("rt.kindOf", "value")
         if union.tag is not None:
             table = members(((tag, readers[b]) for b in usable for tag in b.tags), broken=True)
-            tags = self._scope.constant(f"{name} tags", call("rt.branches", table))
+            tags = self._scope.hoist(f"{name} tags", call("rt.branches", table))
             last = statement(*_returning("rt.byTag", escapes.string(union.tag), tags))
             subject = call("rt.untaggedKind", "value", escapes.string(union.tag))
         elif not usable:
@@ -182,8 +181,8 @@ class Decoders:
                     break
                 if branch not in guards:
                     hint = f"{name} is {branch.label}"
-                    guards[branch] = self._scope.constant(hint, self._checks.print(branch.guard))
-                test = call("check.passes", guards[branch], "value", "depth")
+                    guards[branch] = self._scope.hoist(hint, self._checks.inline(branch.guard))
+                test = call(self._use(CHECKS["passes"]), guards[branch], "value", "depth")
                 lines.append(conditional(test, action, depth=3))
             else:
                 if lines:

@@ -1,0 +1,250 @@
+"""What templates see of a binding, alike in every language. docs/templates.md describes it.
+
+A language adds to it by subclassing. Whatever is spelled is a plain property and never cached,
+since spelling a type is what imports it into the file that is being written.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from ...ir import ids
+from ...ir import types as ir
+from ...ir.types import Shape
+from ...ir.values import Value
+from ..package import Binding
+from .place import Place
+from .scope import Checks, Scope
+
+_KINDS: dict[type, str] = {
+    ir.Json: "any",
+    ir.Null: "null",
+    ir.Boolean: "boolean",
+    ir.Integer: "integer",
+    ir.Number: "number",
+    ir.String: "string",
+    ir.ListOf: "list",
+    ir.MapOf: "map",
+    ir.Record: "record",
+    ir.Enum: "enum",
+    ir.Tuple: "tuple",
+    ir.Union: "union",
+}
+
+
+class Spelling(ABC):
+    """What one language calls the parts of one binding. It lives in the language's `types.py`."""
+
+    def __init__(self, binding: Binding, scope: Scope) -> None:
+        self.binding, self.scope, self.syntax = binding, scope, scope.syntax
+        self.checks = Checks(scope, binding.validators)
+
+    @abstractmethod
+    def type_name(self, definition: str) -> str: ...
+
+    @abstractmethod
+    def field_name(self, owner: str, key: str) -> str: ...
+
+    @abstractmethod
+    def member_name(self, owner: str, value: Value) -> str: ...
+
+    @abstractmethod
+    def type(self, shape: ir.Type) -> str:
+        """On one line."""
+
+
+S = TypeVar("S", bound=Spelling)
+
+
+@dataclass(frozen=True)
+class ValueView:
+    """A default, a constant or an enum's member. It prints as a literal of a plain tree."""
+
+    spelling: Spelling
+    ir: Value
+
+    @property
+    def data(self) -> Any:
+        return self.ir.data
+
+    @property
+    def json(self) -> str:
+        return self.ir.text
+
+    def __str__(self) -> str:
+        return self.spelling.syntax.line(self.spelling.syntax.literal(self.data))
+
+
+@dataclass(frozen=True)
+class TypeView:
+    """A type where it is used. It prints as the language spells it."""
+
+    binding: "BindingView[Any]"
+    ir: ir.Type
+
+    def __str__(self) -> str:
+        return str(self.binding.spelling.type(self.ir))
+
+    @property
+    def nullable(self) -> bool:
+        return isinstance(self.ir, ir.Json | ir.Null | ir.Nullable)
+
+    @property
+    def not_null(self) -> "TypeView":
+        return TypeView(self.binding, self.ir.inner) if isinstance(self.ir, ir.Nullable) else self
+
+    @property
+    def _body(self) -> Shape:
+        return self.binding.ir.schema.resolve(self.not_null.ir)[0]
+
+    @property
+    def kind(self) -> str:
+        body = self._body
+        return body.value.kind if isinstance(body, ir.Const) else _KINDS[type(body)]
+
+    @property
+    def format(self) -> str | None:
+        body = self._body
+        return body.format if isinstance(body, ir.String) else None
+
+    @property
+    def item(self) -> "TypeView | None":
+        """That of a list's items, or of a map's values."""
+        body = self._body
+        is_container = isinstance(body, ir.ListOf | ir.MapOf)
+        return TypeView(self.binding, ir.children(body)[0]) if is_container else None
+
+    @property
+    def definition(self) -> "DefinitionView[Any] | None":
+        shape = self.not_null.ir
+        shape = shape.inner if isinstance(shape, ir.Checked) else shape
+        return self.binding.by_id.get(shape.id) if isinstance(shape, ir.Ref) else None
+
+
+class FieldView(Generic[S]):
+    def __init__(self, owner: "DefinitionView[S]", field: ir.Field) -> None:
+        self.owner, self.ir, self.spelling = owner, field, owner.spelling
+        self.key, self.doc, self.deprecated = field.key, field.doc, field.deprecated
+        self.required = field.required
+        self.type = TypeView(owner.binding, field.type)
+        self.default = field.default and ValueView(self.spelling, field.default)
+        fixed = field.fixed
+        self.fixed = fixed and ValueView(self.spelling, fixed)
+
+    @property
+    def id(self) -> str:
+        return ids.field_id(self.owner.id, self.key)
+
+    @property
+    def name(self) -> str:
+        return self.spelling.field_name(self.owner.id, self.key)
+
+    @property
+    def presence(self) -> str:
+        if self.fixed:
+            return "fixed"
+        return "required" if self.required else "optional"
+
+
+@dataclass(frozen=True)
+class MemberView:
+    name: str
+    value: ValueView
+    doc: str
+
+
+@dataclass(frozen=True)
+class BranchView:
+    label: str
+    type: TypeView
+    tags: tuple[str, ...]
+    ir: ir.Branch
+
+
+class DefinitionView(Generic[S]):
+    field_view: ClassVar[type[FieldView[Any]]] = FieldView
+
+    def __init__(self, binding: "BindingView[S]", definition: ir.Definition) -> None:
+        self.binding, self.ir, self.spelling = binding, definition, binding.spelling
+        self.id, self.key, self.nullable = definition.id, definition.key, definition.nullable
+        self.doc, self.deprecated = definition.doc, definition.deprecated
+        body = definition.body
+        self.kind = _KINDS[type(body)] if isinstance(body, ir.Nominal) else "alias"
+        self.tag = body.tag if isinstance(body, ir.Union) else None
+
+    @property
+    def name(self) -> str:
+        return self.spelling.type_name(self.id)
+
+    @property
+    def target(self) -> TypeView | None:
+        """What an alias stands for."""
+        body = self.ir.body
+        return None if isinstance(body, ir.Nominal) else TypeView(self.binding, body)
+
+    @cached_property
+    def fields(self) -> list[Any]:
+        """Each is a `field_view`."""
+        body = self.ir.body
+        return (
+            [self.field_view(self, f) for f in body.fields] if isinstance(body, ir.Record) else []
+        )
+
+    @property
+    def table(self) -> list[Any]:
+        """The fields in its field table."""
+        keys = {row.key for row in self.binding.ir.tables.get(self.id, ())}
+        return [field for field in self.fields if field.key in keys]
+
+    @property
+    def items(self) -> list[TypeView]:
+        body = self.ir.body
+        return [TypeView(self.binding, i) for i in body.items] if isinstance(body, ir.Tuple) else []
+
+    @property
+    def extra(self) -> TypeView | None:
+        """The type of a record's undeclared fields, or of a tuple's further items."""
+        match self.ir.body:
+            case ir.Record(extra=held) | ir.Tuple(rest=held) if held is not None:
+                return TypeView(self.binding, held)
+        return None
+
+    @property
+    def members(self) -> list[MemberView]:
+        body, spelling = self.ir.body, self.spelling
+        if not isinstance(body, ir.Enum):
+            return []
+        return [
+            MemberView(spelling.member_name(self.id, v), ValueView(spelling, v), body.doc_of(v))
+            for v in body.values
+        ]
+
+    @property
+    def branches(self) -> list[BranchView]:
+        body = self.ir.body
+        branches = body.branches if isinstance(body, ir.Union) else ()
+        return [BranchView(b.label, TypeView(self.binding, b.type), b.tags, b) for b in branches]
+
+
+class BindingView(Generic[S]):
+    def __init__(
+        self, place: Place, spelling: S, view: type[DefinitionView[S]] = DefinitionView
+    ) -> None:
+        binding = place.binding
+        self.ir, self.spelling, self.converts = binding, spelling, place.converts
+        self.protocol, self.versions = place.bundle.name, place.bundle.versions
+        self.version, self.digest = binding.version, binding.digest
+        self.definitions = [view(self, definition) for definition in binding.definitions]
+        self.by_id = {each.id: each for each in self.definitions}
+        self.types = {each.key: each for each in self.definitions if each.key is not None}
+        self.message = self.by_id[binding.message] if binding.message else None
+        self.groups = {name: self.by_id[union] for name, union in binding.groups.items()}
+        self.tables = [self.by_id[record] for record in binding.tables]
+
+    def take_constants(self) -> list[str]:
+        """Declares what was hoisted since the last call."""
+        return self.spelling.scope.take_constants()
+
+    def take_validators(self) -> list[str]:
+        return self.spelling.checks.take_validators()

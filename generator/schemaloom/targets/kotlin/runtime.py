@@ -1,0 +1,57 @@
+"""The files of the runtime: what each declares and needs, and where it goes."""
+
+from collections.abc import Mapping
+
+MAIN, MSGPACK, TEST = "src/main/kotlin", "src/msgpack/kotlin", "src/test/kotlin"
+
+
+def _parts(files: Mapping[str, str]) -> dict[str, str]:
+    return {name: file for file, names in files.items() for name in names.split()}
+
+
+_FOR_ALL = _parts(
+    {
+        "runtime/Checks": "CheckTable hasKind among minimum exclusiveMinimum maximum"
+        " exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties"
+        " maxProperties hasFormat uniqueItems item itemsFrom contains required prop propNames"
+        " allOf anyOf oneOf noneOf ifElse otherProps TextPattern",
+        "runtime/Patterns": "regex pattern patternProps",
+        "runtime/TreeCodec": "TreeCheck AliasCodec DefinitionCodec",
+        "runtime/Trees": "JsonKind outOfLine treeOf",
+        "runtime/JsonTree": "JsonTree",
+    }
+)
+FOR_MODELS = _FOR_ALL | _parts(
+    {
+        "runtime/Codecs": "Codecs",
+        "runtime/EnumCodec": "EnumCodec",
+        "runtime/FieldInfo": "FieldInfo",
+        "runtime/Maybe": "Maybe Absent Present orElse",
+        "runtime/Records": "RecordModel RecordCodec FieldReader FieldWriter",
+        "runtime/Tuples": "TupleModel TupleCodec ItemReader ItemWriter",
+        "runtime/UnionCodec": "UnionCodec WrapperModel",
+        "runtime/Properties": "propertyOf requiredPropertyOf",
+        "runtime/WireModel": "WireModel",
+        "harness/CodecCatalog": "CodecCatalog",
+        "harness/ConversionSuite": "ConversionSuite",
+        "harness/VectorSuite": "VectorSuite",
+    }
+)
+"""The runtime's names that can meet a schema's, each with its file."""
+FOR_CONVERTERS = _FOR_ALL | _parts(
+    {
+        "runtime/Node": "Node Refusal Route",
+        "runtime/VersionConverter": "VersionConverter Hop Lifetime",
+    }
+)
+DECLARED = FOR_MODELS | FOR_CONVERTERS
+_CORE = "CodecException Codecs Formats JsonTree Maybe ModelDeserializer TreeCodec Trees WireModel"
+ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
+NEEDS = {
+    "runtime/Checks": ("runtime/Equality",),
+    "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
+    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Node", "runtime/Equality"),
+    "harness/ConversionSuite": ("harness/VectorSuite",),
+}
+ALL_PARTS = {*ALWAYS, *DECLARED.values()}.union(*NEEDS.values())
+ROOTS = {"runtime": MAIN, "msgpack": MSGPACK, "harness": TEST}

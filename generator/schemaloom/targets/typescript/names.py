@@ -1,0 +1,50 @@
+"""What types and folders are called."""
+
+from collections.abc import Iterable, Mapping
+
+from ...base.findings import CommandError
+from ...ir import ids
+from ...ir import types as ir
+from .. import naming
+from ..backend.place import WINDOWS_DEVICES
+from ..package import Binding
+from . import escapes
+
+EXPORTS = frozenset(
+    """
+    Codec Converted DecodeError Draft FieldRow Json Loss RecordCodec RefusedError UnknownTypeError
+    UnknownVersionError Version convert convertFrom convertTo converter decoders fieldTables models
+    oldestVersion parseDuration parseJson rt stringifyJson version versions
+    """.split()
+)
+"""What a binding's own modules declare or import, beside its types."""
+_RESERVED = escapes.KEYWORDS | escapes.GLOBALS | EXPORTS
+_RESERVED_FOLDERS = ("runtime", "msgpack", "node-modules", "dist", *WINDOWS_DEVICES)
+
+
+def type_names(binding: Binding, overrides: Mapping[str, str]) -> dict[str, str]:
+    claims = [naming.definition_claim(d, escapes.type_name) for d in binding.definitions]
+    names = naming.assign(claims, _RESERVED, binding.first_version, overrides)
+    for subject in sorted((overrides.keys() - names.keys()) & _field_ids(binding)):
+        raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
+    return names
+
+
+def _field_ids(binding: Binding) -> set[str]:
+    records = ((d.id, d.body) for d in binding.definitions if isinstance(d.body, ir.Record))
+    return {ids.field_id(owner, member.key) for owner, body in records for member in body.fields}
+
+
+def reader_name(type_name: str) -> str:
+    return f"read{type_name}"
+
+
+def _kebab(name: str) -> str:
+    return "-".join(naming.chunks(name)).lower()
+
+
+def file_names(names: Iterable[str], prefix: str = "") -> dict[str, str]:
+    """Between names that collide, the earlier one keeps its own."""
+    ages = {name: age for age, name in enumerate(names)}
+    claims = [naming.Claim(name, name, lambda each: prefix + _kebab(each)) for name in ages]
+    return naming.assign(claims, _RESERVED_FOLDERS, ages.__getitem__ if prefix else lambda _: 0)
