@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from ...ir import ids
 from ...ir.types import Enum, Record
 from .. import naming
+from ..backend.place import WINDOWS_DEVICES
 from ..naming import Claim, Spell
 from ..package import Binding, Bundle
 from .escapes import identifier
@@ -86,7 +87,9 @@ def distinct(texts: Mapping[str, str], spell: Spell) -> dict[str, str]:
 
 def protocol_modules(protocols: Iterable[str]) -> dict[str, str]:
     texts = {name: name for name in protocols}
-    return distinct(texts, lambda text: identifier(naming.snake(text), "protocol_"))
+    return distinct(
+        texts, lambda text: identifier(naming.snake(text), "protocol_", WINDOWS_DEVICES)
+    )
 
 
 def version_modules(versions: Sequence[str]) -> dict[str, str]:

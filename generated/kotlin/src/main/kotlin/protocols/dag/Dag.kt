@@ -11,7 +11,6 @@ import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.minimum
 
 /** A workflow's settings and tasks. It is closed, so that a reader never ignores a setting that it does not know. */
 data class Dag(
@@ -165,9 +164,10 @@ data class Dag(
                 endDate = fields.optional("end_date", TimestampCodec),
                 failFast = fields.optional("fail_fast", Codecs.BOOLEAN),
                 isPausedUponCreation = fields.optional("is_paused_upon_creation", Codecs.BOOLEAN),
-                maxActiveRuns = fields.optional("max_active_runs", Codecs.checked(Codecs.LONG, minimum(0))),
-                maxActiveTasks = fields.optional("max_active_tasks", Codecs.checked(Codecs.LONG, minimum(0))),
-                maxConsecutiveFailedDagRuns = fields.optional("max_consecutive_failed_dag_runs", Codecs.checked(Codecs.LONG, minimum(0))),
+                maxActiveRuns = fields.optional("max_active_runs", Codecs.checked(Codecs.LONG, checkDagMaxActiveRuns())),
+                maxActiveTasks = fields.optional("max_active_tasks", Codecs.checked(Codecs.LONG, checkDagMaxActiveTasks())),
+                maxConsecutiveFailedDagRuns =
+                    fields.optional("max_consecutive_failed_dag_runs", Codecs.checked(Codecs.LONG, checkDagMaxConsecutiveFailedDagRuns())),
                 relativeFileloc = fields.optional("relative_fileloc", Codecs.STRING),
                 renderTemplateAsNativeObj = fields.optional("render_template_as_native_obj", Codecs.BOOLEAN),
                 startDate = fields.optional("start_date", TimestampCodec),

@@ -9,7 +9,6 @@ import protocols.runtime.FieldWriter
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.minimum
 
 /**
  * One task's settings. A value is the one written here, else that in client_defaults.tasks, else the default. So
@@ -232,15 +231,16 @@ data class Operator(
                 endDate = fields.optional("end_date", TimestampCodec),
                 executionTimeout = fields.optional("execution_timeout", SecondsCodec),
                 executor = fields.optional("executor", Codecs.STRING),
-                maxActiveTisPerDag = fields.optional("max_active_tis_per_dag", Codecs.checked(Codecs.LONG, minimum(0))),
+                maxActiveTisPerDag =
+                    fields.optional("max_active_tis_per_dag", Codecs.checked(Codecs.LONG, checkOperatorMaxActiveTisPerDag())),
                 maxRetryDelay = fields.optional("max_retry_delay", SecondsCodec),
                 multipleOutputs = fields.optional("multiple_outputs", Codecs.BOOLEAN),
                 owner = fields.optional("owner", Codecs.STRING),
                 pool = fields.optional("pool", Codecs.STRING),
-                poolSlots = fields.optional("pool_slots", Codecs.checked(Codecs.LONG, minimum(0))),
+                poolSlots = fields.optional("pool_slots", Codecs.checked(Codecs.LONG, checkOperatorPoolSlots())),
                 priorityWeight = fields.optional("priority_weight", Codecs.LONG),
                 queue = fields.optional("queue", Codecs.STRING),
-                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, minimum(0))),
+                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, checkOperatorRetries())),
                 retryDelay = fields.optional("retry_delay", SecondsCodec),
                 retryExponentialBackoff = fields.optional("retry_exponential_backoff", Codecs.DOUBLE),
                 startDate = fields.optional("start_date", TimestampCodec),

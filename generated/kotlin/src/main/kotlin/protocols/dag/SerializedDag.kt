@@ -7,7 +7,6 @@ import protocols.runtime.FieldReader
 import protocols.runtime.FieldWriter
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.exclusiveMinimum
 
 /** A Dag in the form that an SDK hands to Airflow for storage. */
 data class SerializedDag(
@@ -29,7 +28,7 @@ data class SerializedDag(
     companion object Codec : RecordCodec<SerializedDag>("#", Versions.CURRENT) {
         override fun read(fields: FieldReader): SerializedDag =
             SerializedDag(
-                version = fields.required("__version", Codecs.checked(Codecs.LONG, exclusiveMinimum(0))),
+                version = fields.required("__version", Codecs.checked(Codecs.LONG, checkSerializedDagVersion())),
                 dag = fields.required("dag", Dag),
                 clientDefaults = fields.optional("client_defaults", ClientDefaults),
             )

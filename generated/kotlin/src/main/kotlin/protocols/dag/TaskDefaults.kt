@@ -7,7 +7,6 @@ import protocols.runtime.FieldReader
 import protocols.runtime.FieldWriter
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.minimum
 
 /** Values for the settings that a task leaves out. They outrank Operator's defaults. */
 data class TaskDefaults(
@@ -65,7 +64,7 @@ data class TaskDefaults(
                 executionTimeout = fields.optional("execution_timeout", SecondsCodec),
                 owner = fields.optional("owner", Codecs.STRING),
                 queue = fields.optional("queue", Codecs.STRING),
-                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, minimum(0))),
+                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, checkTaskDefaultsRetries())),
                 retryDelay = fields.optional("retry_delay", SecondsCodec),
                 weightRule = fields.optional("weight_rule", Codecs.STRING),
                 extraFields = fields.rest(Codecs.JSON),

@@ -7,8 +7,6 @@ import protocols.runtime.FieldReader
 import protocols.runtime.FieldWriter
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.exclusiveMinimum
-import protocols.runtime.minimum
 import java.util.UUID
 
 /** Where a task instance stands in the loop around it. */
@@ -66,12 +64,12 @@ data class LoopContext(
         override fun read(fields: FieldReader): LoopContext =
             LoopContext(
                 nodeId = fields.required("node_id", Codecs.STRING),
-                index = fields.required("index", Codecs.checked(Codecs.LONG, minimum(1))),
-                maxIterations = fields.required("max_iterations", Codecs.checked(Codecs.LONG, exclusiveMinimum(0))),
+                index = fields.required("index", Codecs.checked(Codecs.LONG, checkLoopContextIndex())),
+                maxIterations = fields.required("max_iterations", Codecs.checked(Codecs.LONG, checkLoopContextMaxIterations())),
                 terminalTaskId = fields.required("terminal_task_id", Codecs.STRING),
                 terminalIsMapped = fields.required("terminal_is_mapped", Codecs.BOOLEAN),
                 regionId = fields.required("region_id", Codecs.UUID),
-                trajectory = fields.required("trajectory", Codecs.checked(Codecs.LONG, minimum(1))),
+                trajectory = fields.required("trajectory", Codecs.checked(Codecs.LONG, checkLoopContextTrajectory())),
                 forkedFromRegionId = fields.optional("forked_from_region_id", Codecs.nullable(Codecs.UUID)),
                 resumesFromIndex = fields.optional("resumes_from_index", Codecs.nullable(Codecs.LONG)),
                 extraFields = fields.rest(Codecs.JSON),
