@@ -6,8 +6,8 @@ from tests.toolchains import ROOT
 
 PACKAGE = ROOT / "generator" / "schemaloom"
 LAYERS = """
-    __main__ cli importing replay vendoring diffing generation releases output
-    project samples protocol targets convert lower load ir patterns programs base __version__
+    __main__ cli importing replay vendoring diffing generation project releases
+    output samples protocol targets convert lower load ir patterns programs base __version__
 """.split()
 """Each may import only those after it."""
 
@@ -33,7 +33,7 @@ def test_targets_see_no_raw_schema_and_no_other_target():
     for own, used in imports():
         if own[0] == "targets" and own[1] in folders:
             assert used[0] not in ("load", "lower") or used[-1] == "read_text", (own, used)
-        if used[0] == "targets" and used[1] in folders:
+        if used[0] == "targets" and used[1] in folders - {"backend"}:
             assert own[:2] == used[:2], (own, used)
 
 

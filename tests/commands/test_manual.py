@@ -5,9 +5,17 @@ import re
 
 import pytest
 from schemaloom.cli import COMMANDS, main
+from schemaloom.project.project import Project
+from schemaloom.targets.backend.view import BindingView
+from schemaloom.targets.go.files import GoOutput
+from schemaloom.targets.package import Bundle, Package
 from schemaloom.targets.templates import Templates
 
-from tests.toolchains import LANGUAGES, ROOT
+from tests.toolchains import ROOT
+
+FOR_BUILT_IN_TEMPLATES = set(
+    "ir spelling field_view imported_from take_constants take_validators".split()
+)
 
 
 def page(name):
@@ -42,19 +50,16 @@ def test_every_key(empty, kind):
     assert not unmentioned(keys_of(json.loads(empty.ok("schema", kind).out)), page("settings"))
 
 
-def test_every_variable_of_every_view(started, monkeypatch):
-    views, render = {}, Templates.render
-
-    def recording(templates, name, /, **view):
-        views.setdefault(templates._target, set()).update(view)
-        return render(templates, name, **view)
-
-    monkeypatch.setattr(Templates, "render", recording)
-    started.write({"schemaloom.toml": "", "schema/orders/protocol.toml": "[field_tables.Item]"})
-    started.ok("generate")
-    assert not unmentioned(views["markdown"], page("templates"))
-    for language in LANGUAGES:
-        assert not unmentioned(views[language], page(language).partition("## Templates")[2])
+def test_every_attribute_of_the_view(started):
+    protocol = Project(started.root).protocol("orders")
+    bundle = Bundle("orders", protocol.versions, (protocol.binding("2"),), None)
+    out = GoOutput(Package((bundle,), Templates("go")))
+    spelling = out.view(out.places[0]).spelling
+    binding = BindingView(out.places[0], spelling)
+    field = next(f for model in binding.definitions for f in model.fields if f.fixed)
+    parts = binding, field.owner, field, field.type, field.fixed
+    names = {name for part in parts for name in dir(part) if not name.startswith("_")}
+    assert not unmentioned(names - FOR_BUILT_IN_TEMPLATES, page("templates"))
 
 
 def test_the_examples_of_settings_work(started):

@@ -21,7 +21,7 @@ def sources(root, schemas, settings=""):
 def test_only_the_runtime_in_use_is_emitted(tmp_path):
     plain = sources(tmp_path / "plain", [ORDER])
     checked = sources(tmp_path / "checked", [record(n=INTEGER | {"minimum": 0})])
-    assert checked.keys() - plain.keys() == {"runtime/checks.ts"}
+    assert checked.keys() - plain.keys() == {"runtime/checks.ts", "runtime/equality.ts"}
     assert not plain.keys() & {"runtime/suite.ts", "runtime/tables.ts"}
 
 

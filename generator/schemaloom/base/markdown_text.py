@@ -2,8 +2,10 @@
 
 import re
 
+from .characters import is_alphanumeric
+
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$_]")
-_BLOCK_START = re.compile(r"[-+=]|\d+[.)]")
+_BLOCK_START = re.compile(r"[-+=]|[0-9]+[.)]")
 _LINE_END = re.compile(r"[\r\n\v\f\x85\u2028\u2029]")
 _BACKTICKS = re.compile("`+")
 
@@ -20,7 +22,8 @@ def text(words: str) -> str:
 def _escape(found: re.Match[str]) -> str:
     """An underscore inside a word is no markup, and names read better without a backslash."""
     words, at = found.string, found.start()
-    in_word = found[0] == "_" and words[at - 1 : at].isalnum() and words[at + 1 : at + 2].isalnum()
+    beside = words[at - 1 : at] + words[at + 1 : at + 2]
+    in_word = found[0] == "_" and len(beside) == 2 and all(map(is_alphanumeric, beside))
     return found[0] if in_word else f"\\{found[0]}"
 
 

@@ -1,29 +1,43 @@
 """Files that look like input, and that nothing would read under the names they have."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..base.findings import Finding, Location, suggestion
 from ..load.protocols import data_files, find_protocols
 from ..load.settings import Settings
-from ..targets import TARGETS
-from ..targets.templates import BUILT_IN
+from ..targets import LANGUAGES, TARGETS
+from ..targets.templates import BUILT_IN, OUTPUTS, visible_files
 
 _PROTOCOL_FILES = ("protocol.toml", "releases.toml")
 
 
 def built_in_templates() -> set[str]:
-    return {f"{target}/{name}" for target in TARGETS for name in _visible(BUILT_IN / target)}
+    return {f"{target}/{name}" for target in TARGETS for name in visible_files(BUILT_IN / target)}
 
 
 def unused_overrides(root: Path, settings: Settings) -> Iterator[Finding]:
     if (label := settings.templates) is None:
         return
-    known = built_in_templates()
-    for name in sorted(_visible(root / label) - known):
-        fix = suggestion(name, known) or "Name it as `schemaloom template` lists it."
-        message = "no built-in template has this name, so it overrides nothing"
-        yield Finding(Location(f"{label}/{name}"), "unused-template", message, fix)
+    known, protocols = built_in_templates(), find_protocols(root, settings.schema)
+    for name in sorted(visible_files(root / label) - known):
+        if fault := _why_unused(name, known, protocols):
+            yield Finding(Location(f"{label}/{name}"), "unused-template", *fault)
+
+
+def _why_unused(name: str, known: set[str], protocols: Collection[str]) -> tuple[str, str] | None:
+    """The message and the fix, unless it is an output of the project's own."""
+    match name.split("/"):
+        case [language, folder, *inner, file] if language in LANGUAGES and folder == OUTPUTS:
+            if not file.endswith(".j2"):
+                return "an output of your own is a template", f"Name it {file}.j2."
+            if inner and (protocol := "/".join(inner)) not in protocols:
+                fix = suggestion(protocol, protocols) or f"Put it in {OUTPUTS}/<protocol>/."
+                return f"there is no protocol {protocol!r}, so nothing renders it", fix
+            return None
+    usual = "Name it as `schemaloom template` lists it, or put it in <language>/outputs/."
+    message = "no built-in template has this name, so it overrides nothing"
+    return message, suggestion(name, known) or usual
 
 
 def ignored_files(root: Path, settings: Settings) -> Iterator[Finding]:
@@ -42,14 +56,3 @@ def ignored_files(root: Path, settings: Settings) -> Iterator[Finding]:
             elif path.suffix.lower() == ".toml" and path.name not in _PROTOCOL_FILES:
                 fix = "Settings go in protocol.toml, and rules in rules/<version>.toml."
                 yield ignored(files.label_of(path), fix)
-
-
-def _visible(folder: Path) -> set[str]:
-    """The files under a folder, less what editors and Python leave there."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        path.as_posix()
-        for path in paths
-        if not path.name.endswith("~")
-        and not any(part.startswith((".", "#", "__pycache__")) for part in path.parts)
-    }

@@ -118,6 +118,7 @@ class Project:
             name,
             header.strip("\n"),
             initialisms,
+            own_outputs=True,
             options=self._options(language),
             version=self._options(language).get("package_version", self.settings.package_version),
         )

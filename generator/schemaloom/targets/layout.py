@@ -5,7 +5,8 @@ A Group goes on one line if it fits. Otherwise each of its own Lines breaks.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from unicodedata import combining, east_asian_width
+
+from ..base.characters import width_of as width_of
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,6 @@ def bracketed(
     for item in items[1:]:
         inside += [",", Line(), item]
     return [opening, Group([Indent(inside), Line(pad, ","), closing], broken)]
-
-
-def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def flat_text(doc: Doc) -> str:

@@ -1,7 +1,6 @@
 """Names in code: words and cases, and who keeps a name when two want it."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import cache
 from itertools import count, groupby, zip_longest
 from zlib import crc32
 
+from ..base.characters import category, normalize
 from ..base.findings import CommandError
 from ..ir import ids
 from ..ir.types import Definition, Enum
@@ -33,14 +33,16 @@ _WORD = re.compile(
 
 def _is_letter(char: str) -> bool:
     """Only what Unicode 3.2 had, so that every compiler and Python version agrees."""
-    return char <= "\uffff" and unicodedata.ucd_3_2_0.category(char) in ("Lu", "Ll", "Lo", "Nd")
+    if char in "\u019b\u0264":  # Unicode 16 gave these two a capital.
+        return False
+    return char <= "\uffff" and category(char) in ("Lu", "Ll", "Lo", "Nd")
 
 
 @cache
 def chunks(text: str) -> tuple[str, ...]:
     """The runs of letters and digits. Text that has none is spelled out: `!=` is "not equal"."""
     if not text.isascii():
-        plain = "".join(c if _is_letter(c) else " " for c in unicodedata.normalize("NFKC", text))
+        plain = "".join(c if _is_letter(c) else " " for c in normalize("NFKC", text))
         found = plain.split()
     else:
         found = re.findall(r"[A-Za-z0-9]+", text)

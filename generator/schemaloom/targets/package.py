@@ -83,4 +83,6 @@ class Package:
     """The version in the build files."""
     converters: bool = True
     tests: bool = True
+    own_outputs: bool = False
+    """Whether to render the templates that the project adds."""
     runtime: SharedRuntime | None = None

@@ -13,6 +13,19 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parents[1]
 _IN_WHEEL = _PACKAGE / "templates"
 BUILT_IN = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "templates"
+OUTPUTS = "outputs"
+"""The folder, among a language's templates, of those that a project adds."""
+
+
+def visible_files(folder: Path) -> set[str]:
+    """The files under a folder, less what editors and Python leave there."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        path.as_posix()
+        for path in paths
+        if not path.name.endswith("~")
+        and not any(part.startswith((".", "#", "__pycache__")) for part in path.parts)
+    }
 
 
 class Templates:
@@ -32,6 +45,16 @@ class Templates:
     def listing(self, folder: str, pattern: str) -> list[str]:
         """The names of the built-in files in a folder."""
         return sorted(path.name for path in (BUILT_IN / self._target / folder).glob(pattern))
+
+    def own_names(self) -> list[str]:
+        """The project's templates under `outputs/`."""
+        if self._overrides is None:
+            return []
+        names = visible_files(self._overrides / self._target / OUTPUTS)
+        return sorted(name for name in names if name.endswith(".j2"))
+
+    def fault(self, name: str, message: str, fix: str = "") -> InputError:
+        return InputError(Finding(Location(self._find(name)[1]), "invalid-template", message, fix))
 
     def render(self, name: str, /, **view: Any) -> str:
         try:
@@ -54,7 +77,9 @@ class Templates:
     def _environment(self) -> "Environment":
         from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-        return Environment(
+        from . import naming
+
+        environment = Environment(
             loader=FunctionLoader(lambda name: (self.source(name), self._find(name)[1], None)),
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -62,3 +87,6 @@ class Templates:
             keep_trailing_newline=True,
             auto_reload=False,
         )
+        for case in (naming.snake, naming.screaming, naming.pascal, naming.camel):
+            environment.filters[case.__name__] = case
+        return environment

@@ -3,6 +3,7 @@
 orders/            binding_files, test_files and converter_files of the newest version
 orders/v1/         binding_files and test_files of each other version that has models
 <runtime>/         runtime_file for each part that those use
+orders/forms.py    each output of the project's own, in each binding's folder
 pyproject.toml     build_files, unless the package is vendored
 """
 
@@ -14,6 +15,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from ..package import Bundle, Package
 from .code import Module, Symbol
+from .own_outputs import own_outputs
 from .place import Place
 from .syntax import Syntax
 from .view import BindingView
@@ -71,10 +73,36 @@ class Output(ABC, Generic[S]):
                 self.test_files(place, view)
             if place.converts and place.is_main:
                 self.converter_files(place, view)
+        if self.package.own_outputs:
+            self._add_own_outputs()
         self.add_runtime()
         if not self.package.vendored:
             self.build_files()
         return self.files
+
+    def _add_own_outputs(self) -> None:
+        templates = self.package.templates
+        for own in own_outputs(templates):
+            for place in (p for p in self.places if own.protocol in (None, p.bundle.name)):
+                path = self.folder(place) + own.file
+                # Some file systems ignore case.
+                if path.lower() in map(str.lower, self.files):
+                    message = f"it would replace {path}, which is generated already"
+                    raise templates.fault(own.template, message, "Give it another name.")
+                self._add_own_output(path, own.template, self.view(place))
+
+    def _add_own_output(self, path: str, template: str, view: BindingView[Any]) -> None:
+        def use(module: str, name: str) -> str:
+            return self.syntax.use(self.syntax.module(module)[name])
+
+        view.imported_from = self.syntax.models
+        body = self.fill(path, template, binding=view, use=use, comment=self.syntax.comment)
+        if path.endswith(self.syntax.extension):
+            self.add(path, body)
+            return
+        self.syntax.take_symbols()
+        if body.strip():
+            self.files[path] = body
 
     def library(self, module: Module) -> Library:
         return Library(self.syntax, module)

@@ -32,6 +32,9 @@ class Syntax(ABC):
 
     width: ClassVar[int]
     indent: ClassVar[str]
+    extension: ClassVar[str]
+    models: ClassVar[Module | None] = None
+    """What a file beside the models imports them from, unless they share its package."""
     string_type: ClassVar[str] = ""
     value_type: ClassVar[str] = ""
     libraries: ClassVar[Mapping[str, Module]] = {}
@@ -44,6 +47,10 @@ class Syntax(ABC):
         self.used.add(symbol)
         alias = symbol.module.alias
         return f"{alias}.{symbol.name}" if alias else symbol.name
+
+    def module(self, path: str) -> Module:
+        """One that a project's template names."""
+        return Module(path)
 
     def take_symbols(self) -> list[Symbol]:
         """Those that were spelled since the last call."""
@@ -105,6 +112,10 @@ class Syntax(ABC):
 
     @abstractmethod
     def string(self, text: str) -> str: ...
+
+    @abstractmethod
+    def comment(self, text: str, depth: int = 0) -> str:
+        """A doc comment `depth` levels in, less its first indent. Empty for no text."""
 
     @abstractmethod
     def literal(self, data: Any, *, stored: bool = False) -> Doc: ...

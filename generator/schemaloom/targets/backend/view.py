@@ -4,6 +4,7 @@ A language adds to it by subclassing. Whatever is spelled is a plain property an
 since spelling a type is what imports it into the file that is being written.
 """
 
+import builtins
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from ...ir import types as ir
 from ...ir.types import Shape
 from ...ir.values import Value
 from ..package import Binding
+from .code import Module
 from .place import Place
 from .scope import Checks, Scope
 
@@ -53,6 +55,10 @@ class Spelling(ABC):
     def type(self, shape: ir.Type) -> str:
         """On one line."""
 
+    def references(self, shape: ir.Type) -> list[str]:
+        """The definitions whose names `type` prints."""
+        return [part.id for part in ir.walk(shape) if isinstance(part, ir.Ref)]
+
 
 S = TypeVar("S", bound=Spelling)
 
@@ -84,7 +90,11 @@ class TypeView:
     ir: ir.Type
 
     def __str__(self) -> str:
-        return str(self.binding.spelling.type(self.ir))
+        spelling: Spelling = self.binding.spelling
+        if models := self.binding.imported_from:
+            for definition in spelling.references(self.ir):
+                spelling.syntax.use(models[spelling.type_name(definition)])
+        return spelling.type(self.ir)
 
     @property
     def nullable(self) -> bool:
@@ -128,9 +138,10 @@ class FieldView(Generic[S]):
         self.key, self.doc, self.deprecated = field.key, field.doc, field.deprecated
         self.required = field.required
         self.type = TypeView(owner.binding, field.type)
-        self.default = field.default and ValueView(self.spelling, field.default)
-        fixed = field.fixed
-        self.fixed = fixed and ValueView(self.spelling, fixed)
+        self.default, self.fixed = self._value(field.default), self._value(field.fixed)
+
+    def _value(self, value: Value | None) -> ValueView | None:
+        return None if value is None else ValueView(self.spelling, value)
 
     @property
     def id(self) -> str:
@@ -163,7 +174,7 @@ class BranchView:
 
 
 class DefinitionView(Generic[S]):
-    field_view: ClassVar[type[FieldView[Any]]] = FieldView
+    field_view: ClassVar["builtins.type[FieldView[Any]]"] = FieldView
 
     def __init__(self, binding: "BindingView[S]", definition: ir.Definition) -> None:
         self.binding, self.ir, self.spelling = binding, definition, binding.spelling
@@ -176,6 +187,10 @@ class DefinitionView(Generic[S]):
     @property
     def name(self) -> str:
         return self.spelling.type_name(self.id)
+
+    @property
+    def type(self) -> TypeView:
+        return TypeView(self.binding, ir.Ref(self.id))
 
     @property
     def target(self) -> TypeView | None:
@@ -241,6 +256,8 @@ class BindingView(Generic[S]):
         self.message = self.by_id[binding.message] if binding.message else None
         self.groups = {name: self.by_id[union] for name, union in binding.groups.items()}
         self.tables = [self.by_id[record] for record in binding.tables]
+        self.imported_from: Module | None = None
+        """Set for a file that must import the models which it names."""
 
     def take_constants(self) -> list[str]:
         """Declares what was hoisted since the last call."""

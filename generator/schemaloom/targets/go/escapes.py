@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
-from unicodedata import category
 
+from ...base.characters import category, is_alphanumeric, is_printable
 from ..layout import Doc, bracketed, lay_out
 from ..naming import chunks, pascal
 
@@ -55,7 +55,7 @@ def chosen_package_name(text: str) -> str:
 
 
 def _visible(char: str) -> str:
-    if char.isprintable():
+    if is_printable(char):
         return char
     if "\ud800" <= char <= "\udfff":
         return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogatepass"))
@@ -63,7 +63,7 @@ def _visible(char: str) -> str:
 
 
 def string(text: str) -> str:
-    if text.isprintable():
+    if is_printable(text):
         if '"' not in text and "\\" not in text:
             return f'"{text}"'
         if "`" not in text:
@@ -104,7 +104,7 @@ def literal(data: Any, *, typed: bool = False) -> str:
 
 
 def _comment_line(line: str) -> str:
-    if not line.isprintable():
+    if not is_printable(line):
         line = "".join(map(_visible, line.expandtabs(4)))
     # gofmt and vet take this for a build constraint, wherever it is.
     return "// " + re.sub(r"^(\s*(?:\+|go:))build", r"\1 build", line) if line else "//"
@@ -113,6 +113,13 @@ def _comment_line(line: str) -> str:
 def comment(text: str) -> list[str]:
     """Keeps the lines as they are, so it is for a comment that documents no declaration."""
     return [_comment_line(line.rstrip()) for line in text.splitlines()]
+
+
+def _may_be_heading(line: str) -> bool:
+    """Go's Unicode is newer than ours, so what we do not know may be a letter."""
+    if not line or category(line[0]) not in ("Lu", "Cn"):
+        return False
+    return is_alphanumeric(line[-1]) or category(line[-1]) == "Cn"
 
 
 def doc_comment(*paragraphs: str) -> list[str]:
@@ -129,6 +136,6 @@ def doc_comment(*paragraphs: str) -> list[str]:
     for at, line in enumerate(lines):
         if line.startswith("["):
             lines[at] = line.replace("]:", "] :", 1)
-        elif line[:1].isupper() and line[-1].isalnum() and at and not lines[at - 1]:
+        elif at and not lines[at - 1] and _may_be_heading(line):
             lines[at] += "" if any(lines[at + 1 : at + 2]) else "."
     return [_comment_line(line) for line in lines]

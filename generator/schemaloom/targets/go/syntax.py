@@ -22,6 +22,7 @@ _CHECK_FUNCTIONS = {"required": "HasKeys", "item": "ItemAt"}
 class GoSyntax(Syntax):
     width, indent = escapes.WIDTH, "\t"
     string_type, value_type = "string", "any"
+    extension = ".go"
     libraries = {"wire": WIRE, "wiretest": WIRETEST, "json": JSON, "testing": TESTING, "time": TIME}
 
     def __init__(self, *, flat: bool = False) -> None:
@@ -35,6 +36,12 @@ class GoSyntax(Syntax):
 
     def string(self, text: str) -> str:
         return escapes.string(text)
+
+    def comment(self, text: str, depth: int = 0) -> str:
+        return f"\n{self.indent * depth}".join(escapes.doc_comment(text))
+
+    def module(self, path: str) -> Module:
+        return Module(path, escapes.package_name(path.rpartition("/")[2]))
 
     def literal(self, data: Any, *, stored: bool = False) -> str:
         """A tree on one line."""

@@ -2,10 +2,10 @@
 
 import re
 import textwrap
-import unicodedata
 from functools import cache
 from zlib import crc32
 
+from ...base.characters import combining, is_printable, normalize
 from .. import naming
 
 KEYWORDS = frozenset(
@@ -21,19 +21,14 @@ LONGEST_NAME = 90
 """A class file's name holds two of these, and may have 255 bytes."""
 
 _COMMENT_WIDTH = 120
-_SPECIAL = re.compile(r'[\\"]|\$(?=[\w{`])|[^ -~]')
+_SPECIAL = re.compile(r'[\\"]|\$(?=[\w{`]|[^ -~])|[^ -~]')
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _KDOC_MARKUP = re.compile(r"(?<=/)\*|\*(?=/)|(?:^|(?<=\{))\s*\**\s*@|<(?=[A-Za-z/!])")
 
 
-def _is_visible(char: str) -> bool:
-    """By Unicode 3.2, so that the output does not depend on Python's version."""
-    return char == " " or unicodedata.ucd_3_2_0.category(char)[0] not in "CZ"
-
-
 def _escape(match: re.Match[str]) -> str:
     char = match[0]
-    if char in _ESCAPES or _is_visible(char):
+    if char in _ESCAPES or is_printable(char):
         return _ESCAPES.get(char, char)
     units = char.encode("utf-16-be", "surrogatepass").hex()
     return "".join(f"\\u{units[at : at + 4]}" for at in range(0, len(units), 4))
@@ -45,11 +40,8 @@ def string(text: str) -> str:
 
 def comment_lines(text: str) -> list[str]:
     """Without the characters that could end a line or reorder it on screen."""
-    hidden = ("Cc", "Cf", "Cs")
     lines = (
-        line
-        if line.isascii() and line.isprintable()
-        else "".join(" " if unicodedata.ucd_3_2_0.category(c) in hidden else c for c in line)
+        line if is_printable(line) else "".join(c if is_printable(c) else " " for c in line)
         for line in text.strip("\r\n").splitlines()
     )
     return [line.rstrip() for line in lines]
@@ -84,8 +76,8 @@ def _ascii(text: str) -> str:
     ktlint asks the same of functions and constants."""
     if text.isascii():
         return text
-    letters = unicodedata.normalize("NFKD", " ".join(naming.chunks(text)))
-    plain = (c for c in letters if not unicodedata.combining(c))
+    letters = normalize("NFKD", " ".join(naming.chunks(text)))
+    plain = (c for c in letters if not combining(c))
     return "".join(c if c.isascii() else f" u{ord(c):04x} " for c in plain)
 
 

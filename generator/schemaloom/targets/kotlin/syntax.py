@@ -24,6 +24,7 @@ _LONGEST_NAME = 50
 class KotlinSyntax(Syntax):
     width, indent = code.WIDTH, code.INDENT
     string_type, value_type = "String", "Any?"
+    extension = ".kt"
     libraries = {"rt": RUNTIME}
 
     def __init__(self) -> None:
@@ -36,6 +37,9 @@ class KotlinSyntax(Syntax):
 
     def string(self, text: str) -> str:
         return escapes.string(text)
+
+    def comment(self, text: str, depth: int = 0) -> str:
+        return escapes.kdoc(text, self.indent * depth).strip()
 
     def literal(self, data: Any, *, stored: bool = False) -> Doc:
         if not isinstance(data, list | dict):

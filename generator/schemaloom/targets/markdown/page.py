@@ -49,5 +49,7 @@ class Page:
 
     @property
     def contents(self) -> str:
-        titles = [chapter.title for chapter in self.chapters] + ["Changelog"] * bool(self.changelog)
+        titles = [chapter.title for chapter in self.chapters]
+        if self.changelog:
+            titles.append("Changelog")
         return " · ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in titles)

@@ -40,6 +40,10 @@ def _paragraphs(doc: str) -> list[str]:
     return [text(part) for part in re.split(r"\n\s*\n", doc) if part.strip()]
 
 
+def _marked(words: str, item: Definition | Field) -> str:
+    return f"**Deprecated.** {words}".strip() if item.deprecated else words
+
+
 def _examples(vectors: str) -> Iterator[tuple[str, Example]]:
     """The named messages among the test cases, each with its type's key."""
     for case in (json.loads(line) for line in vectors.split("\n") if _EXAMPLE in line):
@@ -123,15 +127,14 @@ class _Writer:
         if name in self._tags:
             groups = [group for group, members in self._groups.items() if name in members]
             kind = f"A message in {' and '.join(groups)}" if groups else "A message"
-        summary = f"{kind}{', or null' * definition.nullable}. Since {self._since(name)}."
+        if definition.nullable:
+            kind += ", or null"
+        summary = f"{kind}. Since {self._since(name)}."
         if definition.checks:
             notes.append(f"Constraints: {words.checks(definition.checks)}.")
         if users := self._users.get(name):
             notes.append("Used in " + ",\n".join(map(words.link, users)) + ".")
-        paragraphs = [
-            *_paragraphs(definition.doc),
-            "**Deprecated.** " * definition.deprecated + summary,
-        ]
+        paragraphs = [*_paragraphs(definition.doc), _marked(summary, definition)]
         examples = self._examples.get(definition.key, ())
         return Section(title_of(name), words.anchors[name], paragraphs, table, notes, examples)
 
@@ -178,5 +181,5 @@ class _Writer:
             "yes" if member.required else "as the tag" if is_tag else "no",
             literal(member.default) if member.default else "",
             self._since(owner, ids.field_id(owner, member.key)),
-            ("**Deprecated.** " * member.deprecated + text(member.doc)).strip(),
+            _marked(text(member.doc), member),
         )

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 from zlib import crc32
 
+from ...base.characters import is_printable
 from ...base.markdown_text import code, text
 from ...ir import ids
 from ...ir.checks import ALWAYS, NEVER, Check
@@ -39,12 +40,12 @@ _LISTS = {"any_of": "at least one of", "one_of": "exactly one of", "none_of": "n
 
 
 def literal(value: Value) -> str:
-    return code(value.text)
+    return code(value.text if is_printable(value.text) else json.dumps(value.data))
 
 
 def key_of(key: str) -> str:
     """In quotes if a code span would hide some of it."""
-    is_plain = key and key.isprintable() and key == " ".join(key.split())
+    is_plain = key and is_printable(key) and key == " ".join(key.split())
     return code(key if is_plain else json.dumps(key))
 
 
@@ -91,7 +92,7 @@ class Wording:
             case String(str(name)):
                 return f"{name} string"
             case Integer(wide, unsigned) if wide or unsigned:
-                return f"{'unsigned ' * unsigned}64-bit integer"
+                return "unsigned 64-bit integer" if unsigned else "64-bit integer"
             case Json():
                 return "any JSON"
         return type(shape).__name__.lower()
@@ -117,7 +118,8 @@ class Wording:
             return _BOUNDS[op].format(args[0])
         if op.startswith(("min_", "max_")):
             end = "least" if op.startswith("min_") else "most"
-            return f"at {end} {args[0]} {_UNITS[op[4:]]}{'s' * (args[0] != 1)}"
+            plural = "" if args[0] == 1 else "s"
+            return f"at {end} {args[0]} {_UNITS[op[4:]]}{plural}"
         if op == "none_of" and len(args) == 1:
             return f"not {self._nested(args[0])}"
         if op in _LISTS:

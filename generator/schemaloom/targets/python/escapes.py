@@ -3,8 +3,9 @@
 import keyword
 import re
 import textwrap
-import unicodedata
 from collections.abc import Collection, Iterable
+
+from ...base.characters import is_printable, normalize
 
 WIDTH = 88
 INDENT = "    "
@@ -14,21 +15,21 @@ _DIRECTIVE = re.compile(r"(?i)(^|#)(?=\s*(type|fmt|yapf|mypy|pyright|ruff|flake8
 
 def identifier(name: str, prefix: str, reserved: Collection[str] = ()) -> str:
     """`prefix` goes before a name that could not start an identifier."""
-    name = unicodedata.normalize("NFKC", name)
+    name = normalize("NFKC", name)
     name = "".join(c for c in name if f"_{c}".isidentifier())
     name = name if name.isidentifier() else prefix + name
     return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
 
 
 def _visible(text: str) -> str:
-    if text.isprintable():
+    if is_printable(text):
         return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if is_printable(c) else ascii(c)[1:-1] for c in text)
 
 
 def string(text: str) -> str:
     quote = "'" if text.count('"') > text.count("'") else '"'
-    if "\\" in text and text.isprintable() and not {"'", '"'} & {*text} and text[-1] != "\\":
+    if "\\" in text and is_printable(text) and not {"'", '"'} & {*text} and text[-1] != "\\":
         return f'r"{text}"'
     return quote + _visible(text.replace("\\", "\\\\").replace(quote, "\\" + quote)) + quote
 

@@ -21,6 +21,7 @@ UUID = Module("uuid")
 
 class PythonSyntax(Syntax):
     width, indent = escapes.WIDTH, escapes.INDENT
+    extension, models = ".py", Module(".models")
     libraries = {"ck": CHECKS, "rt": MODEL, "typing": TYPING, "extensions": EXTENSIONS}
 
     def __init__(self) -> None:
@@ -30,6 +31,9 @@ class PythonSyntax(Syntax):
 
     def string(self, text: str) -> str:
         return escapes.string(text)
+
+    def comment(self, text: str, depth: int = 0) -> str:
+        return escapes.docstring(text, depth)
 
     def literal(self, data: Any, *, stored: bool = False) -> Doc:
         return code.literal(data)

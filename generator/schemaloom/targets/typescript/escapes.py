@@ -1,11 +1,11 @@
 """Users' text as TypeScript: one escaper each for identifiers, strings and comments."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from textwrap import wrap
 
+from ...base.characters import category, is_printable
 from .. import naming
 
 WIDTH = 80
@@ -57,14 +57,14 @@ def value_name(text: str) -> str:
 def is_identifier(text: str) -> bool:
     if text.isascii():
         return _ASCII_NAME.fullmatch(text) is not None
-    kinds = ["Ll" if c in "_$" else unicodedata.ucd_3_2_0.category(c) for c in text]
+    kinds = ["Ll" if c in "_$" else category(c) for c in text]
     inner = (*_LETTERS, "Nd", "Mn", "Mc")
     is_stable = max(text) <= "\uffff" and text.replace("$", "_").isidentifier()
     return is_stable and kinds[0] in _LETTERS and all(kind in inner for kind in kinds)
 
 
 def _visible(char: str) -> str:
-    if char.isprintable():
+    if is_printable(char):
         return char
     return f"\\u{ord(char):04x}" if char <= "\uffff" else f"\\u{{{ord(char):x}}}"
 
@@ -73,7 +73,7 @@ def _visible(char: str) -> str:
 def string(text: str) -> str:
     """In the quotes that need the fewest escapes, as Prettier chooses them."""
     quote = "'" if text.count('"') > text.count("'") else '"'
-    if not text.isprintable() or "\\" in text:
+    if not is_printable(text) or "\\" in text:
         text = "".join(_ESCAPES.get(char) or _visible(char) for char in text)
     return quote + text.replace(quote, f"\\{quote}") + quote
 
@@ -101,7 +101,7 @@ def raw_json(text: str) -> str:
 
 def _comment_lines(text: str) -> list[str]:
     lines = (line.expandtabs(4).rstrip() for line in text.strip("\n").splitlines())
-    return [line if line.isprintable() else "".join(map(_visible, line)) for line in lines]
+    return [line if is_printable(line) else "".join(map(_visible, line)) for line in lines]
 
 
 def line_comment(text: str) -> str:
@@ -115,12 +115,13 @@ def doc_comment(text: str, tags: Iterable[str] = (), depth: int = 0) -> str:
     room = WIDTH - len(margin) - 3
     lines: list[str] = []
     if text := text.strip():
-        for line in _comment_lines(re.sub(r"(?<![\w\\])@", r"\\@", text)):
+        for line in _comment_lines(re.sub(r"(?<![A-Za-z0-9_\\])@", r"\\@", text)):
             if len(line) <= room:
                 lines.append(line)
             else:
                 lines += wrap(line, room, break_long_words=False, break_on_hyphens=False)
-    lines = [line.replace("*/", "*\\/") for line in (*lines, *tags)]
+    lines += ("".join(map(_visible, tag)) for tag in tags)
+    lines = [line.replace("*/", "*\\/") for line in lines]
     if len(lines) == 1 and len(lines[0]) <= room - 4:
         return f"/** {lines[0]} */"
     body = "".join(f"{margin} * {line}".rstrip() + "\n" for line in lines)

@@ -21,6 +21,7 @@ RESERVED = frozenset([*escapes.KEYWORDS, *LOCALS])
 
 class TypeScriptSyntax(Syntax):
     width, indent = escapes.WIDTH, escapes.INDENT
+    extension, models = ".ts", Module("./models.js", types_only=True)
     libraries = {"check": CHECKS}
 
     def text(self, node: Code, depth: int = 0) -> str:
@@ -28,6 +29,9 @@ class TypeScriptSyntax(Syntax):
 
     def string(self, text: str) -> str:
         return escapes.string(text)
+
+    def comment(self, text: str, depth: int = 0) -> str:
+        return escapes.doc_comment(text, depth=depth)
 
     def literal(self, data: Any, *, stored: bool = False) -> Doc:
         return code.literal(data)

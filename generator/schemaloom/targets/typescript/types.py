@@ -144,6 +144,15 @@ class Types(Spelling):
     def type(self, shape: ir.Type) -> str:
         return self.spell(shape).line
 
+    def references(self, shape: ir.Type) -> list[str]:
+        found = []
+        for name in super().references(shape):
+            parts = ir.children(self._definitions[name].body)
+            found += (
+                [n for p in parts for n in self.references(p)] if self.in_place(name) else [name]
+            )
+        return found
+
     def in_place(self, name: str) -> Spelled | None:
         """A short inline enum or union of nameless types, which reads best with no name."""
         if name not in self._in_place:
