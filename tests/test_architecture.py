@@ -6,7 +6,7 @@ from tests.toolchains import ROOT
 
 PACKAGE = ROOT / "generator" / "schemaloom"
 LAYERS = """
-    __main__ cli importing replay vendoring diffing generation project releases
+    __main__ cli diffing importing replay vendoring generation project releases
     output samples protocol targets convert lower load ir patterns programs base __version__
 """.split()
 """Each may import only those after it."""

@@ -2,10 +2,11 @@
 
 import json
 
+import pytest
 from schemaloom.project.project import Project
 
 from tests.importing.projects import accepts, contents, imported, refused
-from tests.projects import write
+from tests.projects import schemaloom, write
 from tests.shorthand import INTEGER, STRING, record
 from tests.toolchains import corpus
 
@@ -31,7 +32,7 @@ def test_openapi_keeps_its_schemas_and_what_they_refer_to(tmp_path):
     imported(tmp_path, "pets/openapi.json")
     ((name, text),) = contents(tmp_path).items()
     assert name == "pets/1.4.0.json"
-    assert not any(word in text for word in (b"internal", b"paths", b"Unused"))
+    assert not any(word in text for word in (b"internal", b"Unused"))
     assert accepts(tmp_path, "pets", "1.4.0", "Pet", {"name": None, "age": 1})
     assert not accepts(tmp_path, "pets", "1.4.0", "Pet", {"age": "1"})
 
@@ -78,5 +79,60 @@ def test_a_large_public_api_imports_and_generates(tmp_path):
     project = Project(tmp_path)
     protocol = project.protocol("rest_api")
     schemas = json.loads(source.read_bytes())["components"]["schemas"]
-    assert protocol.snapshot(protocol.versions[0]).declared.keys() == {"#", *schemas}
+    assert protocol.snapshot(protocol.versions[0]).declared.keys() > {"#", *schemas}
     assert all(project.generate().values())
+
+
+SPLIT = {
+    "api/openapi.yaml": """
+openapi: 3.0.3
+paths:
+  /pets: {$ref: paths/pets.yaml}
+components:
+  schemas:
+    Pet: {$ref: schemas/pet.yaml}
+""",
+    "api/paths/pets.yaml": """
+servers: [{url: "https://internal.example.com"}]
+post:
+  operationId: addPet
+  requestBody:
+    required: true
+    content:
+      application/json:
+        schema: {properties: {pet: {$ref: ../schemas/pet.yaml}}, required: []}
+  responses:
+    "204": {headers: {Location: {schema: {type: string}}}}
+""",
+    "api/schemas/pet.yaml": """
+required: [kind]
+properties: {kind: {type: string}}
+discriminator: {propertyName: kind, mapping: {dog: ./dog.yaml}}
+""",
+    "api/schemas/dog.yaml": "allOf: [{$ref: pet.yaml}, {properties: {bark: {type: string}}}]",
+}
+
+
+def test_a_document_in_several_files_becomes_one(tmp_path):
+    write(tmp_path, SPLIT)
+    done = imported(tmp_path, "api/openapi.yaml")
+    assert "left-out" in done.stdout + done.stderr
+    assert b"internal" not in b"".join(contents(tmp_path).values())
+    declared = Project(tmp_path).protocol("api").snapshot("1").declared
+    assert sorted(declared) == ["#", "AddPetRequest", "Pet", "dog"]
+    pets = [{"kind": "dog", "bark": bark} for bark in ("woof", 1)]
+    assert [accepts(tmp_path, "api", "1", "AddPetRequest", {"pet": p}) for p in pets] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "subject"),
+    [("required: []", "required: [pet]", "AddPetRequest.pet"), ("{dog:", "{hound:", "dog")],
+)
+def test_diff_sees_the_whole_document(tmp_path, old, new, subject):
+    changed = {f"new/{name}": text.replace(old, new) for name, text in SPLIT.items()}
+    write(tmp_path, SPLIT | changed)
+    done = schemaloom(tmp_path, "diff", "api/openapi.yaml", "new/api/openapi.yaml")
+    assert (done.returncode, subject in done.stdout, "left-out" in done.stderr) == (1, True, True)

@@ -36,7 +36,7 @@ def accepts(snapshot, value, key="#"):
         ("1.json", '{\n "api_version": "2"}', "version-mismatch", 2, 2),
         ("1.json", '{\n "$schema": "https://example.com/own"}', "unknown-draft", 2, 2),
         ("1.json", '{"$defs": {\n "A": {"allOf": [{"$ref": "#/$defs/A"}]}}}', "circular-ref", 2, 2),
-        ("1.json", '{\n "pattern": "(?i)a"}', "unsupported-pattern", 2, 2),
+        ("1.json", '{\n "pattern": "(?s)a"}', "unsupported-pattern", 2, 2),
         ("1.json", '{\n "default": NaN}', "invalid-json", 2, 2),
         ("1.json", '{\n "title": "\\ud800"}', "invalid-json", 2, 2),
         ("1.json", b'{\n "title": "caf\xe9"}', "unreadable-file", 2, 15),

@@ -43,6 +43,8 @@ def run(options: argparse.Namespace) -> int:
         with exclusively():
             _write_rules(_compared(options))
     found = _compared(options)
+    for note in (note for comparison in found for note in comparison.notes):
+        print(printable(str(note)), file=sys.stderr)
     if options.format == "json":
         print(json.dumps({"steps": list(map(_as_data, found))}, indent=2))
     elif options.format == "github":

@@ -52,6 +52,7 @@ def run(options: argparse.Namespace) -> int:
     notes: list[Finding] = []
     with progress("Importing"):
         usual_name, snapshots = _read(options, notes)
+        notes += [note for snapshot in snapshots for note in snapshot.notes]
         if options.as_version is not None:
             if len(snapshots) > 1:
                 raise CommandError(f"--version names one version, but this has {len(snapshots)}")

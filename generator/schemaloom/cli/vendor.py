@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..base.findings import CommandError, InputError
 from ..generation.run import Generation
-from ..load.documents import read_text
+from ..load.text import read_text
 from ..targets import LANGUAGES
 from ..vendoring.manifest import read_manifest
 from ..vendoring.refresh import refresh

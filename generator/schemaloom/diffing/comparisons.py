@@ -3,9 +3,16 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from ..base.findings import CommandError
+from ..base.findings import CommandError, Finding
 from ..convert.diff import Report, compare, not_accepted
 from ..convert.sketch import Effect
+from ..importing.embedding import embedded
+from ..importing.files import boundary_of
+from ..importing.history import Revision
+from ..importing.incoming import derived
+from ..importing.links import SourceFiles
+from ..importing.openapi import left_out
+from ..importing.store import refs_of
 from ..ir.schema import Snapshot
 from ..load.documents import SUFFIXES, Document
 from ..load.protocols import ProtocolFiles, ProtocolSettings
@@ -28,6 +35,8 @@ class Comparison:
     """Set for a step between two of the project's versions."""
     rejected: tuple[list[Effect], list[Effect]] | None = None
     """For two files: why the new may reject what the old accepts, and the reverse."""
+    notes: tuple[Finding, ...] = ()
+    """What was left out of the comparison."""
 
 
 def comparisons(start: Path, old: str, new: str) -> list[Comparison]:
@@ -64,20 +73,32 @@ def _of_versions(protocol: Protocol, old: str, new: str) -> list[Comparison]:
 
 
 def _of_files(start: Path, old: str, new: str) -> Comparison:
+    notes: list[Finding] = []
+
     def load(operand: str) -> Snapshot:
         revision, _, name = operand.partition(":")
         if not name or (start / operand).exists():
             name, document = operand, Document.read(start / operand, operand)
+            sources = SourceFiles(start, boundary_of((start / name).resolve()))
         elif (text := git.show(start, revision, name)) is not None:
             document = Document(operand, text)
+            sources = Revision(start, boundary_of(start.resolve()), revision)
         else:
             raise CommandError(f"{name} does not exist at {revision}")
+        source = sources.open((start / name).resolve(), document)
+        files = source.closure()
+        if source.dialect.in_openapi:
+            notes.extend(left_out([file.document for file in files]))
         refs = ProtocolFiles((start / name).parent, Path(name).parent.as_posix()).refs
+        if len({file.dialect for file in files}) > 1:
+            refs |= refs_of(source)
+        elif len(files) > 1:
+            document = derived(operand, embedded(source))
         return lower(document, operand, "schema", refs=refs).for_converters
 
     first, second = gather(load, (old, new))
     rejected = not_accepted(first, second), not_accepted(second, first)
-    return Comparison(compare(first, second), rejected=rejected)
+    return Comparison(compare(first, second), rejected=rejected, notes=tuple(sorted(notes)))
 
 
 def _of_revisions(project: Project, old: str, new: str) -> list[Comparison]:

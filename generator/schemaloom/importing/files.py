@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..base.findings import CommandError, Finding, InputError, Location
@@ -13,7 +14,7 @@ from .embedding import embedded, parts_of
 from .incoming import Incoming, derived
 from .links import SourceFile, SourceFiles
 from .names import split_version, stated_version
-from .openapi import schemas_only
+from .openapi import left_out, schemas_only
 
 _MARKS = ALL_KEYWORDS | {"$schema", "$defs", "definitions", "openapi", "swagger"}
 _NOT_SCHEMAS = {"examples", "node_modules"}
@@ -32,9 +33,11 @@ def from_file(sources: SourceFiles, path: Path) -> Incoming:
         where = Location(sources.label_of(path))
         raise InputError(Finding(where, "not-a-schema", "this has no schema keyword", fix))
     version = stated_version(document) or split_version(path)[1]
-    if is_openapi(document.data):
-        document = schemas_only(document)
-    return Incoming(version, document, sources.open(path, document))
+    if not is_openapi(document.data):
+        return Incoming(version, document, sources.open(path, document))
+    source = sources.open(path, schemas_only(document))
+    notes = left_out([document, *(file.document for file in source.closure()[1:])])
+    return Incoming(version, source.document, source, notes)
 
 
 def from_paths(sources: SourceFiles, paths: Sequence[Path], notes: list[Finding]) -> list[Incoming]:
@@ -115,7 +118,7 @@ def _from_files(found: Sequence[Incoming]) -> list[Incoming]:
 def _as_version(version: str | None, found: Sequence[Incoming]) -> Incoming:
     tops, files = _tops(found), _sources(found)
     if len(tops) == 1 and set(_sources(tops)[0].closure()) >= set(files):
-        return Incoming(version, tops[0].document, tops[0].source)
+        return replace(tops[0], version=version)
     first = files[0]
     head = {"$schema": first.dialect.uri}
     if is_openapi(first.document.data):
@@ -123,4 +126,5 @@ def _as_version(version: str | None, found: Sequence[Incoming]) -> Incoming:
     label = first.sources.label_of(first.path.parent)
     main = SourceFile(first.sources, first.path.parent, Document(f"{label}/", json.dumps(head)))
     parts = [part for file in files for part in parts_of(file)]
-    return Incoming(version, derived(label, embedded(main, parts)))
+    notes = tuple(note for incoming in found for note in incoming.notes)
+    return Incoming(version, derived(label, embedded(main, parts)), notes=notes)

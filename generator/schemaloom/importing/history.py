@@ -23,7 +23,9 @@ class _Commit:
     """One of the files asked about that it changed, from the top of the repository."""
 
 
-class _Revision(SourceFiles):
+class Revision(SourceFiles):
+    """The files of a repository as they were at one commit."""
+
     def __init__(self, root: Path, top: Path, commit: str) -> None:
         super().__init__(root, top)
         self._commit = commit
@@ -104,7 +106,7 @@ def _states(
 ) -> list[tuple[_Commit, Incoming]]:
     states = []
     for commit in commits:
-        sources, path = _Revision(root, top, commit.id), top / commit.path
+        sources, path = Revision(root, top, commit.id), top / commit.path
         try:
             if sources.document(path):
                 state = from_file(sources, path)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..base.findings import Finding
 from ..ir.values import DataPath
 from ..load.documents import Document
 from .links import SourceFile
@@ -17,6 +18,7 @@ class Incoming:
     document: Document
     source: SourceFile | None = None
     """Set if the document may refer to other local files."""
+    notes: tuple[Finding, ...] = ()
 
 
 def derived(label: str, data: Any) -> Document:

@@ -14,16 +14,8 @@ from ..load.dialects import Dialect, dialect_of
 from ..load.documents import SUFFIXES, Document
 from ..load.nodes import Node
 from ..load.protocols import data_files
-
-_DATA = ("default", "const", "enum", "examples", "example")
-_BY_NAME = (
-    "properties",
-    "patternProperties",
-    "$defs",
-    "definitions",
-    "dependentSchemas",
-    "schemas",
-)
+from ..load.references import mapped_references
+from ..load.subschemas import subschemas
 
 
 @dataclass(frozen=True)
@@ -88,16 +80,7 @@ class SourceFile:
     @cached_property
     def nodes(self) -> list[Node]:
         """Each object that may be a schema: not those inside defaults, examples and the like."""
-        found: list[Node] = []
-        pending = [(self.root, False)] if isinstance(self.root.data, dict) else []
-        while pending:
-            node, has_names = pending.pop()
-            data = node.data
-            found += [node] if isinstance(data, dict) and not has_names else []
-            for key in data if isinstance(data, dict) else range(len(data)):
-                if isinstance(data[key], dict | list) and (has_names or key not in _DATA):
-                    pending.append((node.child(key), not has_names and key in _BY_NAME))
-        return found
+        return [self.root.child(*path) for path, _ in subschemas(self.root.data)]
 
     @cached_property
     def _places(self) -> dict[tuple[str, str], Node]:
@@ -117,10 +100,22 @@ class SourceFile:
         Lowering reports the others.
         """
         nodes = (node for node in self.nodes if isinstance(node.data.get("$ref"), str))
-        return {node.path: link for node in nodes if (link := self._follow(node))}
+        return {
+            node.path: link for node in nodes if (link := self._follow(node, node.data["$ref"]))
+        }
 
-    def _follow(self, node: Node) -> Link | None:
-        address, _, fragment = node.data["$ref"].partition("#")
+    @cached_property
+    def mapped(self) -> dict[DataPath, Link]:
+        """By the path of each entry in a discriminator's mapping that is a reference."""
+        return {
+            (*node.path, "discriminator", "mapping", tag): link
+            for node in (self.nodes if self.dialect.in_openapi else ())
+            for tag, ref in mapped_references(node.data).items()
+            if (link := self._follow(node, ref))
+        }
+
+    def _follow(self, node: Node, ref: str) -> Link | None:
+        address, _, fragment = ref.partition("#")
         try:
             uri = urldefrag(urljoin(node.base, address)).url if address else node.base
         except ValueError:
@@ -138,7 +133,7 @@ class SourceFile:
             except (LookupError, TypeError, ValueError):
                 if file is self:
                     return None
-                message = f"{node.data['$ref']!r} leads nowhere"
+                message = f"{ref!r} leads nowhere"
                 raise InputError(node.error("$ref", "dangling-ref", message)) from None
         return Link(file, place.path)
 
@@ -164,7 +159,8 @@ class SourceFile:
         """This file, each that it refers to, and so on."""
         found, seen = [self], {self}
         for file in found:
-            fresh = dict.fromkeys(k.file for k in file.links.values() if k.file not in seen)
+            links = [*file.links.values(), *file.mapped.values()]
+            fresh = dict.fromkeys(k.file for k in links if k.file not in seen)
             found += fresh
             seen.update(fresh)
         return found

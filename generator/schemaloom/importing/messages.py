@@ -8,8 +8,9 @@ from typing import Any
 from ..base.findings import CommandError, InputError
 from ..ir.values import SAFE_INTEGER
 from ..load.dialects import DRAFT2020
-from ..load.documents import Document, read_text
+from ..load.documents import Document
 from ..load.protocols import data_files
+from ..load.text import read_text
 from .extras import optional
 from .incoming import Incoming, derived, leaves
 from .links import SourceFiles

@@ -10,7 +10,7 @@ from ..base.findings import CommandError, Finding, InputError, Location
 from ..ir.values import Value
 from ..load.dialects import is_openapi
 from ..load.documents import Document
-from ..load.nodes import SchemaGraph
+from ..load.graph import SchemaGraph
 from ..load.protocols import ProtocolFiles, check_name, data_files
 from ..load.references import used_refs
 from ..load.settings import load_settings
@@ -65,7 +65,7 @@ class Store:
         except InputError:
             raise CommandError(f"{version!r} cannot name a version. Give --version") from None
         source = incoming.source
-        form = _Form(_stamped(incoming.document, version), _refs_of(source) if source else {})
+        form = _Form(_stamped(incoming.document, version), refs_of(source) if source else {})
         if self._is_here(version, form):
             return
         if source and form.refs and not self._fits(version, source, form):
@@ -98,7 +98,7 @@ class Store:
         if len(form.refs) < len(files) - 1:
             return False
         # Embedding takes only the schemas of an OpenAPI document, and not its servers and paths.
-        has_api = any(is_openapi(ref.data) for ref in form.refs.values())
+        has_api = any(is_openapi(file.document.data) for file in files)
         if has_api and len({file.dialect for file in files}) == 1:
             return False
         refs = {**self._refs, **form.refs}
@@ -129,7 +129,7 @@ class Store:
         except InputError:
             # The same fault in the user's own file has a line that they can go to.
             original = source.sources.document(source.path) if source else None
-            if source and original and original is not form.document and not _refs_of(source):
+            if source and original and original is not form.document and not refs_of(source):
                 lower(original, version, name, settings, refs)
             raise
 
@@ -152,7 +152,7 @@ class Store:
             raise InputError(*(Finding(at, "import-over-draft", message, fix) for at in taken))
 
 
-def _refs_of(source: SourceFile) -> dict[str, Document]:
+def refs_of(source: SourceFile) -> dict[str, Document]:
     """By their paths under `refs/`, which are their paths from the source, less any `..`."""
     found = {}
     for file in source.closure()[1:]:

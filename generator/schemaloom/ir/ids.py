@@ -33,6 +33,12 @@ def split_path(path: str) -> tuple[str, ...] | None:
     return tuple(p[1:-1].replace("``", "`") if p.startswith("`") else p for p in parts)
 
 
+def split_parts(place: str) -> list[str] | None:
+    """`A.b[]` is `A`, `.b` and `[]`. None if it is no id."""
+    parts = re.findall(_PART, place)
+    return parts if "".join(parts) == place else None
+
+
 def split_keys(place: str) -> tuple[str, tuple[str, ...]]:
     """A place as what it starts from and the keys that follow: `A[].b.c` is `A[]`, then b and c."""
     parts = re.findall(_PART, place)

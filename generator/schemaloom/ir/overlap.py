@@ -152,6 +152,22 @@ def preferred_keys(keys: Iterable[str], hint: str | None = None) -> list[str]:
     return sorted(keys, key=lambda key: (key != hint, key not in _USUAL_TAGS, key))
 
 
+def tag_of(union: Union, footprints: Footprints) -> str | None:
+    """The key that tells a union's branches apart. Its own `tag` is a preference."""
+    prints = [footprints.of(branch.type) for branch in union.branches]
+    if tag := find_tag(prints, union.tag):
+        return tag
+    known = [own for own, b in zip(prints, union.branches, strict=True) if not b.fallback]
+    if union.tag is None or len(known) != len(prints) - 1:
+        return None
+    return union.tag if _tells_apart(union.tag, [own for own in known if own.outlines]) else None
+
+
+def _tells_apart(key: str, objects: Sequence[Footprint]) -> bool:
+    tags = [own.tags(key) for own in objects]
+    return all(tags) and sum(map(len, tags)) == len(set().union(*tags))
+
+
 def find_tag(prints: Sequence[Footprint], hint: str | None = None) -> str | None:
     """A key whose string value tells every type with objects from the others."""
     objects = [p for p in prints if p.outlines]
@@ -159,7 +175,6 @@ def find_tag(prints: Sequence[Footprint], hint: str | None = None) -> str | None
         return None
     keys = preferred_keys(objects[0].outlines[0].choices, hint)
     for key in sorted(keys, key=lambda k: k != hint and not all(p.requires(k) for p in objects)):
-        tags = [p.tags(key) for p in objects]
-        if all(tags) and sum(map(len, tags)) == len(set().union(*tags)):
+        if _tells_apart(key, objects):
             return key
     return None

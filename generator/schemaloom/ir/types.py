@@ -178,6 +178,8 @@ class Branch:
     guard: Check | None = None
     fallback: bool = False
     """A record that takes the tags which no other branch has. It comes last."""
+    name: str = field(default="", compare=False)
+    """What its name in code is made from, if not its label, which may end in a checksum."""
 
 
 @dataclass(frozen=True)
@@ -220,6 +222,8 @@ class Definition:
     """The definitions that it includes and adds to, nearest first. Only converters see these."""
     name: str = field(default="", compare=False)
     """What its name in code is made from, such as "Order items item"."""
+    long_name: str = field(default="", compare=False)
+    """Where `name` is a title or another file's key: one to use if that is taken."""
     doc: str = field(default="", compare=False)
     deprecated: bool = field(default=False, compare=False)
     place: Place | None = field(default=None, compare=False, repr=False)

@@ -1,13 +1,15 @@
 """The drafts of JSON Schema, and OpenAPI's two dialects: their keywords and metaschemas."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 from ..base.findings import Finding, InputError
 from ..ir.values import DataPath, pointer
 from .documents import Document
+from .slips import without_slips
+from .subschemas import subschemas
 
 _DRAFT4 = frozenset(
     "$ref allOf anyOf oneOf not type enum format minimum maximum exclusiveMinimum exclusiveMaximum"
@@ -25,7 +27,9 @@ _DRAFT2019 = _MODERN | {"$recursiveRef"}
 _DRAFT2020 = _MODERN - {"additionalItems"} | {"prefixItems", "$dynamicRef"}
 ALL_KEYWORDS = _DRAFT7 | _DRAFT2019 | _DRAFT2020
 _UNREAD = frozenset(["examples", "$comment", "readOnly", "writeOnly"])
-"""Annotations that nothing here reads, so that a slip in one changes no output."""
+"""Annotations in which a slip changes no output."""
+OPEN_ENUM = "x-extensible-enum"
+"""Among a schema's keywords: values to give names to, which are not the only ones allowed."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,28 @@ class Dialect:
     """Those that affect what is accepted."""
     ref_stands_alone: bool = False
     id_keyword: str = "$id"
+    in_openapi: bool = field(default=False, compare=False)
+    """The schema is a part of an OpenAPI document, and means what its tools take it to mean."""
+
+    @property
+    def is_draft4(self) -> bool:
+        return self.uri == DRAFT4.uri
+
+    def keywords_of(self, schema: dict[str, Any]) -> dict[str, Any]:
+        """What affects validation, with each vendor's extension in one spelling."""
+        alone = self.ref_stands_alone and isinstance(schema.get("$ref"), str)
+        known = ("$ref", "nullable") if alone else schema
+        found = {key: schema[key] for key in known if key in self.keywords and key in schema}
+        if schema.get("x-nullable") is True:
+            found["nullable"] = True
+        azure = schema.get("x-ms-enum")
+        is_open = isinstance(azure, dict) and azure.get("modelAsString") is True
+        if "enum" in found and (is_open or schema.get(OPEN_ENUM) is True):
+            found[OPEN_ENUM] = found.pop("enum")
+        elif isinstance(schema.get(OPEN_ENUM), list) and not alone:
+            members = (m.get("value") if isinstance(m, dict) else m for m in schema[OPEN_ENUM])
+            found[OPEN_ENUM] = [*found.pop("enum", ()), *members]
+        return found
 
 
 DRAFT4 = Dialect("draft 4", "http://json-schema.org/draft-04/schema#", _DRAFT4, True, "id")
@@ -43,7 +69,7 @@ DRAFT6 = Dialect("draft 6", "http://json-schema.org/draft-06/schema#", _DRAFT6, 
 DRAFT7 = Dialect("draft 7", "http://json-schema.org/draft-07/schema#", _DRAFT7, True)
 DRAFT2019 = Dialect("draft 2019-09", "https://json-schema.org/draft/2019-09/schema", _DRAFT2019)
 DRAFT2020 = Dialect("draft 2020-12", "https://json-schema.org/draft/2020-12/schema", _DRAFT2020)
-OPENAPI30 = Dialect("OpenAPI 3.0", DRAFT4.uri, _DRAFT4 | {"nullable"}, True, "id")
+OPENAPI30 = Dialect("OpenAPI 3.0", DRAFT4.uri, _DRAFT4 | {"nullable"}, True, "id", True)
 _DRAFTS = (DRAFT4, DRAFT6, DRAFT7, DRAFT2019, DRAFT2020)
 
 
@@ -56,47 +82,46 @@ def is_openapi(data: Any) -> bool:
 
 
 def dialect_named(uri: str) -> Dialect | None:
-    if _address(uri).startswith("spec.openapis.org/oas/3.1/"):
-        return DRAFT2020
+    if _address(uri).startswith("spec.openapis.org/oas/3."):
+        return replace(DRAFT2020, in_openapi=True)
     return next((draft for draft in _DRAFTS if _address(draft.uri) == _address(uri)), None)
 
 
 def dialect_of(document: Document, inherited: Dialect | None = None) -> Dialect:
     """The dialect that a file names. With none: the newest draft that it is valid in."""
-    data = document.data
+    data = document.data if isinstance(document.data, dict) else {}
     if is_openapi(data):
-        return OPENAPI30 if str(data["openapi"]).startswith("3.0") else DRAFT2020
-    if isinstance(data, dict) and "swagger" in data:
+        if str(data["openapi"]).startswith("3.0"):
+            return OPENAPI30
+        return replace(_stated(document, "jsonSchemaDialect") or DRAFT2020, in_openapi=True)
+    if "swagger" in data:
         fix = "Convert it to OpenAPI 3 first."
         raise InputError(
             document.error(("swagger",), "unknown-draft", "Swagger 2 is not read", fix)
         )
-    uri = data.get("$schema") if isinstance(data, dict) else None
+    if stated := _stated(document, "$schema"):
+        return stated
+    if inherited and inherited.in_openapi:
+        return inherited
+    # Only older drafts have `dependencies`, and reading it as a newer one would ignore it.
+    older = "dependencies" in document.text and any(
+        "dependencies" in schema for _, schema in subschemas(data)
+    )
+    usual = (DRAFT7, DRAFT4, DRAFT2020) if older else (DRAFT2020, DRAFT7, DRAFT4)
+    options = (inherited, *usual) if inherited else usual
+    valid = (d for d in options if _metaschema(d.uri).is_valid(document.data))
+    readable = (d for d in options if not any(schema_faults(document, (), document.data, d)))
+    return next(valid, None) or next(readable, options[0])
+
+
+def _stated(document: Document, key: str) -> Dialect | None:
+    uri = document.data.get(key) if isinstance(document.data, dict) else None
     if not isinstance(uri, str) or _address(uri) == "json-schema.org/schema":
-        # Only older drafts have `dependencies`, and reading it as a newer one would ignore it.
-        older = '"dependencies"' in document.text and _uses_dependencies(data)
-        usual = (DRAFT7, DRAFT4, DRAFT2020) if older else (DRAFT2020, DRAFT7, DRAFT4)
-        options = (inherited, *usual) if inherited else usual
-        return next((d for d in options if _metaschema(d.uri).is_valid(data)), options[0])
+        return None
     if dialect := dialect_named(uri):
         return dialect
     fix = f"Use one of: {', '.join(draft.uri for draft in _DRAFTS)}"
-    raise InputError(document.error(("$schema",), "unknown-draft", f"unknown $schema {uri!r}", fix))
-
-
-def _uses_dependencies(data: Any) -> bool:
-    if isinstance(data, list):
-        return any(map(_uses_dependencies, data))
-    if not isinstance(data, dict):
-        return False
-    if "dependencies" in data:
-        return True
-    for key, value in data.items():
-        if key in ("properties", "$defs", "definitions") and isinstance(value, dict):
-            value = list(value.values())
-        if key not in ("default", "const", "enum", "examples") and _uses_dependencies(value):
-            return True
-    return False
+    raise InputError(document.error((key,), "unknown-draft", f"unknown {key} {uri!r}", fix))
 
 
 @cache
@@ -110,9 +135,10 @@ def schema_faults(
     document: Document, path: DataPath, data: Any, dialect: Dialect
 ) -> Iterator[Finding]:
     """Where the schema at `path` breaks its dialect's metaschema."""
-    if isinstance(data, bool):
+    metaschema = _metaschema(dialect.uri)
+    if isinstance(data, bool) or metaschema.is_valid(data):
         return
-    for error in _metaschema(dialect.uri).iter_errors(data):
+    for error in metaschema.iter_errors(without_slips(data, is_draft4=dialect.is_draft4)):
         while options := getattr(error.kind, "context", None):
             error = max(
                 (e for option in options for e in option), key=lambda e: len(e.instance_path)

@@ -25,6 +25,7 @@ class ProtocolSettings:
     null_as_absent: bool = False
     tag: str | None = None
     plain_formats: list[str] = field(default_factory=list)
+    open: list[str] = field(default_factory=list)
     accepted_warnings: list[str] = field(default_factory=list)
     groups: Mapping[str, list[str]] = field(default_factory=dict)
     corrections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 from ..base.findings import InputError
 from .documents import Document
-from .nodes import REFERENCES, Node, SchemaGraph
+from .graph import SchemaGraph
+from .nodes import REFERENCES, Node
 
 
 def used_refs(document: Document, refs: Mapping[str, Document]) -> dict[str, Document]:
@@ -26,6 +28,20 @@ def used_refs(document: Document, refs: Mapping[str, Document]) -> dict[str, Doc
                 if file.document is found or by_name:
                     roots.append(unused.pop(name))
     return {name: ref for name, ref in refs.items() if name not in unused}
+
+
+def discriminator_of(node: Node) -> str | None:
+    discriminator = node.annotation("discriminator")
+    tag = discriminator.get("propertyName") if isinstance(discriminator, dict) else None
+    return tag if isinstance(tag, str) else None
+
+
+def mapped_references(schema: dict[str, Any]) -> dict[str, str]:
+    """A discriminator's mapping, from each tag to a reference or to a definition's name."""
+    discriminator = schema.get("discriminator")
+    mapping = discriminator.get("mapping") if isinstance(discriminator, dict) else None
+    pairs = mapping.items() if isinstance(mapping, dict) else ()
+    return {tag: ref for tag, ref in pairs if isinstance(ref, str)}
 
 
 def _targets(graph: SchemaGraph, root: Node) -> Iterator[tuple[str, Document]]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
-from .documents import SUFFIXES, read_text
+from .documents import SUFFIXES
+from .text import read_text
 from .toml import TomlFile
 
 SETTINGS_FILES = ("schemaloom.toml", "pyproject.toml")

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..base.findings import Finding, InputError, Location, suggestion
 from ..ir.values import DataPath
-from .documents import read_text, syntax_error, too_deep
+from .text import read_text, syntax_error, too_deep
 
 SCHEMAS = Path(__file__).with_name("schemas")
 

@@ -1,5 +1,6 @@
 """YAML 1.2 as JSON data. Keys and dates stay text, as a schema's author means them."""
 
+import re
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -10,9 +11,22 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 from ..base import limits
 from ..base.findings import Finding, InputError, Location
 from ..ir.values import DataPath
-from .documents import duplicate_key, syntax_error, too_deep
+from .text import duplicate_key, syntax_error, too_deep
 
 _TAG = "tag:yaml.org,2002:"
+_NUMBER = re.compile(
+    r"0o[0-7]+|0x[0-9a-fA-F]+|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
+    r"|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
+)
+"""The numbers of YAML 1.2. The parser also takes those of 1.1, such as `2024_01` and `0b1`."""
+
+
+def _text(node: Any) -> str:
+    """With each escaped surrogate pair as the one character that it is in JSON."""
+    text: str = node.value
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
@@ -41,11 +55,13 @@ def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
         if not isinstance(node, ScalarNode):
             return [build(item, (*path, index)) for index, item in enumerate(node.value)]
         tag = str(node.tag).removeprefix(_TAG)
+        if tag in ("int", "float") and not _NUMBER.fullmatch(node.value):
+            return node.value
         if tag in ("null", "bool", "int", "float"):
             return yaml.constructor.construct_object(node)
         if tag not in ("str", "timestamp", "value", "merge"):
             raise invalid(node.start_mark, f"JSON has no value for the tag {tag}")
-        return node.value
+        return _text(node)
 
     def build_mapping(node: Any, path: DataPath) -> dict[str, Any]:
         members: dict[str, Any] = {}
@@ -58,11 +74,11 @@ def parse_yaml(label: str, text: str) -> tuple[Any, dict[DataPath, Location]]:
                     if not isinstance(source, MappingNode):
                         raise invalid(key.start_mark, "`<<` takes mappings")
                     merged = build(source, path) | merged
-            elif key.value in members:
-                raise InputError(duplicate_key(at(key.start_mark), key.value))
+            elif (name := _text(key)) in members:
+                raise InputError(duplicate_key(at(key.start_mark), name))
             else:
-                marks[(*path, key.value)] = at(key.start_mark)
-                members[key.value] = build(value, (*path, key.value))
+                marks[(*path, name)] = at(key.start_mark)
+                members[name] = build(value, (*path, name))
         return merged | members
 
     try:

@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from ..base.findings import Finding, Location
 from ..ir.schema import Schema, Snapshot
 from ..load.documents import Document
-from ..load.nodes import SchemaGraph
+from ..load.graph import SchemaGraph
 from ..load.protocols import ProtocolSettings
 from .chains import refuse_long_chains, too_long
-from .corrections import corrected
+from .corrections import chosen_by_a_field, corrected
 from .defaults import with_usable_defaults
+from .discriminators import restate_discriminators
 from .dispatch import with_dispatch
 from .draft import Draft, draft_of
 from .finish import finish
 from .messages import find_messages
+from .opening import with_opened
 from .simplify import simplify
 from .verbatim import with_safe_round_trips
 from .warnings import schema_warnings
@@ -29,11 +31,13 @@ def lower(
     """Raises InputError."""
     settings = settings or ProtocolSettings()
     graph = SchemaGraph(corrected(document, version, settings), refs or {})
+    graph.declare_operations()
+    unclear = restate_discriminators(graph, settings.open)
 
     def passes(*, for_converters: bool) -> tuple[Draft, Schema, list[Finding]]:
         try:
             draft = draft_of(graph, protocol, settings, for_converters=for_converters)
-            schema = finish(draft, simplify(draft))
+            schema = with_opened(finish(draft, simplify(draft)), settings.open)
             refuse_long_chains(schema, Location(document.label))
             return draft, *with_usable_defaults(with_dispatch(with_safe_round_trips(schema)))
         except RecursionError:
@@ -43,7 +47,7 @@ def lower(
         return passes(for_converters=True)[1]
 
     draft, schema, warnings = passes(for_converters=False)
-    tag, messages = find_messages(schema, settings.tag)
-    warnings += schema_warnings(draft.visited, schema)
+    tag, messages = find_messages(schema, settings.tag, chosen_by_a_field(settings))
+    warnings += [*unclear, *schema_warnings(graph, draft.visited, schema)]
     again = lower_again if draft.converters_see_more else None
     return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))), again)

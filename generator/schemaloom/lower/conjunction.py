@@ -6,12 +6,15 @@ from typing import Any
 
 from ..base import limits
 from ..base.findings import InputError
-from ..ir.values import ALL_KINDS, Kind
-from ..load.nodes import REFERENCES, Node, SchemaGraph
+from ..ir.values import ALL_KINDS, Kind, kind_of
+from ..load.dialects import OPEN_ENUM
+from ..load.graph import SchemaGraph
+from ..load.nodes import REFERENCES, Node
 
 _LINKS = frozenset(["allOf", "nullable", *REFERENCES])
 _IN_PLACE = _LINKS | {"anyOf", "oneOf", "not", "if", "dependencies", "dependentSchemas"}
 _TYPES: dict[str, tuple[Kind, ...]] = {"number": ("integer", "fraction")}
+_IMPLYING: dict[str, Kind] = {"properties": "object", "items": "array", "prefixItems": "array"}
 
 Spent = frozenset[tuple[Node, str]]
 
@@ -36,7 +39,18 @@ class Conjunction:
         return {k for atom in self.atoms for k in live_keywords(atom, self.spent)}
 
     def kinds(self) -> frozenset[Kind]:
-        return ALL_KINDS.intersection(*(declared_kinds(atom) for atom in self.atoms))
+        if any("type" in atom.keywords for atom in self.atoms):
+            return ALL_KINDS.intersection(*(declared_kinds(atom) for atom in self.atoms))
+        return frozenset(kind for atom in self.atoms for kind in _implied_kinds(atom)) or ALL_KINDS
+
+
+def _implied_kinds(node: Node) -> list[Kind]:
+    """What an author means where no `type` is given, if the dialect lets that count."""
+    keywords = node.keywords
+    kinds = [kind_of(value) for value in keywords.get(OPEN_ENUM, ())]
+    if node.dialect.in_openapi:
+        kinds += [kind for keyword, kind in _IMPLYING.items() if keyword in keywords]
+    return [*kinds, "null"] if kinds and keywords.get("nullable") is True else kinds
 
 
 def live_keywords(node: Node, spent: Spent) -> list[str]:

@@ -44,6 +44,12 @@ def _forbids_all(parts: Iterable[Node]) -> bool:
     return any(part.data is False for part in parts)
 
 
+def _travels_one_way(node: Node) -> bool:
+    """OpenAPI requires such a field in requests or in responses, and one model serves both."""
+    marks = (node.annotation("readOnly"), node.annotation("writeOnly"))
+    return node.dialect.in_openapi and any(mark is True for mark in marks)
+
+
 def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Check]]:
     policies, checks = _undeclared_policies(whole, drafter)
     required = dict.fromkeys(key for _, keys in reversed(whole.each("required")) for key in keys)
@@ -62,13 +68,14 @@ def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Chec
             (n for n in included if isinstance(n.data, dict) and "default" in n.data), None
         )
         is_const = any("const" in node.keywords for node in included)
+        is_required = key in required and not any(map(_travels_one_way, included))
         fields.append(
             Field(
                 key,
                 drafter.ref(parts),
-                required=key in required,
+                required=is_required,
                 default=Value.of(default.data["default"]) if default else None,
-                null_is_absent=drafter.settings.null_as_absent and key not in required,
+                null_is_absent=drafter.settings.null_as_absent and not is_required,
                 may_be_tag=default is not None and (is_const or key == drafter.settings.tag),
                 doc=drafter.doc(own),
                 deprecated=any(node.annotation("deprecated") is True for node in own),

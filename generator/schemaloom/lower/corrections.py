@@ -1,14 +1,23 @@
 """Applies the corrections in `protocol.toml` to a copy of a snapshot's data."""
 
 import copy
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
+from ..base.findings import InputError, suggestion
 from ..ir import ids
+from ..ir.values import pointer
 from ..load.documents import Document
 from ..load.protocols import ProtocolSettings
+from .marks import ALTERNATIVES, FALLBACK, LABEL
+from .places import Place, definitions_in, find_place
 
 _KEPT = ("description", "default", "deprecated")
+_NOT_TEXT = ("integer", "number", "boolean")
+_ONLY_ADD = {"ref", "by", "cases", "default", "versions"}
 
 
 def corrected(document: Document, version: str, settings: ProtocolSettings) -> Document:
@@ -18,59 +27,137 @@ def corrected(document: Document, version: str, settings: ProtocolSettings) -> D
     result = copy.copy(document)
     result.data = copy.deepcopy(document.data)
     vars(result).pop("paths", None)
-    for subject in sorted(due, reverse=True):
-        if found := find_field(result.data, subject):
-            _correct(*found, due[subject])
+    # Inner places come first, as correcting an outer one may wrap them.
+    places = {s: find_corrected(result.data, s, due[s]) for s in sorted(due, reverse=True)}
+    for subject in sorted(places, key=lambda subject: "by" in due[subject]):
+        if place := places[subject]:
+            try:
+                _correct(result.data, place, due[subject])
+            except _CorrectionError as error:
+                raise InputError(settings.error(("corrections", subject), *error.args)) from None
     return result
 
 
-def find_field(data: Any, subject: str) -> tuple[dict[str, Any], str] | None:
-    """The schema that declares the field `Type.field`, and the field's key."""
-    name, *keys = ids.split_path(subject) or ("",)
-    if not keys or not isinstance(data, dict):
-        return None
-    homes = (data.get("$defs"), data.get("definitions"), data.get("components", {}).get("schemas"))
-    owners = (
-        [data] if name == ids.ROOT else [home.get(name) for home in homes if isinstance(home, dict)]
+def find_corrected(data: Any, subject: str, correction: Mapping[str, Any]) -> Place | None:
+    """The place that a correction is about, if this snapshot has it."""
+    is_payload = "ref" in correction or "by" in correction
+    return find_place(
+        data, subject, only_adds=correction.keys() <= _ONLY_ADD, is_payload=is_payload
     )
-    for key in keys[:-1]:
-        owners = [owner["properties"][key] for owner in _declaring(owners, key)]
-    return next(((owner, keys[-1]) for owner in _declaring(owners, keys[-1])), None)
 
 
-def _declaring(schemas: Any, key: str) -> list[dict[str, Any]]:
-    found = []
-    for schema in schemas if isinstance(schemas, list) else ():
-        if isinstance(schema, dict):
-            if isinstance(schema.get("properties"), dict) and key in schema["properties"]:
-                found.append(schema)
-            for keyword in ("allOf", "anyOf", "oneOf"):
-                found += _declaring(schema.get(keyword), key)
-    return found
+def named_definitions(correction: Mapping[str, Any]) -> list[str]:
+    return [*correction.get("cases", {}).values(), *filter(None, [correction.get("ref")])]
 
 
-def _correct(owner: dict[str, Any], key: str, correction: Mapping[str, Any]) -> None:
-    schema = owner["properties"][key]
-    notes = {k: schema[k] for k in _KEPT if k in schema} if isinstance(schema, dict) else {}
+def chosen_by_a_field(settings: ProtocolSettings) -> set[str]:
+    """The ids of the records that `by` makes into unions."""
+    places = (ids.split_parts(s) or [] for s, fix in settings.corrections.items() if "by" in fix)
+    return {"".join(parts[:-1]) for parts in places}
+
+
+class _CorrectionError(Exception):
+    """Holds the message and the fix."""
+
+
+def _correct(data: Any, place: Place, correction: Mapping[str, Any]) -> None:
+    homes = definitions_in(data)
+    if place.key is None and correction.keys() & {"by", "default", "required", "dependencies"}:
+        raise _CorrectionError("only a field takes `by`, `default`, `required` or `dependencies`")
+    owner, holder, step = place.open()
+    schema = holder[step]
     if "type" in correction:
         schema = _retyped(schema, correction["type"])
+    # A version that lacks the definition keeps the place as the schema has it.
+    if correction.get("ref") in homes:
+        schema = _linked(schema, homes[correction["ref"]])
     if correction.get("nullable"):
-        schema = {"anyOf": [schema, {"type": "null"}], **notes}
-    owner["properties"][key] = schema
+        schema = {"anyOf": [schema, {"type": "null"}], **_notes(schema)}
+    if "default" in correction:
+        is_plain = isinstance(schema, dict) and "$ref" not in schema
+        schema = schema if is_plain else {"allOf": [schema], **_notes(schema)}
+        schema = schema | {"default": correction["default"]}
+    holder[step] = schema
     if "required" in correction:
-        others = [name for name in owner.pop("required", []) if name != key]
-        if required := others + [key] * correction["required"]:
+        others = [name for name in owner.pop("required", []) if name != step]
+        if required := [*others, step] if correction["required"] else others:
             owner["required"] = required
     if "dependencies" in correction:
         for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
             if isinstance(owner.get(keyword), dict):
-                owner[keyword].pop(key, None)
+                owner[keyword].pop(step, None)
+    if "by" in correction:
+        by = correction["by"]
+        if by not in place.beside:
+            message = f"there is no field {by!r} beside {step!r}"
+            raise _CorrectionError(message, suggestion(by, place.beside))
+        cases = {tag: homes[key] for tag, key in correction["cases"].items() if key in homes}
+        _choose_by(owner, step, by, place.beside[by], cases)
+
+
+def _choose_by(
+    owner: dict[str, Any],
+    key: str,
+    by: str,
+    chooser: list[Any],
+    cases: Mapping[str, tuple[str, ...]],
+) -> None:
+    """Makes the owner a union with a branch for each case, and one for any other value."""
+    if not cases:
+        return
+    written = owner["properties"][key]
+    values = {tag: _as_value(tag, chooser) for tag in sorted(cases)}
+    branches: list[Any] = [
+        {
+            LABEL: tag,
+            "type": "object",
+            "required": [by],
+            "properties": {by: {"enum": [value]}, key: _linked(written, cases[tag])},
+        }
+        for tag, value in values.items()
+    ]
+    others = {by: {"not": {"enum": list(values.values())}}, key: written}
+    branches.append({LABEL: "other", FALLBACK: True, "properties": others})
+    owner["properties"][key] = {}
+    union = {"anyOf": branches, "discriminator": {"propertyName": by}, ALTERNATIVES: True}
+    owner["allOf"] = [*owner.get("allOf", []), union]
+
+
+def _as_value(tag: str, schemas: list[Any]) -> Any:
+    """A table's key is text, also where the field that it stands for is not."""
+    listed = [value for s in schemas for value in s.get("enum", ())]
+    is_text = tag in listed or not listed and all(s.get("type") not in _NOT_TEXT for s in schemas)
+    with suppress(ValueError):
+        if not is_text and isinstance(value := json.loads(tag), int):
+            return value
+    return tag
+
+
+def _notes(schema: Any) -> dict[str, Any]:
+    return {key: schema[key] for key in _KEPT if key in schema} if isinstance(schema, dict) else {}
+
+
+def _takes_null(schema: Any) -> bool:
+    """Whether it says so, which free-form JSON does not."""
+    if not isinstance(schema, dict):
+        return False
+    is_marked = schema.get("nullable") is True or schema.get("x-nullable") is True
+    options = [*schema.get("anyOf", []), *schema.get("oneOf", [])]
+    return is_marked or "null" in schema.get("type", ()) or any(map(_takes_null, options))
+
+
+def _linked(schema: Any, home: tuple[str, ...]) -> dict[str, Any]:
+    """The same place, holding a definition. It still takes null if it said so."""
+    link = {"$ref": "#" + quote(pointer(home), safe="/$~")}
+    if _takes_null(schema):
+        return {"anyOf": [link, {"type": "null"}], **_notes(schema)}
+    return {"allOf": [link], **_notes(schema)}
 
 
 def _retyped(schema: Any, name: str) -> dict[str, Any]:
     """The same field with another type. Its limits stay, and so does null if it took that."""
     schema = schema if isinstance(schema, dict) else {}
-    spellings = [schema, *schema.get("anyOf", []), *schema.get("oneOf", [])]
-    nullable = any(isinstance(s, dict) and "null" in s.get("type", ()) for s in spellings)
     kept = {k: v for k, v in schema.items() if k not in ("$ref", "allOf", "anyOf", "oneOf")}
-    return kept | {"type": [name, "null"] if nullable else name}
+    if _takes_null(schema) and "nullable" not in schema:
+        return kept | {"type": [name, "null"]}
+    return kept | {"type": name}

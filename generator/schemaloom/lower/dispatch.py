@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..ir.checks import ALWAYS, Check, call, conjuncts
-from ..ir.overlap import Footprint, Footprints, Outline, are_disjoint, find_tag, witness
+from ..ir.overlap import Footprint, Footprints, Outline, are_disjoint, tag_of, witness
 from ..ir.schema import Schema
 from ..ir.types import Branch, Definition, Union
 from ..ir.values import Kind, in_order
@@ -29,8 +29,8 @@ def _has_one_of(definition: Definition) -> bool:
 
 
 def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusive: bool) -> Union:
-    tag = find_tag([footprints.of(branch.type) for branch in union.branches], union.tag)
-    ordered = list(union.branches)
+    tag = tag_of(union, footprints)
+    ordered = sorted(union.branches, key=lambda branch: branch.fallback)
     if not tag:
         ordered.sort(key=lambda branch: _generality(footprints.of(branch.type)))
     prints = [footprints.of(branch.type) for branch in ordered]
@@ -50,7 +50,8 @@ def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusi
                 guard = call("all_of", guard, call("none_of", extended))
         tags = own.tags(tag) if tag else ()
         guarded = None if guard == ALWAYS else guard
-        branches.append(replace(branch, tags=tags, kinds=in_order(kinds[index]), guard=guarded))
+        branch = replace(branch, tags=tags, kinds=in_order(kinds[index]), guard=guarded)
+        branches.append(replace(branch, fallback=branch.fallback and bool(tag) and not tags))
     return Union(tuple(branches), tag)
 
 

@@ -5,7 +5,7 @@ like any other, enums are checks, and each nested type is a reference.
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
@@ -15,20 +15,35 @@ from ..ir import ids
 from ..ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
 from ..ir.types import Boolean, Branch, Definition, Json, Null, Number, Ref, Shape, Union
 from ..ir.values import KINDS, Kind, Value, kind_of
-from ..load.nodes import Node, SchemaGraph
+from ..load.dialects import OPEN_ENUM
+from ..load.graph import SchemaGraph
+from ..load.nodes import Node
 from ..load.protocols import ProtocolSettings
+from ..load.references import discriminator_of
 from .conjunction import Closures, Conjunction, Spent, live_keywords
 from .containers import array_shape, object_shape, said_by_shape
 from .heirs import CONDITIONAL, Heirs, gives_a_type
 from .keywords import FORMAT_RANGES, kinds_check, logic_checks, value_checks
-from .named import is_named, nearest_named, possible_names, same_as_named
-from .scalars import integer_type, string_type
+from .marks import ALTERNATIVES
+from .members import Notes, member_notes
+from .named import is_named, nearest_named, possible_names, same_as_named, short_title
+from .scalars import integer_type, open_enum, string_type
 
 _STRUCTURE: dict[Kind, set[str]] = {
     "object": {"properties", "additionalProperties", "patternProperties", "unevaluatedProperties"},
     "array": {"items", "prefixItems", "unevaluatedItems"},
 }
-_TYPING = {"type", "const", "enum", "anyOf", "oneOf", "properties", "items", "prefixItems"}
+_TYPING = {
+    "type",
+    "const",
+    "enum",
+    "anyOf",
+    "oneOf",
+    "properties",
+    "items",
+    "prefixItems",
+    OPEN_ENUM,
+}
 _UNIONS = ("oneOf", "anyOf")
 _LARGEST_PRODUCT = 32
 """Unions that apply together multiply into this many types at most. Past it, one gives the types
@@ -54,6 +69,10 @@ class Draft:
     applied: dict[str, str] = field(default_factory=dict)
     """For converters: the types that checks apply, each with a word for its id."""
     converters_see_more: bool = False
+    notes: dict[str, Notes] = field(default_factory=dict)
+    """For the definitions that are `enumerated`: what is said of their values."""
+    opened: Collection[str] = ()
+    """The final ids that the protocol lists under `open`."""
 
     def add(self, body: Shape, checks: Iterable[Check] = (), origin: Node | None = None) -> Ref:
         name = str(len(self.definitions))
@@ -75,7 +94,7 @@ class _Drafter:
     ) -> None:
         self.closures = Closures(graph)
         self.settings, self._graph, self.for_converters = settings, graph, for_converters
-        self._draft = Draft(visited=self.closures.visited)
+        self._draft = Draft(visited=self.closures.visited, opened=settings.open)
         self._refs: dict[Hashable, Ref] = {}
         self._ids: set[str] = set()
         self._heirs = Heirs()
@@ -83,9 +102,7 @@ class _Drafter:
 
     def run(self, protocol: str) -> Draft:
         root = self._graph.root
-        title = root.annotation("title")
-        short = isinstance(title, str) and 0 < len(title.split()) <= 4
-        self._name(root, ids.ROOT, title if short else protocol, ids.ROOT)
+        self._name(root, ids.ROOT, short_title(root) or protocol, ids.ROOT)
         for key, node in self._graph.declared.items():
             self._name(node, ids.quoted(key), key, key if key != ids.ROOT else None)
         findings: list[Finding] = []
@@ -105,6 +122,10 @@ class _Drafter:
         if findings:
             raise InputError(*findings)
         named = {self._draft.origins[name]: name for name in self._draft.named}
+        for parent, written in self._graph.as_written.items():
+            if parent in named:
+                named[written] = named[parent]
+                self._heirs.stands_for(named[parent], self.closures.conjunction([written]))
         if self.for_converters:
             self._draft.definitions |= self._heirs.with_bases(self._draft.definitions, named)
         elif self._heirs.exist(named):
@@ -205,6 +226,7 @@ class _Drafter:
         origin = self._draft.origins.get(ref.id)
         if isinstance(source, Node) and _only_adds_null(source):
             inner = self._draft.add(body, checks, source)
+            self._draft.notes[inner.id] = self._draft.notes.get(ref.id, {})
             for marked in (self._draft.exclusive, self._draft.enumerated):
                 if ref.id in marked:
                     marked ^= {ref.id, inner.id}
@@ -221,6 +243,7 @@ class _Drafter:
         keywords = whole.keywords()
         if "enum" in keywords or "const" in keywords:
             self._draft.enumerated.add(ref.id)
+            self._draft.notes[ref.id] = member_notes(whole.atoms)
             return Json(), self._enumeration(whole, keywords)
         for keyword in _UNIONS:
             for atom, _ in whole.each(keyword) if keyword in keywords else ():
@@ -246,7 +269,10 @@ class _Drafter:
         return Union(tuple(map(Branch, refs))), logic
 
     def _enumeration(self, whole: Conjunction, keywords: set[str]) -> list[Check]:
-        lists = [values for _, values in whole.each("enum")] + [[v] for _, v in whole.each("const")]
+        listed = whole.each("enum") + [(atom, [value]) for atom, value in whole.each("const")]
+        lists = [
+            [*vs, None] if atom.keywords.get("nullable") is True else vs for atom, vs in listed
+        ]
         first, *others = [
             dict.fromkeys(Value.of(v) for v in vs if kind_of(v) in whole.kinds()) for vs in lists
         ]
@@ -260,6 +286,8 @@ class _Drafter:
         """Whether the branches are alternative types, and not conditions on one type."""
         if (owner, _BRANCHING) in whole.spent:
             return False
+        if owner.annotation(ALTERNATIVES) or owner.dialect.in_openapi and discriminator_of(owner):
+            return True
         branches = [self.closures.conjunction([branch]) for branch in owner.each(keyword)]
         shared = {key for _, properties in whole.each("properties") for key in properties}
         if not shared:
@@ -292,9 +320,7 @@ class _Drafter:
         if keyword == "oneOf":
             self._draft.exclusive.add(ref.id)
             checks.append(Check("one_of", tuple(map(self.check_of, owner.each(keyword)))))
-        discriminator = owner.annotation("discriminator")
-        tag = discriminator.get("propertyName") if isinstance(discriminator, dict) else None
-        return Union(tuple(branches), tag if isinstance(tag, str) else None), checks
+        return Union(tuple(branches), discriminator_of(owner)), checks
 
     def _formats(self, whole: Conjunction) -> set[str]:
         return {name for _, name in whole.each("format")}.difference(self.settings.plain_formats)
@@ -313,10 +339,13 @@ class _Drafter:
             shape, more = string_type(formats, checks)
         else:
             shape = integer_type(formats, checks) if kind == "integer" else _SCALARS[kind]
+            if kind == "fraction" and "decimal" in formats:
+                shape = Number(decimal=True)
             for name in formats & FORMAT_RANGES.keys() if "integer" in about else ():
                 self._draft.converters_see_more = True
                 if self.for_converters:
                     more += map(call, ("minimum", "maximum"), FORMAT_RANGES[name])
+        shape = open_enum(whole, shape) or shape
         return shape, [c for c in _ordered(checks + more) if not said_by_shape(shape, c)]
 
     def _free_form(self, whole: Conjunction, kinds: frozenset[Kind]) -> tuple[Shape, list[Check]]:

@@ -25,6 +25,7 @@ from ..ir.types import (
 )
 from .draft import Draft
 from .identify import Identifier, break_alias_cycles
+from .labels import Label
 
 _LARGEST_INLINE_CHECK = 24
 
@@ -61,6 +62,7 @@ class _Finisher:
                 source,
                 id=self._owner,
                 name=identities[name].name,
+                long_name=identities[name].long_name,
                 body=body,
                 checks=checks,
                 nullable=nullable,
@@ -115,10 +117,12 @@ class _Finisher:
                 finished = sorted(map(self._field, fields), key=lambda member: member.fixed is None)
                 return replace(body, fields=tuple(finished), extra=extra and self._type(extra))
             case Union(branches, tag):
-                labels = self._identifier.labels(source.id)
-                types = (self._member(branch.type) for branch in branches)
-                return Union(tuple(map(Branch, types, labels)), tag)
+                labels = self._identifier.labeller.labels(source.id)
+                return Union(tuple(map(self._branch, branches, labels)), tag)
         return body
+
+    def _branch(self, branch: Branch, label: Label) -> Branch:
+        return replace(branch, type=self._member(branch.type), label=label.id, name=label.name)
 
     def _member(self, ref: Type) -> Type:
         """An integer in a union is exact in every language, whatever alias it came through."""

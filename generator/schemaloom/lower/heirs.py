@@ -46,6 +46,10 @@ class Heirs:
     def refines(self, name: str, whole: Conjunction) -> None:
         self._refined.setdefault(name, self._owners[id(whole)])
 
+    def stands_for(self, name: str, written: Conjunction) -> None:
+        """A discriminator's parent is a union, but its heirs' fields come from what was written."""
+        self._sources[name] = written
+
     def exist(self, named: Mapping[Node, str]) -> bool:
         return any(any(self._bases(name, named)) for name in self._sources)
 

@@ -3,40 +3,47 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
-from zlib import crc32
 
 from ..ir import ids
-from ..ir.overlap import Footprints, find_tag, preferred_keys
-from ..ir.schema import Schema
 from ..ir.types import (
     Branch,
     Const,
     Definition,
-    Enum,
     Json,
     ListOf,
     MapOf,
     Nominal,
-    Number,
     Record,
     Ref,
-    String,
     Tuple,
     Type,
     Union,
     children,
 )
 from .draft import Draft
+from .labels import Labeller
+from .named import own_name, short_title
 
 
 @dataclass(frozen=True)
 class Identity:
     id: str
     name: str
+    long_name: str = ""
+    """The name that it would have with no titles, if that differs."""
+    word: str = ""
+    """The last part of its name."""
 
     def child(self, suffix: str, word: str) -> "Identity":
-        return Identity(self.id + suffix, f"{self.name} {word}")
+        long_name = f"{self.long_name} {word}" if self.long_name else ""
+        return Identity(self.id + suffix, f"{self.name} {word}", long_name, word)
+
+    def called(self, name: str) -> "Identity":
+        return replace(self, name=name, long_name=self.long_name or self.name)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def break_alias_cycles(draft: Draft, definitions: dict[str, Definition]) -> None:
@@ -69,13 +76,16 @@ class Identifier:
 
     def __init__(self, draft: Draft, definitions: Mapping[str, Definition]) -> None:
         self._draft, self._definitions = draft, definitions
-        self._footprints = Footprints(Schema(definitions))
-        self._labels: dict[str, list[str]] = {}
+        self.labeller = Labeller(draft, definitions)
         self.identities: dict[str, Identity] = {}
+        self._titles = {draft.origins[name]: name for name in draft.named}
+        """The outermost of the types that were made from a schema, which has its title."""
         self.models: set[str] = set()
         """Those reached through types, as opposed to checks alone."""
         for name, final_id in draft.named.items():
             self.identities[name] = Identity(final_id, definitions[name].name)
+            if definitions[name].key is None:
+                self.identities[name] = self.identities[name].called(own_name(draft.origins[name]))
         declared = [name for name in draft.named if definitions[name].key is not None]
         borrowed: deque[tuple[str, Identity]] = deque()
         for name in declared:
@@ -92,7 +102,7 @@ class Identifier:
             if name in self.models:
                 return
             self.models.add(name)
-            self.identities[name] = identity
+            identity = self.identities[name] = self._titled(name, identity)
         for inner, place in (*self._parts(name, identity), *self._applied(name, identity)):
             if not isinstance(inner, Ref):
                 continue
@@ -100,6 +110,21 @@ class Identifier:
                 self._claim(inner.id, place, home, borrowed)
             else:
                 borrowed.append((inner.id, place))
+
+    def _titled(self, name: str, identity: Identity) -> Identity:
+        """An inline type takes its title, unless that only repeats its field's key."""
+        origin = self._draft.origins.get(name)
+        if (
+            origin is None
+            or name in self._draft.named
+            or self._titles.setdefault(origin, name) != name
+        ):
+            return identity
+        azure = origin.annotation("x-ms-enum")
+        title = azure.get("name") if isinstance(azure, dict) else short_title(origin)
+        if not isinstance(title, str) or _letters(title) in ("", _letters(identity.word)):
+            return identity
+        return identity.called(title)
 
     def _converters_need(self, name: str) -> bool:
         definition = self._definitions[name]
@@ -142,68 +167,6 @@ class Identifier:
                     yield item, owner.child(f"[{index}]", f"item {index}")
                 yield rest, owner.child(ids.ITEM, "item")
             case Union(branches, _):
-                for branch, label in zip(branches, self.labels(name), strict=True):
-                    yield branch.type, owner.child(ids.aspect_id("", label), label)
-
-    def labels(self, name: str) -> list[str]:
-        if name not in self._labels:
-            union = self._definitions[name].body
-            assert isinstance(union, Union)
-            members = [b.type for b in union.branches if isinstance(b.type, Ref)]
-            tag = find_tag([self._footprints.of(member) for member in members], union.tag)
-            labels: dict[str, None] = {}
-            for member in members:
-                label = self._label(member, tag)
-                while label in labels:
-                    origin = self._draft.origins.get(member.id)
-                    label += f" {crc32(_fingerprint(origin.data if origin else None)) % 0xFFFF:04x}"
-                labels[label] = None
-            self._labels[name] = list(labels)
-        return self._labels[name]
-
-    def _label(self, member: Type, tag: str | None = None) -> str:
-        if not isinstance(member, Ref):
-            return "value"
-        definition, footprint = self._definitions[member.id], self._footprints.of(member)
-        body = definition.body
-        if tag and isinstance(body, Record) and len(tags := footprint.tags(tag)) == 1:
-            return tags[0]
-        if member.id in self._draft.named:
-            return definition.name
-        match body:
-            case Ref():
-                return self._label(body, tag)
-            case Record():
-                (outline,) = footprint.outlines or [None]
-                marks = (
-                    [k for k in preferred_keys(outline.choices) if len(footprint.tags(k)) == 1]
-                    if outline
-                    else []
-                )
-                if marks:
-                    return footprint.tags(marks[0])[0]
-                first_required = next((f.key for f in body.fields if f.required), "object")
-                return self._draft.hints.get(member.id, first_required)
-            case ListOf(inner) | MapOf(inner):
-                return f"{self._label(inner)} {'list' if isinstance(body, ListOf) else 'map'}"
-            case Const(value):
-                return str(value.data) if value.kind == "string" else value.text
-            case Enum((first, *_)):
-                return "choice" if first.kind == "string" else "integer choice"
-            case String(name) if name:
-                return name
-            case Json() | Union():
-                return "value"
-            case Number():
-                return "number"
-        return type(body).__name__.lower()
-
-
-def _fingerprint(data: Any) -> bytes:
-    """What a schema says, without its prose."""
-    if isinstance(data, dict):
-        kept = sorted(key for key in data if key not in ("description", "title", "$comment"))
-        return b"{%s}" % b",".join(key.encode() + _fingerprint(data[key]) for key in kept)
-    if isinstance(data, list):
-        return b"[%s]" % b",".join(map(_fingerprint, data))
-    return repr(data).encode()
+                for branch, label in zip(branches, self.labeller.labels(name), strict=True):
+                    word = "base" if _letters(label.name) == _letters(owner.name) else label.name
+                    yield branch.type, owner.child(ids.aspect_id("", label.id), word)

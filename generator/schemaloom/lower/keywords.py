@@ -48,6 +48,12 @@ def regex(node: Node, keyword: str, source: str) -> Regex:
 
     try:
         patterns.validate(source)
+        for name in () if node.dialect.in_openapi else ("Alpha", "Lower", "Upper"):
+            if own := name in source and patterns.foreign_spellings(source).get(f"\\p{{{name}}}"):
+                problem = (
+                    f"`{name}` is ASCII in Java but not in ECMA-262; write {own} or a category"
+                )
+                raise patterns.PatternError(problem)
     except patterns.PatternError as error:
         message = f"{keyword} {source!r} cannot be used: {error}"
         raise InputError(node.error(keyword, "unsupported-pattern", message)) from None

@@ -1,20 +1,24 @@
 """Which records are messages, and the tag that tells them apart."""
 
+from collections.abc import Collection
+
 from ..ir.ids import ROOT
 from ..ir.overlap import preferred_keys
 from ..ir.schema import Schema
-from ..ir.types import Record, Ref, Union, walk
+from ..ir.types import Field, Record, Ref, Union, walk
 
 
-def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str, str]]:
+def find_messages(
+    schema: Schema, tag: str | None, unions: Collection[str]
+) -> tuple[str | None, dict[str, str]]:
     """Unless the protocol names it, the tag is the constant that tells most top-level records
     apart. Where two records share a value, it goes to the top-level one, or to the first of
-    identical ones, or else to neither."""
+    identical ones, or else to neither. `unions` are records that a correction has split."""
     nested = _nested(schema)
     holders: dict[str, dict[str, list[str]]] = {}
     for name, definition in schema.definitions.items():
-        if definition.key is not None and isinstance(definition.body, Record):
-            for member in definition.body.fields:
+        if definition.key is not None and (isinstance(definition.body, Record) or name in unions):
+            for member in _fields(schema, name):
                 if member.tag is not None and member.tag.kind == "string":
                     by_value = holders.setdefault(member.key, {})
                     by_value.setdefault(member.tag.data, []).append(name)
@@ -42,6 +46,15 @@ def find_messages(schema: Schema, tag: str | None) -> tuple[str | None, dict[str
         tag = max(filter(is_likely, preferred_keys(holders)), key=score, default=None)
     messages = told_apart(tag) if tag is not None else {}
     return (tag, messages) if messages else (None, {})
+
+
+def _fields(schema: Schema, name: str) -> tuple[Field, ...]:
+    """Those of a record, or those that all branches of a union have alike."""
+    body = schema.definitions[name].body
+    if not isinstance(body, Union):
+        return schema.fields(body)
+    first, *others = (schema.fields(branch.type) for branch in body.branches)
+    return tuple(member for member in first if all(member in fields for fields in others))
 
 
 def _nested(schema: Schema) -> set[str]:

@@ -13,10 +13,22 @@ _CHOICES = ("anyOf", "oneOf", "enum", "const")
 
 def is_named(node: Node) -> bool:
     path = node.path
-    if not path or path[-2:-1] and path[-2] in _HOMES and path[-3:-2] != ("properties",):
+    if (
+        not path
+        or node.is_declared
+        or path[-2:-1]
+        and path[-2] in _HOMES
+        and path[-3:-2] != ("properties",)
+    ):
         return isinstance(node.data, dict)
     # Some schemas keep helpers in a plain object inside their definitions.
     return len(path) == 3 and path[0] in _HOMES and path[2] not in node.dialect.keywords
+
+
+def short_title(node: Node) -> str:
+    """Its title, if that is a name and not a sentence."""
+    title = node.annotation("title")
+    return title if isinstance(title, str) and 0 < len(title.split()) <= 4 else ""
 
 
 def nearest_named(closures: Closures, parts: Iterable[Node]) -> Iterator[Node]:
@@ -48,6 +60,13 @@ def _kinds(closures: Closures, whole: Conjunction) -> frozenset[Kind]:
             options = (closures.conjunction([branch]).kinds() for branch in atom.each(keyword))
             kinds &= frozenset().union(*options)
     return kinds
+
+
+def own_name(node: Node) -> str:
+    """The key of a definition that is nested or in another file, or else that file's name."""
+    if node.path:
+        return str(node.path[-1])
+    return short_title(node) or PurePosixPath(node.document.label).name.partition(".")[0]
 
 
 def possible_names(node: Node, *, in_snapshot: bool) -> list[list[str]]:

@@ -4,8 +4,11 @@ from collections.abc import Collection, Sequence
 
 from ..ir.checks import Check, call
 from ..ir.formats import CHECKED_FORMATS
-from ..ir.types import Integer, String
-from ..ir.values import SAFE_INTEGER
+from ..ir.types import Enum, Integer, Shape, String
+from ..ir.values import SAFE_INTEGER, Value
+from ..load.dialects import OPEN_ENUM
+from .conjunction import Conjunction
+from .members import enum_of, member_notes
 
 
 def integer_type(formats: Collection[str], checks: Sequence[Check]) -> Integer:
@@ -18,6 +21,19 @@ def integer_type(formats: Collection[str], checks: Sequence[Check]) -> Integer:
     unsigned = past_int64 or ("uint64" in formats and (high is None or high >= 2**63))
     large_bound = any(abs(bound) >= SAFE_INTEGER for bound in lows + highs)
     return Integer(unsigned or large_bound or "int64" in formats or "uint64" in formats, unsigned)
+
+
+def open_enum(whole: Conjunction, shape: Shape) -> Enum | None:
+    """A plain string or integer for which the schema lists some of the values."""
+    listed = [Value.of(value) for _, values in whole.each(OPEN_ENUM) for value in values]
+    if listed and shape == String():
+        listed = [value for value in listed if value.kind == "string"]
+    elif listed and shape == Integer():
+        listed = [v for v in listed if v.kind == "integer" and abs(v.data) < SAFE_INTEGER]
+    else:
+        return None
+    values = list(dict.fromkeys(listed))
+    return enum_of(values, member_notes(whole.atoms), is_open=True) if values else None
 
 
 def string_type(formats: Collection[str], checks: Sequence[Check]) -> tuple[String, list[Check]]:

@@ -17,14 +17,18 @@ from ..ir.types import (
     MapOf,
     Null,
     Number,
+    Record,
     Ref,
     Shape,
+    String,
     Union,
     children,
 )
 from ..ir.values import NULL, SAFE_INTEGER, Kind, Value
 from .draft import Draft
 from .keywords import has_key
+from .marks import FALLBACK
+from .members import Notes, branch_notes, enum_of, notes_of
 
 _HOLDERS: dict[Kind, Shape] = {
     "integer": Integer(wide=True),
@@ -46,14 +50,14 @@ def _is_empty(definition: Definition) -> bool:
     return definition.body == Null() or NEVER in definition.checks
 
 
-def _holder_of(kind: Kind, values: list[Value]) -> tuple[Shape, list[Check]]:
+def _holder_of(kind: Kind, values: list[Value], notes: Notes) -> tuple[Shape, list[Check]]:
     """The type of just these values, which are all of one kind."""
     data = [value.data for value in values]
     is_small = kind == "integer" and all(abs(number) < SAFE_INTEGER for number in data)
     if kind in ("string", "boolean") or is_small:
         if len(values) == 1:
             return Const(values[0]), []
-        return Boolean() if kind == "boolean" else Enum(tuple(values)), []
+        return Boolean() if kind == "boolean" else enum_of(values, notes), []
     shape = _HOLDERS[kind]
     if kind == "integer" and any(isinstance(number, float) for number in data):
         shape = Number()
@@ -80,7 +84,8 @@ class _Simplifier:
             values = [
                 v for v in checks[0].args if all(self._schema.passes(c, v.data) for c in checks[1:])
             ]
-            members = self._members_for([v for v in values if v != NULL], name)
+            notes = self._draft.notes[name]
+            members = self._members_for([v for v in values if v != NULL], name, notes)
             return self._one_of(definition, members, (), NULL in values)
         if not isinstance(body, Union | Ref | Json | Null):
             return definition
@@ -92,7 +97,46 @@ class _Simplifier:
             return replace(definition, nullable=takes_null)
         if name in self._draft.exclusive:
             checks = (*self._exclusivity(checks[0], refs), *checks[1:])
-        return self._one_of(definition, self._flattened(refs, name), checks, takes_null)
+        members = self._flattened(refs, name)
+        if isinstance(body, Union) and any(map(self._is_fallback, members)):
+            members = [member for member in members if not self._lacks(member, body.tag)]
+        if name not in self._draft.exclusive:
+            members = self._with_open_enum(members, name)
+        return self._one_of(definition, members, checks, takes_null)
+
+    def _is_fallback(self, ref: Ref) -> bool:
+        origin = self._draft.origins.get(ref.id)
+        is_marked = origin is not None and origin.annotation(FALLBACK) is True
+        return is_marked and isinstance(self.done[ref.id].body, Record)
+
+    def _lacks(self, ref: Ref, tag: str | None) -> bool:
+        """Whether a record requires a tag for which no value is left."""
+        tags = (m.type for m in self._schema.fields(ref) if m.key == tag and m.required)
+        return any(_is_empty(self.simplified(t.id)) for t in tags if isinstance(t, Ref))
+
+    def _with_open_enum(self, members: list[Ref], owner: str) -> list[Ref]:
+        """Some strings beside any string are one enum, which is open."""
+        inline = {
+            ref: self.done[ref.id].body for ref in members if self._is_inline(self.done[ref.id])
+        }
+        plain = [ref for ref, body in inline.items() if body == String()]
+        for ref, body in inline.items() if plain else ():
+            if isinstance(body, Const | Enum) and self._schema.kinds(body) == {"string"}:
+                enum = enum_of(list(notes := self._notes(ref)), notes, is_open=True)
+                opened = self._added(enum, [], owner)
+                return [opened if m == ref else m for m in members if m not in plain]
+        return members
+
+    def _notes(self, ref: Ref) -> Notes:
+        """Every value of a constant or an enum, with what is said of it."""
+        body = self.done[ref.id].body
+        if isinstance(body, Enum):
+            return notes_of(body)
+        assert isinstance(body, Const)
+        own = self._draft.notes.get(ref.id, {})
+        if body.value in own or ref.id not in self._draft.enumerated:
+            return {body.value: own.get(body.value, ("", ""))}
+        return branch_notes(self._draft.origins.get(ref.id), body.value)
 
     def _exclusivity(self, one_of: Check, refs: list[Ref]) -> list[Check]:
         """What is left to check of `oneOf`, given that the decoder has found one branch."""
@@ -108,7 +152,7 @@ class _Simplifier:
 
     def _flattened(self, refs: list[Ref], owner: str) -> list[Ref]:
         members: dict[object, Ref] = {}
-        constants: dict[Ref, tuple[Value, ...]] = {}
+        constants: dict[Ref, Notes] = {}
         pending = refs[::-1]
         while pending:
             ref = pending.pop()
@@ -118,26 +162,26 @@ class _Simplifier:
                 pending += [b.type for b in reversed(body.branches) if isinstance(b.type, Ref)]
             elif isinstance(body, Ref):
                 pending.append(body)
-            elif isinstance(body, Const | Enum):
-                constants[ref] = body.values if isinstance(body, Enum) else (body.value,)
+            elif isinstance(body, Const) or isinstance(body, Enum) and not body.open:
+                constants[ref] = self._notes(ref)
             elif not _is_empty(inner):
                 members.setdefault(body or ref, ref)
         if len(constants) < 2:
             return [*constants, *members.values()]
-        values = dict.fromkeys(value for own in constants.values() for value in own)
-        return [*self._members_for(list(values), owner), *members.values()]
+        notes = {value: note for own in constants.values() for value, note in own.items()}
+        return [*self._members_for(list(notes), owner, notes), *members.values()]
 
-    def _members_for(self, values: list[Value], owner: str) -> list[Ref]:
+    def _members_for(self, values: list[Value], owner: str, notes: Notes) -> list[Ref]:
         """One type for each kind of value in an enumeration."""
         by_kind: dict[Kind, list[Value]] = {}
         for value in values:
             by_kind.setdefault(value.kind, []).append(value)
-        refs = []
-        for kind, own in by_kind.items():
-            ref = self._draft.add(*_holder_of(kind, own), self._draft.origins.get(owner))
-            self.done[ref.id] = self._draft.definitions[ref.id]
-            refs.append(ref)
-        return refs
+        return [self._added(*_holder_of(kind, own, notes), owner) for kind, own in by_kind.items()]
+
+    def _added(self, body: Shape, checks: list[Check], owner: str) -> Ref:
+        ref = self._draft.add(body, checks, self._draft.origins.get(owner))
+        self.done[ref.id] = self._draft.definitions[ref.id]
+        return ref
 
     def _one_of(
         self, definition: Definition, members: list[Ref], checks: tuple[Check, ...], nullable: bool
@@ -147,10 +191,13 @@ class _Simplifier:
             body, checks = (Null(), ()) if nullable else (Json(), (NEVER,))
         elif len(members) > 1:
             hint = definition.body.tag if isinstance(definition.body, Union) else None
-            body = Union(tuple(map(Branch, members)), hint)
+            body = Union(tuple(Branch(m, fallback=self._is_fallback(m)) for m in members), hint)
         else:
             body, only = members[0], self.done[members[0].id]
             absorbs = definition.id in self._draft.named or definition.id in self._draft.enumerated
             if absorbs and only.id not in self._draft.named:
                 body, checks = only.body, only.checks + checks
+        is_opened = self._draft.named.get(definition.id) in self._draft.opened
+        if is_opened and isinstance(body, Const) and body.value.kind != "boolean":
+            body = enum_of([body.value], self._draft.notes.get(definition.id, {}), is_open=True)
         return replace(definition, body=body, checks=checks, nullable=nullable)

@@ -15,7 +15,7 @@ from itertools import permutations
 from ..ir.checks import ALWAYS, Check, call, conjuncts, matches
 from ..ir.codec import governs
 from ..ir.formats import has_format
-from ..ir.overlap import Footprints, are_disjoint, find_tag
+from ..ir.overlap import Footprints, are_disjoint, tag_of
 from ..ir.schema import Schema
 from ..ir.types import (
     Checked,
@@ -160,7 +160,7 @@ class _Finder:
 
     def _compare_branches(self, union: Union, place: _Place) -> None:
         prints = [self._footprints.of(branch.type) for branch in union.branches]
-        if find_tag(prints, union.tag):
+        if tag_of(union, self._footprints):
             prints = [replace(p, kinds=p.kinds - {"object"}) for p in prints]
         indexes = [at for at, own in enumerate(prints) if own.kinds]
         for at, other in permutations(indexes, 2):

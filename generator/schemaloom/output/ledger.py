@@ -11,7 +11,7 @@ from os.path import normcase, realpath
 from pathlib import Path
 
 from ..base.findings import Finding, InputError, Location
-from ..load.documents import CONFLICT_MARKERS, read_text
+from ..load.text import CONFLICT_MARKERS, read_text
 
 _SKIPPED = ("#", *CONFLICT_MARKERS)
 """Both sides of an unresolved merge were written by Schemaloom."""

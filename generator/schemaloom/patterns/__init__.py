@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .dialects import Dialect, printer_for
-from .parser import parse
+from .parser import foreign_spellings, parse
 from .portability import check_portable
 from .references import resolve_references
 from .tree import Node, PatternError
 
-__all__ = ["Dialect", "PatternError", "Translation", "search", "translate", "validate"]
+__all__ = [
+    "Dialect",
+    "PatternError",
+    "Translation",
+    "foreign_spellings",
+    "search",
+    "translate",
+    "validate",
+]
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,17 @@
 import re
 import string
 
-from .charsets import HIGH_SURROGATES, LAST_CODE_POINT, Member, Shorthand, Span
-from .properties import SCRIPTS, property_class
+from .charsets import (
+    HIGH_SURROGATES,
+    LAST_CODE_POINT,
+    Member,
+    Shorthand,
+    Span,
+    complement,
+    known_spans,
+)
+from .folding import in_either_case
+from .properties import POSIX_CLASSES, SCRIPTS, property_class
 from .tree import (
     Anchor,
     Char,
@@ -29,11 +38,18 @@ _QUANTIFIER = re.compile(r"[*+?]|\{([0-9]+)(,([0-9]*))?\}")
 _SIMPLE_COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _CONTROLS = {"t": 9, "n": 10, "v": 11, "f": 12, "r": 13}
 _NAME = r"<([A-Za-z_$\xaa-\U0010ffff][0-9A-Za-z_$\xaa-\U0010ffff]*)>"
-_FOREIGN_ANCHORS = {"A": "^", "Z": "$", "z": "$"}
+_FOREIGN_ANCHORS = {"\\A": "^", "\\z": "$"}
 
 
 def parse(pattern: str) -> Node:
     return _Parser(pattern).pattern()
+
+
+def foreign_spellings(pattern: str) -> dict[str, str]:
+    """What the pattern takes from Java, Python or PCRE, and how to say each in ECMA-262."""
+    parser = _Parser(pattern)
+    parser.pattern()
+    return parser.foreign
 
 
 class _Parser:
@@ -43,6 +59,8 @@ class _Parser:
         self.depth = 0
         self.groups = 0
         self.names: set[str] = set()
+        self.foreign: dict[str, str] = {}
+        self.ignores_case = False
 
     def pattern(self) -> Node:
         tree = self.choice()
@@ -73,8 +91,16 @@ class _Parser:
     def sequence(self) -> Node:
         parts = []
         while self.peek() not in ("", "|", ")"):
-            parts.append(self.quantified(self.atom()))
+            is_leading = self.offset == 0 or self.offset == 1 and self.text[0] == "^"
+            if is_leading and self.take(r"\(\?i\)"):
+                self.ignores_case = True
+                self.foreign["(?i)"] = "both cases of each letter, as in `[Aa]`"
+                continue
+            parts.append(self.quantified(self.cased(self.offset, self.atom())))
         return parts[0] if len(parts) == 1 else Sequence(tuple(parts))
+
+    def cased(self, start: int, atom: Node) -> Node:
+        return in_either_case(atom, start) if self.ignores_case else atom
 
     def quantified(self, atom: Node) -> Node:
         start = self.offset
@@ -99,6 +125,9 @@ class _Parser:
             raise PatternError.at(start, f"`{found[0]}` has nothing to repeat")
         if found := self.take(r"[$^]|\\[bB]"):
             return Anchor(found[0])
+        if found := self.take(r"\\[Az]"):
+            self.foreign[found[0]] = f"`{_FOREIGN_ANCHORS[found[0]]}`"
+            return Anchor(_FOREIGN_ANCHORS[found[0]])
         if found := self.take(r"\\([1-9][0-9]*)"):
             return Reference(_number(found[1], start), start)
         if found := self.take(r"\\k" + _NAME):
@@ -120,8 +149,10 @@ class _Parser:
         if self.take(r"\?:"):
             return Group(self.group_body(start))
         name = None
-        if named := self.take(r"\?" + _NAME):
+        if named := self.take(r"\?P?" + _NAME):
             name = named[1]
+            if named[0].startswith("?P"):
+                self.foreign["(?P<"] = "`(?<`"
             if name in self.names:
                 raise PatternError.at(start, f"two groups are named `{name}`")
             self.names.add(name)
@@ -129,7 +160,7 @@ class _Parser:
             raise PatternError.at(
                 start,
                 "`(?` must be followed by `:`, `=`, `!`, `<=`, `<!` or `<name>`; "
-                "inline flags are not supported",
+                "of inline flags, only a leading `(?i)` is supported",
             )
         self.groups += 1
         number = self.groups
@@ -186,7 +217,7 @@ class _Parser:
         if found := self.take("[dDsSwW]"):
             return CharClass((Shorthand(found[0]),))
         if found := self.take(r"([pP])\{([^}]*)\}"):
-            return _property(found[2], found[1] == "P", start)
+            return self.property(found[2], found[1] == "P", start)
         if found := self.take("c([A-Za-z])"):
             return Char(ord(found[1]) % 32)
         if self.take("0(?![0-9])"):
@@ -206,6 +237,14 @@ class _Parser:
         if not char or char in string.ascii_letters + string.digits:
             raise PatternError.at(start, _bad_escape(char))
         return Char(ord(char))
+
+    def property(self, name: str, negated: bool, start: int) -> CharClass:
+        if name not in POSIX_CLASSES:
+            return _property(name, negated, start)
+        self.foreign[f"\\p{{{name}}}"] = f"`{POSIX_CLASSES[name]}`"
+        own = parse(POSIX_CLASSES[name])
+        assert isinstance(own, CharClass)
+        return CharClass(complement(known_spans(own.members))) if negated else own
 
 
 def _number(digits: str, offset: int) -> int:
@@ -231,12 +270,12 @@ def _property(text: str, negated: bool, offset: int) -> CharClass:
 
 
 def _bad_escape(char: str) -> str:
-    # Annex B reads `\z` as a plain `z`, which is never what its author meant.
+    # Annex B reads `\Z` as a plain `Z`, which is never what its author meant.
     if not char:
         return "the pattern ends in a backslash"
     if char in string.digits:
         return r"octal escapes are not supported; write `\xHH`"
     if char in "ckpPux":
         return f"the `\\{char}` escape is malformed"
-    advice = f"; write `{_FOREIGN_ANCHORS[char]}`" if char in _FOREIGN_ANCHORS else ""
+    advice = "; write `$`" if char == "Z" else ""
     return f"`\\{char}` is not an ECMA-262 escape{advice}"

@@ -51,6 +51,22 @@ SCRIPTS = _aliases("""
     Zanabazar_Square/Zanb
 """)
 
+POSIX_CLASSES = {
+    "Alnum": "[0-9A-Za-z]",
+    "Alpha": "[A-Za-z]",
+    "Blank": r"[\t ]",
+    "Cntrl": r"[\x00-\x1f\x7f]",
+    "Digit": "[0-9]",
+    "Graph": "[!-~]",
+    "Lower": "[a-z]",
+    "Print": "[ -~]",
+    "Punct": r"[!-/:-@\[-`{-~]",
+    "Space": r"[\t-\r ]",
+    "Upper": "[A-Z]",
+    "XDigit": "[0-9A-Fa-f]",
+}
+"""As Java reads them."""
+
 _FIXED_NAMES = _aliases("Any ASCII ASCII_Hex_Digit/AHex White_Space/space/WSpace")
 _FIXED = {
     "Any": (Span(0, LAST_CODE_POINT),),

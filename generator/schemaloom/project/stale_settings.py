@@ -7,7 +7,8 @@ from pathlib import Path
 from ..base.findings import Finding, suggestion
 from ..ir.types import Record
 from ..load.settings import Settings
-from ..lower.corrections import find_field
+from ..lower.corrections import find_corrected, named_definitions
+from ..lower.opening import is_open
 from ..protocol.protocol import Protocol
 from ..targets import TARGETS
 
@@ -51,6 +52,7 @@ def _names(settings: Settings, protocols: Mapping[str, Protocol]) -> Iterator[Fi
 def in_protocol(protocol: Protocol) -> Iterator[Finding]:
     yield from _messages(protocol)
     yield from _corrections(protocol)
+    yield from _opened(protocol)
     yield from _field_tables(protocol)
 
 
@@ -77,11 +79,27 @@ def _corrections(protocol: Protocol) -> Iterator[Finding]:
             version
             for version in wanted
             if version not in protocol.versions
-            or not find_field(files.document(version).data, subject)
+            or not find_corrected(files.document(version).data, subject, correction)
         ]
         if len(missing) == len(wanted) or missing and "versions" in correction:
             message = f"{subject} is not a field in {', '.join(missing)}"
             yield files.settings.error(("corrections", subject), message)
+        known = {
+            key for v in protocol.versions if v in wanted for key in protocol.snapshot(v).declared
+        }
+        for key in sorted(set(named_definitions(correction)) - known):
+            message = f"{key!r} is not a definition of any version that this corrects"
+            yield files.settings.error(("corrections", subject), message, suggestion(key, known))
+
+
+def _opened(protocol: Protocol) -> Iterator[Finding]:
+    settings = protocol.files.settings
+    schemas = [protocol.snapshot(version).schema.definitions for version in protocol.versions]
+    for name in settings.open:
+        if not any(name in own and is_open(own[name]) for own in schemas):
+            others = {other for own in schemas for other in own} - {name}
+            message = f"{name!r} is not an enum or a tagged union of any version"
+            yield settings.error(("open",), message, suggestion(name, others))
 
 
 def _field_tables(protocol: Protocol) -> Iterator[Finding]:

@@ -6,11 +6,11 @@ from typing import Any
 from ..base.findings import Finding, Location
 from ..ir import ids
 from ..ir.codec import Codec
+from ..ir.emptiness import empty_types, may_accept
 from ..ir.schema import Schema
 from ..ir.types import Definition, Field, Place, Record, Ref
 from ..ir.values import DataPath
 from .cases import Sampler
-from .emptiness import empty_types, may_accept
 from .sites import Site
 from .solver import NONE
 

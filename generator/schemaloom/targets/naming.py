@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import count, groupby, zip_longest
+from typing import Literal
 from zlib import crc32
 
 from ..base.characters import category, normalize
@@ -98,6 +99,8 @@ class Claim:
     fallbacks: tuple[str, ...] = ()
     subject: str | None = None
     """The id whose age counts, if not its own."""
+    role: Literal["definition", "inline", ""] = ""
+    """However old an inline type is, it leaves a definition's own name to that definition."""
 
     def options(self) -> Iterator[str]:
         yield self.spell(self.text)
@@ -124,9 +127,21 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
     if definition.id == ids.ROOT:
         return Claim(definition.id, definition.name, spell, 1, (f"{definition.name} root",))
     if definition.key is not None:
-        return Claim(definition.id, definition.name, spell, 0, (f"{definition.name} type",))
+        return Claim(
+            definition.id,
+            definition.name,
+            spell,
+            0,
+            (f"{definition.name} type",),
+            role="definition",
+        )
     word = "group" if definition.id.startswith("@") else "inline"
-    return Claim(definition.id, definition.name, spell, 2, (f"{definition.name} {word}",))
+    long_name = definition.long_name or definition.name
+    fallbacks = (long_name, f"{long_name} {word}")
+    # A title gives way to a name that comes from an owner and a field.
+    rank = 3 if definition.long_name else 2
+    role: Literal["inline", ""] = "inline" if word == "inline" else ""
+    return Claim(definition.id, definition.name, spell, rank, fallbacks, role=role)
 
 
 def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
@@ -172,18 +187,25 @@ def assign(
     def precedence(claim: Claim) -> tuple[int, int]:
         return first_version(claim.subject or claim.id), claim.rank
 
+    promised = {fold(wanted[claim.id]) for claim in rest if claim.role == "definition"}
     for _, peers in groupby(sorted(rest, key=precedence), precedence):
-        names |= _settle(list(peers), taken, fold)
+        names |= _settle(list(peers), taken, promised, fold)
     return names
 
 
-def _settle(peers: list[Claim], taken: set[str], fold: Callable[[str], str]) -> dict[str, str]:
+def _settle(
+    peers: list[Claim], taken: set[str], promised: set[str], fold: Callable[[str], str]
+) -> dict[str, str]:
     """Names for claims of one age and rank. A name that several of them want goes to none.
 
     Code may already use that name for one of them, and nothing says for which.
     """
     names = {}
-    options = {claim.id: claim.options() for claim in peers}
+
+    def allowed(claim: Claim) -> Iterator[str]:
+        return (n for n in claim.options() if claim.role != "inline" or fold(n) not in promised)
+
+    options = {claim.id: allowed(claim) for claim in peers}
     while options:
         wishes = {
             subject: next(name for name in rest if fold(name) not in taken)

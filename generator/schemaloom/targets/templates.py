@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.findings import Finding, InputError, Location
-from ..load.documents import read_text
+from ..load.text import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment

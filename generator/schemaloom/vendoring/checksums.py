@@ -8,7 +8,7 @@ from hashlib import blake2b
 from os.path import commonprefix
 
 from ..base.findings import Finding, Location
-from ..load.documents import CONFLICT_MARKERS
+from ..load.text import CONFLICT_MARKERS
 from ..output.folders import Folder, plain
 from ..output.ledger import ledger_text
 from .manifest import REFRESH

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...load.documents import read_text
+from ...load.text import read_text
 from ..package import Package
 from .escapes import package_name
 from .files import GoOutput

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..ir.checks import ALWAYS, Check
-from ..ir.schema import Schema
-from ..ir.types import Checked, ListOf, MapOf, Record, Ref, Shape, Tuple, Union
-from ..ir.values import Kind
+from .checks import ALWAYS, Check
+from .schema import Schema
+from .types import Checked, ListOf, MapOf, Record, Ref, Shape, Tuple, Union
+from .values import Kind
 
 _RANGES: dict[tuple[str, str], set[Kind]] = {
     ("minimum", "maximum"): {"integer", "fraction"},
