@@ -19,8 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
     parser.set_defaults(checking=True)
     parser.epilog = """\
-Finds stale, edited, missing and orphaned output, edited releases, undecided changes, and \
-faults in the vendored copies that the settings list. Writes nothing in the project.
+Finds stale, edited, missing and orphaned output, edited releases, undecided changes, drafts \
+that differ from their source, and faults in the vendored copies that the settings list. \
+Writes nothing in the project.
 
 examples:
   schemaloom check
@@ -31,8 +32,16 @@ def run(options: argparse.Namespace) -> int:
     with progress("Checking"):
         generation = Generation(options.root)
         findings = faults_in(generation, options.against)
+        findings += found_by(partial(_sources, generation))
         findings += found_by(partial(_vendors, generation))
     return verdict(options, findings)
+
+
+def _sources(generation: Generation) -> Iterable[Finding]:
+    for files in generation.with_source():
+        from ..importing.declared import stale_drafts
+
+        yield from found_by(partial(stale_drafts, generation.root, files))
 
 
 def _vendors(generation: Generation) -> Iterable[Finding]:

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..base.findings import InputError
@@ -40,12 +41,13 @@ def _generate(options: argparse.Namespace) -> int:
         changes = generation.write()
         remarks = generation.remarks
     summary = tally(changes)
-    if undecided := [finding for finding in remarks if finding.severity == "error"]:
+    if undecided := [finding for finding in remarks if finding.rule == "undecided-change"]:
         summary += (
             f"\n{count(undecided, 'undecided change')}: converters refuse what they cannot carry."
             " `schemaloom check` shows how to decide."
         )
-    return report(options, (f for f in remarks if f.severity == "warning"), summary)
+    others = (replace(f, severity="warning") for f in remarks if f.rule != "undecided-change")
+    return report(options, others, summary)
 
 
 def _watch(options: argparse.Namespace) -> int:

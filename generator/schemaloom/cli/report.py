@@ -57,12 +57,12 @@ def report(options: Namespace, findings: Iterable[Finding], summary: str = "") -
 
 
 def _causes_first(finding: Finding) -> tuple[int, Finding]:
-    """A changed release, other faults, what `generate` and `vendor` mend, and then warnings."""
+    """Changed releases and sources, other faults, what `generate` and `vendor` mend, warnings."""
     if finding.severity == "warning":
         return 4, finding
     if finding.rule in _DRIFT:
         return (2 if _DRIFT[finding.rule] == "generate" else 3), finding
-    return (0 if finding.rule.endswith("-release") else 1), finding
+    return (0 if finding.rule.endswith(("-release", "-draft")) else 1), finding
 
 
 def _with_drift_as_one(findings: list[Finding]) -> list[Finding]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.findings import Finding, InputError, Location
-from ..load.protocols import find_protocols
+from ..load.protocols import ProtocolFiles, find_protocols
 from ..load.settings import load_settings
 from ..output.cache import Cache, digest
 from ..output.folders import Change, Folder, Wanted, compare, plain
@@ -35,12 +35,24 @@ class Generation:
 
     @cached_property
     def remarks(self) -> list[Finding]:
-        """The warnings, and an error for each undecided change."""
+        """The warnings, and the errors that do not stop generation."""
         if (saved := self.cache.get("remarks")) is not None:
             return [Finding(Location(*where), *rest) for where, *rest in saved]
+        from ..protocol.groups import ungrouped
+
         self.project.verify()
-        ignored = ignored_files(self.root, self.settings)
-        return [*ignored, *self.project.warnings(), *self.project.undecided()]
+        remarks = [*ignored_files(self.root, self.settings), *self.project.warnings()]
+        for protocol in self.project.protocols.values():
+            remarks += ungrouped(protocol.snapshot(protocol.versions[-1]), protocol.files)
+        return [*remarks, *self.project.undecided()]
+
+    def with_source(self) -> list[ProtocolFiles]:
+        """The protocols whose settings name a source for the draft."""
+        protocols = find_protocols(self.root, self.settings.schema)
+        if (names := self.cache.get("sources")) is None:
+            names = [name for name, files in protocols.items() if files.settings.source]
+            self.cache.put(sources=names)
+        return [protocols[name] for name in names]
 
     @cached_property
     def wanted(self) -> list[Wanted]:

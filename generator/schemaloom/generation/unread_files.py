@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..base.findings import Finding, Location, suggestion
-from ..load.protocols import data_files, find_protocols
+from ..load.protocols import UNIONS, data_files, find_protocols
 from ..load.settings import Settings
 from ..targets import LANGUAGES, TARGETS
 from ..targets.templates import BUILT_IN, OUTPUTS, visible_files
 
-_PROTOCOL_FILES = ("protocol.toml", "releases.toml")
+_PROTOCOL_FILES = ("protocol.toml", "releases.toml", UNIONS)
 
 
 def built_in_templates() -> set[str]:

@@ -35,13 +35,14 @@ class _Form:
 
 
 class Store:
-    def __init__(self, root: Path, name: str, *, force: bool) -> None:
+    def __init__(self, root: Path, name: str, *, force: bool, releases_too: bool = False) -> None:
+        """`releases_too` is for asking what differs: such changes must never be written."""
         label = f"{load_settings(root).schema}/{name}"
         check_name(name, Location(label))
         self._folder, self._force = Folder.at(root, label, FILE), force
         self._files = files = ProtocolFiles(root / label, label)
         self._paths = dict(files.snapshots) if data_files(files.folder) else {}
-        self._released = released_versions(files)
+        self._released = set() if releases_too else released_versions(files)
         self._added: dict[str, Document] = {}
         self._refs = dict(files.refs)
         self._writes: dict[str, bytes | None] = {}

@@ -14,8 +14,22 @@ from .documents import SUFFIXES, Document
 from .toml import TomlFile, toml_string
 from .versions import in_order, unsure_pair
 
+UNIONS = "unions.toml"
 _NAME = re.compile(r"\w[\w.+-]*")
 _NOT_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³])(\..*)?|.*\.")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the draft comes from. `schemas/protocol.json` describes each key."""
+
+    where: Location
+    file: str | None = None
+    models: list[str] = field(default_factory=list)
+    path: list[str] = field(default_factory=list)
+    python: list[str] = field(default_factory=list)
+    prefer: list[str] = field(default_factory=list)
+    names: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -32,11 +46,25 @@ class ProtocolSettings:
     field_tables: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)
     amended: Mapping[str, str] = field(default_factory=dict)
+    ungrouped: list[str] = field(default_factory=list)
+    source: Source | None = None
     file: TomlFile | None = None
 
     @classmethod
     def parse(cls, file: TomlFile) -> "ProtocolSettings":
-        return cls(**file.validated("protocol", "invalid-setting"), file=file)
+        table = file.validated("protocol", "invalid-setting")
+        if "source" in table:
+            source = table["source"] = Source(file.locate(("source",)), **table["source"])
+            if bool(source.file) == bool(source.models):
+                message = "a source has either `file` or `models`"
+                raise InputError(Finding(source.where, "invalid-setting", message))
+        return cls(**table, file=file)
+
+    @property
+    def unions_in_groups(self) -> list[str]:
+        """The source's types that stand for their members in some group."""
+        named = {entry for entries in self.groups.values() for entry in entries}
+        return sorted(named.intersection(self.source.models if self.source else ()))
 
     def error(self, path: DataPath, message: str, fix: str = "") -> Finding:
         where = self.file.locate(path) if self.file else Location("protocol.toml")
@@ -75,6 +103,8 @@ class ProtocolFiles:
                 )
         if not found:
             fix = f"Add one, such as {self.label}/1.json."
+            if self.settings.source:
+                fix = "Run `schemaloom import`."
             raise InputError(Finding(Location(self.label), "no-snapshots", "has no snapshot", fix))
         check_name(self.name, Location(self.label))
         versions = self.ordered(path.stem for path in found.values())
@@ -104,6 +134,14 @@ class ProtocolFiles:
         if not path.exists():
             return ProtocolSettings()
         return ProtocolSettings.parse(TomlFile.read(path, self.label_of(path)))
+
+    @cached_property
+    def unions(self) -> Mapping[str, list[str]]:
+        """The members of the source's unions, as `import` recorded them."""
+        path = self.folder / UNIONS
+        if not path.exists():
+            return {}
+        return TomlFile.read(path, self.label_of(path)).validated("unions", "invalid-setting")
 
     @cached_property
     def refs(self) -> dict[str, Document]:

@@ -9,6 +9,7 @@ from ..ir.types import Record
 from ..load.settings import Settings
 from ..lower.corrections import find_corrected, named_definitions
 from ..lower.opening import is_open
+from ..protocol.groups import unknown_members
 from ..protocol.protocol import Protocol
 from ..targets import TARGETS
 
@@ -58,17 +59,10 @@ def in_protocol(protocol: Protocol) -> Iterator[Finding]:
 
 def _messages(protocol: Protocol) -> Iterator[Finding]:
     settings = protocol.files.settings
-    messages = {
-        snapshot.schema.definitions[name].key or ""
-        for snapshot in map(protocol.snapshot, protocol.versions)
-        for name in snapshot.messages.values()
-    }
-    if settings.tag is not None and not messages:
+    snapshots = [protocol.snapshot(version) for version in protocol.versions]
+    if settings.tag is not None and not any(snapshot.messages for snapshot in snapshots):
         yield settings.error(("tag",), f"no type has a constant {settings.tag!r}")
-    for group, keys in settings.groups.items():
-        for key in sorted(set(keys) - messages):
-            message = f"{key!r} is not a message of any version"
-            yield settings.error(("groups", group), message, suggestion(key, messages))
+    yield from unknown_members(snapshots, protocol.files)
 
 
 def _corrections(protocol: Protocol) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """One protocol of a project: its snapshots, steps and bindings, each worked out at most once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
@@ -16,6 +17,7 @@ from ..load.toml import TomlFile
 from ..lower import lower
 from ..targets.package import Binding
 from .bindings import binding_of, subjects
+from .groups import groups_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -90,7 +92,9 @@ class Protocol:
         return converter_of(gather(self.snapshot, versions), self.reports(versions))
 
     def binding(self, version: str) -> Binding:
-        return binding_of(self.snapshot(version), self.files.settings, self._first_version)
+        snapshot = self.snapshot(version)
+        settings = replace(self.files.settings, groups=groups_in(snapshot, self.files))
+        return binding_of(snapshot, settings, self._first_version)
 
     def _first_version(self, subject: str) -> int:
         return self.first_seen.get(subject, len(self.versions))

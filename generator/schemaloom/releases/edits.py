@@ -26,15 +26,28 @@ def edited_release(
 ) -> Finding:
     new = Content.of(files, version)
     old = old or _from_history(files, version, release)
-    edits = list(_edited_values(old, new) if old else _edited_parts(release, new))
-    lines = (_changes(files, version, old, new) if old else []) or [text for _, text in edits]
+    if old:
+        where, lines = differences(files, version, old, new)
+    else:
+        edits = list(_edited_parts(release, new))
+        where, lines = _first(edits, new), _listed([text for _, text in edits])
+    message = f"{files.name} {version} was released, and has changed since"
     fix = "Restore it, and make the change in a newer version."
-    return Finding(
-        min((where for where, _ in edits), default=Location(new.document.label)),
-        "edited-release",
-        f"{files.name} {version} was released, and has changed since",
-        "\n".join([*_listed(lines), fix]),
-    )
+    return Finding(where, "edited-release", message, "\n".join([*lines, fix]))
+
+
+def differences(
+    files: ProtocolFiles, version: str, old: Content, new: Content, *, at_old: bool = False
+) -> tuple[Location, list[str]]:
+    """Where `new` (or `old`) first differs, and the changes as a list for a finding."""
+    edits = list(_edited_values(old, new))
+    lines = _changes(files, version, old, new) or [text for _, text in edits]
+    where = _first(list(_edited_values(new, old)), old) if at_old else _first(edits, new)
+    return where, _listed(lines)
+
+
+def _first(edits: list[Edit], content: Content) -> Location:
+    return min((where for where, _ in edits), default=Location(content.document.label))
 
 
 def corrected_release(files: ProtocolFiles, version: str, old: ProtocolSettings) -> Finding | None:
