@@ -36,6 +36,7 @@ def test_every_kind_of_fault_comes_at_once_and_nothing_is_written(shop):
         ("edited-release", V1, 5),
         ("edited-output", PAGE, shop.line_of(PAGE, "My line")),
         ("undecided-change", V3, shop.line_of(V3, "colour")),
+        ("stale-output", "generated/markdown/.gitattributes", 5),
         ("missing-output", "generated/markdown/new.md", 1),
         ("orphaned-output", "generated/markdown/old.md", 1),
     ]

@@ -40,7 +40,7 @@ def test_only_changed_files_are_written(shop):
 
 
 def test_the_list_is_plain_paths(shop):
-    assert shop.read(LIST).splitlines()[1:] == ["orders.md"]
+    assert shop.read(LIST).splitlines()[1:] == [".gitattributes", "orders.md"]
 
 
 def test_a_removed_protocol_or_target_takes_only_its_own_files(shop):
@@ -50,6 +50,7 @@ def test_a_removed_protocol_or_target_takes_only_its_own_files(shop):
     shop.ok("generate")
     assert sorted(shop.tree("generated")) == [
         "markdown",
+        "markdown/.gitattributes",
         "markdown/.schemaloom-files",
         "markdown/index.md",
         "markdown/sales.md",

@@ -32,6 +32,19 @@ def branch_twice(space, protocol, first, second, languages=LANGUAGES):
     finish()
 
 
+def merge_and_refresh(space):
+    """Only checksums conflict, and `vendor` mends those with no change to any other file."""
+    space.git("merge", "other", code=1)
+    conflicts = space.git("diff", "--name-only", "--diff-filter=U").split()
+    assert {path.rpartition("/")[2] for path in conflicts} == {".schemaloom-checksums"}
+    assert {rule for rule, _, _ in space.faults("check")} == {"stale-vendor"}
+    space.git("checkout", "--ours", conflicts[0])
+    assert {rule for rule, _, _ in space.faults("check")} == {"stale-vendor"}
+    space.ok("vendor")
+    assert set(space.git("diff", "--name-only").split()) == set(conflicts)
+    assert space.faults("check") == []
+
+
 def add_to(space, snapshot, name, field):
     before, key, after = space.read(snapshot).partition(f'\n    "{name}": {{')
     added = f'"properties": {{\n        "{field}": {{ "type": "string" }},'
@@ -47,8 +60,7 @@ def test_neighbouring_types_merge(started):
         lambda: add_to(started, V2, "Item", "colour"),
         lambda: add_to(started, V2, "CancelOrder", "reason"),
     )
-    started.git("merge", "other")
-    assert started.faults("check") == []
+    merge_and_refresh(started)
 
 
 def test_changes_to_one_step_of_a_real_protocol_merge(empty):
@@ -64,8 +76,7 @@ def test_changes_to_one_step_of_a_real_protocol_merge(empty):
         lambda: decide("GetVariable", "# First"),
         lambda: decide("XComResult", "# Last"),
     )
-    empty.git("merge", "other")
-    assert empty.faults("check") == []
+    merge_and_refresh(empty)
 
 
 @pytest.mark.parametrize("edited", [False, True])
@@ -82,8 +93,9 @@ def test_lines_that_both_added_at_one_place_are_mended_by_running_again(started,
     step = "sdks/python/convert/v2.py"
     assert ("stale-vendor", step, 1) in started.faults("vendor", "--check", "sdks/python")
     if edited:
-        started.append(step, "# mine\n")
-        assert [fault[:2] for fault in started.faults("vendor")] == [("edited-vendor", step)]
+        other = "sdks/python/_runtime/errors.py"
+        started.append(other, "# mine\n")
+        assert [fault[:2] for fault in started.faults("vendor")] == [("edited-vendor", other)]
         return
     started.ok("generate")
     started.ok("vendor")

@@ -25,7 +25,7 @@ def test_a_copy_has_its_snapshot_and_manifest(started):
     started.ok(*ONE, "--pin", "1")
     assert started.read(f"{INTO}/snapshot.json") == started.read(V1)
     assert tomllib.loads(started.read(MANIFEST)) == {
-        "format": 1,
+        "format": 2,
         "protocol": "orders",
         "lang": "python",
         "version": "1",
@@ -89,8 +89,9 @@ def test_a_pinned_copy_stays_fresh_as_the_protocol_moves_on(listed):
 
 def test_an_edit_is_found_and_is_overwritten_only_when_asked(listed):
     listed.replace(MODELS, "One line", "My line")
-    edited = [("edited-vendor", MODELS, listed.line_of(MODELS, "My line"))]
-    assert listed.faults("check") == listed.faults(*ALONE) == edited
+    assert listed.faults("check") == [("edited-vendor", MODELS, listed.line_of(MODELS, "My line"))]
+    edited = [("edited-vendor", MODELS, 1)]
+    assert listed.faults(*ALONE) == edited
     listed.reword()
     assert listed.faults("check") == [*edited, ("stale-vendor", MANIFEST, 1)]
     before = listed.tree()
@@ -212,9 +213,15 @@ def test_format_1_opens_and_can_be_refreshed(empty):
     shutil.copytree(Path(__file__).with_name("fixtures") / "vendor-1", empty / "sdk")
     assert empty.faults(*ALONE, "--pin", "1") == []
     empty.ok("init")
+    text = empty.read(f"{INTO}/retired.txt")
+    empty.write({f"{INTO}/retired.txt": text.upper()})
+    assert (
+        empty.faults(*ALONE) == empty.faults(*ONE) == [("edited-vendor", f"{INTO}/retired.txt", 1)]
+    )
+    empty.write({f"{INTO}/retired.txt": text})
     empty.ok(*ONE)
     assert empty.read(f"{INTO}/snapshot.json") == empty.read(V2)
     assert not (empty / INTO / "retired.txt").exists()
     assert empty.faults(*ALONE) == [("wrong-pin", "sdk/gradle.properties", 1)]
-    empty.replace(MANIFEST, "format = 1", "format = 2")
-    assert empty.faults(*ALONE) == [("unknown-format", MANIFEST, 2)]
+    empty.replace(MANIFEST, "format = 2", "format = 3")
+    assert empty.faults(*ALONE) == [("unknown-format", MANIFEST, empty.line_of(MANIFEST, "format"))]

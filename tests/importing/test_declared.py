@@ -172,3 +172,13 @@ def test_a_group_follows_a_union_of_the_schema_and_no_message_is_forgotten(space
     ]
     space.replace(SETTINGS, "[groups]", 'ungrouped = ["C"]\n[groups]')
     assert space.faults("check") == []
+
+
+def test_another_spelling_is_no_change_but_another_description_is(modelled):
+    modelled.append(SETTINGS, 'prefer = ["server"]\n')
+    modelled.ok("import")
+    modelled.replace("schema/p/1.json", '"type": "integer"', '"type": ["integer"]')
+    assert modelled.faults("check") == []
+    modelled.replace("src/server.py", "has it", "keeps it")
+    [finding] = modelled.findings("check")
+    assert "/$defs/Note/description was changed" in finding["fix"]

@@ -46,8 +46,8 @@ def _sources(generation: Generation) -> Iterable[Finding]:
 
 def _vendors(generation: Generation) -> Iterable[Finding]:
     if generation.settings.vendors:
-        from ..vendoring.refresh import check_vendor
-        from ..vendoring.vendors import listed_vendors
+        from ..vendoring.staleness import check_family
+        from ..vendoring.vendors import families, listed_vendors
 
-        for vendor in listed_vendors(generation.root, generation.settings):
-            yield from found_by(partial(check_vendor, generation, vendor))
+        for family in families(listed_vendors(generation.root, generation.settings)):
+            yield from found_by(partial(check_family, generation, family))

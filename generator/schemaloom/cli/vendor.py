@@ -13,8 +13,11 @@ from ..targets import LANGUAGES
 from ..vendoring.manifest import read_manifest
 from ..vendoring.refresh import refresh
 from ..vendoring.standalone import check_copy, folder_given, pin_from, repeated_pins
-from ..vendoring.vendors import Vendor, listed_vendors
+from ..vendoring.vendors import Vendor, families, listed_vendors
 from .report import add_format, progress, report, tally, verdict
+
+_KEPT = ("package", "header", "pin_in", "converters", "tests")
+"""The options that a refresh takes from the old copy."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,13 +35,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=_place,
         help="a place where the SDK repeats the version, to be checked; may be repeated",
     )
-    add("--force", action="store_true", help="overwrite hand edits to the copy")
+    for part in ("converters", "tests"):
+        add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"whether the copy has {part}")
+    add("--force", action="store_true", default=None, help="overwrite hand edits to the copy")
     add("--check", metavar="DIR", help="verify a copy instead, with no access to the source")
     add_format(parser)
     parser.set_defaults(needs_project=lambda options: options.check is None)
     parser.epilog = """\
 examples:
   schemaloom vendor orders --lang go --into ../go-sdk/orders --pin 2
+  schemaloom vendor orders --lang typescript --into src/orders --no-converters --no-tests
   schemaloom vendor
   schemaloom vendor --check src/orders --pin-in gradle.properties:ordersVersion"""
 
@@ -46,18 +52,21 @@ examples:
 def run(options: argparse.Namespace) -> int:
     if options.check is not None:
         _refuse(options, "--check", "protocol", "lang", "into", "package", "header", "force")
+        _refuse(options, "--check", "converters", "tests")
         return _check(options)
     with progress("Vendoring"):
         generation = Generation(options.root)
-        vendors = listed_vendors(options.root, generation.settings)
+        vendors = listed = listed_vendors(options.root, generation.settings)
         if options.protocol is not None:
-            vendors = [_asked_for(options, generation, vendors)]
+            own = _asked_for(options, generation, listed)
+            others = (other for other in listed if other.folder.path != own.folder.path)
+            vendors = families([own, *others])[0]
         else:
-            given = ("lang", "into", "pin", "package", "header", "pin_in")
+            given = ("lang", "into", "pin", "package", "header", "pin_in", "converters", "tests")
             _refuse(options, "`vendor` without PROTOCOL", *given)
         if not vendors:
             raise CommandError("the settings list no [[vendors]]. Give PROTOCOL, --lang and --into")
-        changes = refresh(generation, vendors, force=options.force)
+        changes = refresh(generation, vendors, listed, force=bool(options.force))
     copies = [(vendor, vendor.version(generation.project)) for vendor in vendors]
     lines = [f"{vendor.folder.label}: {vendor.protocol} {version}" for vendor, version in copies]
     pins = [f for v, version in copies for f in repeated_pins(v.folder, v.pin_in, version)]
@@ -83,24 +92,27 @@ def _asked_for(options: argparse.Namespace, generation: Generation, listed: list
     earlier = [other for other in listed if other.folder.path == folder.path]
     with suppress(InputError):
         old = read_manifest(folder)[0]
-        earlier.append(
-            Vendor(folder, old.protocol, old.lang, None, old.package, old.header, old.pin_in)
-        )
+        kept = {key: getattr(old, key) for key in _KEPT}
+        earlier.append(Vendor(folder, old.protocol, old.lang, **kept))
     vendor = next(
         (e for e in earlier if (e.protocol, e.lang) == (vendor.protocol, vendor.lang)), vendor
     )
     given = {
         "pin": options.pin,
         "package": options.package,
+        "converters": options.converters,
+        "tests": options.tests,
         "header": options.header and read_text(Path(options.header), options.header),
         "pin_in": options.pin_in and tuple(pin_from(folder, Path.cwd(), p) for p in options.pin_in),
     }
+    if vendor.runtime and options.header:
+        raise CommandError("this copy shares a runtime, so give its header in the settings")
     return replace(vendor, **{key: value for key, value in given.items() if value is not None})
 
 
 def _refuse(options: argparse.Namespace, mode: str, *names: str) -> None:
     for name in names:
-        if getattr(options, name):
+        if getattr(options, name) is not None:
             flag = "PROTOCOL" if name == "protocol" else f"--{name.replace('_', '-')}"
             raise CommandError(f"{mode} does not take {flag}")
 

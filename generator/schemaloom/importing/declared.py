@@ -11,6 +11,7 @@ from ..load.references import used_refs
 from ..load.settings import load_settings
 from ..load.toml import toml_string
 from ..load.versions import in_order
+from ..lower import lower
 from ..output.folders import Change, Folder, plain
 from ..releases import FILE, released_versions
 from ..releases.content import Content
@@ -84,6 +85,8 @@ def _read(
             earlier = newest[1].data if newest else None
             # Such a union only lists messages, and every binding has "any message" anyway.
             snapshot = models.snapshot(earlier, models.tagged - _definitions(earlier))
+            if newest and version in (None, newest[0]) and _is_respelled(files, *newest, snapshot):
+                snapshot = Incoming(None, newest[1])
             return [replace(snapshot, version=version)], _record(files, models, version)
         snapshot = _from_file(root, source, notes)
     except CommandError as error:
@@ -96,6 +99,17 @@ def _read(
         return [replace(snapshot, version=newest[0])], []
     versions = in_order([stated, newest[0]], files.settings.order)
     return [replace(snapshot, version=v) for v in versions[versions.index(stated) :]], []
+
+
+def _is_respelled(files: ProtocolFiles, version: str, old: Document, new: Incoming) -> bool:
+    """Whether both give the same bindings. pydantic's spelling varies with its version."""
+    try:
+        schemas = [lower(document, version, files.name).schema for document in (old, new.document)]
+    except InputError:
+        return False
+    # Unlike equality, the text takes in names and descriptions.
+    before, after = (repr(sorted(schema.definitions.items())) for schema in schemas)
+    return before == after and schemas[0].unnamed_validators == schemas[1].unnamed_validators
 
 
 def _from_file(root: Path, source: Source, notes: list[Finding]) -> Incoming:

@@ -6,12 +6,14 @@ from typing import Any
 from ..base.findings import InputError
 from .toml import TomlFile
 
-FORMAT = 1
+FORMATS = {"releases": 1, "vendor": 2}
+"""The newest of each kind of file, which is the one that is written."""
 
 
 def read_record(file: TomlFile, schema_name: str, rule: str) -> dict[str, Any]:
-    if type(stated := file.data.get("format")) is int and stated > FORMAT:
-        message = f"this is format {stated}, and this Schemaloom reads format {FORMAT}"
+    newest = FORMATS[schema_name]
+    if type(stated := file.data.get("format")) is int and stated > newest:
+        message = f"this is format {stated}, and this Schemaloom reads up to format {newest}"
         raise InputError(file.error(("format",), "unknown-format", message, "Upgrade Schemaloom."))
     try:
         return file.validated(schema_name, rule)

@@ -76,7 +76,7 @@ def _shared_settings(root: Path) -> TomlFile | None:
 
 def _respell_paths(table: dict[str, Any], file: TomlFile, at: DataPath) -> None:
     """Makes each path in one table mean the same on every system."""
-    for key in sorted(table.keys() & {"schema", "output", "templates", "into"}):
+    for key in sorted(table.keys() & {"schema", "output", "templates", "into", "runtime"}):
         if table[key].startswith("~"):
             message = "a path is relative to the project, and `~` is not expanded"
             raise InputError(file.error((*at, key), "invalid-setting", message))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..base.findings import InputError
 from ..load.settings import Settings
+from .attributes import attributes
 from .folders import Folder, Wanted
 from .ledger import ledger_text, stays_inside
 
@@ -32,6 +33,9 @@ def wanted_output(
                 raise InputError(settings.error((target, "output"), message, fix))
         folders[folder.path] = folder
         contents.setdefault(folder.path, {}).update(files)
+    for path, own in contents.items():
+        if own:
+            own |= attributes(folders[path], own, settings.header)
     unusual = [
         path.relative_to(root).as_posix()
         for path, files in contents.items()

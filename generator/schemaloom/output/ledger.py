@@ -15,6 +15,7 @@ from ..load.text import CONFLICT_MARKERS, read_text
 
 _SKIPPED = ("#", *CONFLICT_MARKERS)
 """Both sides of an unresolved merge were written by Schemaloom."""
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _UNSAFE = re.compile(r"[\x00-\x1f\\:]|(^|/)(\.{0,2}|\.git)(/|$)", re.IGNORECASE)
 
 
@@ -46,12 +47,19 @@ def read_ledger(file: Path, label: str) -> list[Entry]:
     return entries
 
 
-def ledger_text(heading: str, notes: Mapping[str, Sequence[str]]) -> bytes:
+def ledger_text(heading: str, notes: Mapping[str, Sequence[str]], header: str = "") -> bytes:
     """Nothing at all when there is no path to list."""
-    lines = [f"# {heading}"]
+    lines = []
     for path in sorted(notes):
         lines += [path, *(f" {note}" for note in notes[path])]
-    return "".join(f"{line}\n" for line in lines).encode() if notes else b""
+    text = comment(header, heading) + "".join(f"{line}\n" for line in lines)
+    return text.encode() if notes else b""
+
+
+def comment(header: str, heading: str) -> str:
+    """The `#` lines at the top of a file: a licence header, if there is one, and a heading."""
+    lines = [*header.strip("\n").splitlines(), "", heading] if header.strip() else [heading]
+    return "".join(f"# {_CONTROL.sub(' ', line)}".rstrip() + "\n" for line in lines)
 
 
 def stays_inside(path: str) -> bool:

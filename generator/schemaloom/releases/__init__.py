@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..load.protocols import ProtocolFiles
-from ..load.records import FORMAT, read_record
+from ..load.records import FORMATS, read_record
 from ..load.toml import TomlFile, toml_string
 
 FILE = "releases.toml"
 HEADING = (
     "# Written by `schemaloom release`. A version that is not listed here is a draft.\n"
-    f"format = {FORMAT}\n"
+    f"format = {FORMATS['releases']}\n"
 )
 
 

@@ -1,24 +1,25 @@
-"""A vendored copy's ledger, which has a checksum for each line of each file.
+"""The ledger of a vendored copy or a shared runtime, which has a checksum for each file."""
 
-A digest of a whole file would conflict in every merge. These lines merge wherever the files do.
-"""
-
+import re
 from collections.abc import Iterator, Mapping
-from hashlib import blake2b
-from os.path import commonprefix
+from hashlib import blake2b, sha256
 
 from ..base.findings import Finding, Location
-from ..load.text import CONFLICT_MARKERS
 from ..output.folders import Folder, plain
 from ..output.ledger import ledger_text
 from .manifest import REFRESH
 
 CHECKSUMS = ".schemaloom-checksums"
-_HEADING = "The files that `schemaloom vendor` wrote here, with a checksum for each line."
+RUNTIME_CHECKSUMS = ".schemaloom-runtime"
+EDITED = "this copy was edited"
+UNDO = "Make the change in the schema's project. `schemaloom vendor --force` undoes it."
+_HEADING = "The files that `schemaloom vendor` wrote here, each with its checksum."
+_CONFLICT = re.compile(rb"^([^\n]*\n<{7} .*?^>{7} )", re.MULTILINE | re.DOTALL)
+"""What git leaves of a merge that it could not finish, with the line before it."""
 
 
-def checksums_text(files: Mapping[str, bytes]) -> bytes:
-    return ledger_text(_HEADING, {name: _checksums(content) for name, content in files.items()})
+def checksums_text(files: Mapping[str, bytes], header: str) -> bytes:
+    return ledger_text(_HEADING, {name: [_checksum(files[name])] for name in files}, header)
 
 
 def tampering(folder: Folder) -> Iterator[Finding]:
@@ -26,30 +27,37 @@ def tampering(folder: Folder) -> Iterator[Finding]:
     accepted: dict[str, list[list[str]]] = {}
     for entry in folder.entries():
         accepted.setdefault(entry.path, []).append(entry.notes)
-    ledger = Location(folder.label_of(CHECKSUMS))
+    ledger = Location(folder.label_of(folder.ledger))
+    conflicts = b"\n".join(_CONFLICT.findall(folder.read(folder.ledger) or b""))
+    # Both branches changed these files, so neither has the checksum of what git made of them.
+    merged = set(conflicts.decode(errors="replace").split("\n"))
     if not accepted:
         yield Finding(ledger, "missing-vendor", "the copy's checksums are missing", REFRESH)
-    if any(len(options) > 1 for options in accepted.values()):
+    elif conflicts:
+        yield Finding(ledger, "stale-vendor", "this file has a conflict", REFRESH)
+    elif any(len(options) > 1 for options in accepted.values()):
         yield Finding(ledger, "stale-vendor", "the last refresh did not finish", REFRESH)
     for name, options in accepted.items():
-        label = folder.label_of(name)
+        where = Location(folder.label_of(name))
         if (content := folder.read(name)) is None:
-            yield Finding(Location(label), "missing-vendor", "this file is missing", REFRESH)
-        elif _is_unmerged(content, options):
-            yield Finding(Location(label), "stale-vendor", "this file has a conflict", REFRESH)
-        elif (found := _checksums(content)) not in options:
-            line = min(len(commonprefix([found, options[-1]])) + 1, len(found))
-            fix = "Make the change in the schema's project. `schemaloom vendor --force` undoes it."
-            yield Finding(Location(label, line), "edited-vendor", "this copy was edited", fix)
+            yield Finding(where, "missing-vendor", "this file is missing", REFRESH)
+        elif any(matches(content, notes) for notes in options):
+            continue
+        elif _CONFLICT.search(b"\n" + content):
+            yield Finding(where, "stale-vendor", "this file has a conflict", REFRESH)
+        elif name not in merged:
+            yield Finding(where, "edited-vendor", EDITED, UNDO)
 
 
-def _is_unmerged(content: bytes, options: list[list[str]]) -> bool:
-    """Whether git left conflict markers here, with nothing but our own lines around them."""
-    markers = tuple(marker.encode() for marker in CONFLICT_MARKERS)
-    lines = content.split(b"\n")
-    rest = [line for line in lines if not line.startswith(markers)]
-    return len(rest) < len(lines) and set(_checksums(b"\n".join(rest))) <= set().union(*options)
+def matches(content: bytes, notes: list[str]) -> bool:
+    """Whether these are a file's notes in the ledger. Format 1 has a checksum for each line."""
+    if _checksum(content) in notes:
+        return True
+    lines = plain(content).split(b"\n")
+    return len(notes) == len(lines) and notes == [
+        blake2b(line, digest_size=4).hexdigest() for line in lines
+    ]
 
 
-def _checksums(content: bytes) -> list[str]:
-    return [blake2b(line, digest_size=4).hexdigest() for line in plain(content).split(b"\n")]
+def _checksum(content: bytes) -> str:
+    return f"sha256:{sha256(plain(content)).hexdigest()}"

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from ..base.findings import Finding, InputError, Location
-from ..load.records import FORMAT, read_record
+from ..load.records import FORMATS, read_record
 from ..load.toml import TomlFile, toml_string
 from ..output.folders import Folder
+from ..output.ledger import comment
 
 MANIFEST = "schemaloom-vendor.toml"
 REFRESH = "Run `schemaloom vendor` in the schema's project."
@@ -22,9 +23,12 @@ class Manifest:
     package: str | None = None
     header: str | None = None
     pin_in: tuple[str, ...] = ()
+    converters: bool | None = None
+    tests: bool | None = None
+    runtime: str | None = None
 
-    def text(self) -> str:
-        lines = ["# Written by `schemaloom vendor`. Do not edit.", f"format = {FORMAT}"]
+    def text(self, header: str) -> str:
+        lines = [f"format = {FORMATS['vendor']}"]
         for key, value in vars(self).items():
             if isinstance(value, str):
                 lines.append(f"{key} = {toml_string(value)}")
@@ -32,7 +36,8 @@ class Manifest:
                 lines.append(f"{key} = {str(value).lower()}")
             elif value:
                 lines.append(f"{key} = [{', '.join(map(toml_string, value))}]")
-        return "".join(f"{line}\n" for line in lines)
+        heading = comment(header, "Written by `schemaloom vendor`. Do not edit.")
+        return heading + "".join(f"{line}\n" for line in lines)
 
 
 def read_manifest(folder: Folder) -> tuple[Manifest, TomlFile]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.findings import Finding, InputError
 from ..output.folders import Folder
-from .checksums import CHECKSUMS, tampering
+from .checksums import CHECKSUMS, RUNTIME_CHECKSUMS, tampering
 from .manifest import read_manifest
 from .pins import wrong_pins
 
@@ -24,6 +24,12 @@ def pin_from(folder: Folder, base: Path, given: str) -> str:
     return f"{Path(os.path.relpath((base / file).resolve(), folder.path)).as_posix()}:{key}"
 
 
+def runtime_of(copy: Folder, way: str) -> Folder:
+    """The folder of the shared runtime that a copy's manifest names."""
+    label = Path(os.path.normpath(copy.label_of(way))).as_posix()
+    return Folder(Path(os.path.realpath(copy.path / way)), label, RUNTIME_CHECKSUMS)
+
+
 def check_copy(
     folder: Folder, pin: str | None = None, pin_in: Sequence[str] = ()
 ) -> Iterator[Finding]:
@@ -32,6 +38,8 @@ def check_copy(
         # The manifest comes first, since its format says how to read the rest.
         manifest, file = read_manifest(folder)
         yield from tampering(folder)
+        if manifest.runtime:
+            yield from tampering(runtime_of(folder, manifest.runtime))
     except InputError as error:
         yield from error.findings
         return
