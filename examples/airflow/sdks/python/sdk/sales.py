@@ -15,6 +15,7 @@ from .dag.models import (
     TasksItem,
     TasksItemVar,
 )
+from .dag.settings import configure_dag, configure_task
 
 PULL = "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}"
 
@@ -48,7 +49,7 @@ def stub(task_id: str, *op_args: JsonValue) -> Operator:
 def sales(folder: str) -> DagRoot:
     extract, report = stub("extract"), stub("report", PULL, "eu")
     extract.downstream_task_ids = ["report"]
-    report.retries, report.queue = 0, "default"
+    configure_task(report, retries=0, queue="default")
     report.arg_bindings = [
         ArgBinding(
             name="rows",
@@ -89,16 +90,19 @@ def sales(folder: str) -> DagRoot:
         ),
         timetable=codec.decode(DagTimetable, timetable),
         timezone="UTC",
-        catchup=False,
-        disable_bundle_versioning=False,
-        max_active_runs=16,
-        max_active_tasks=16,
-        max_consecutive_failed_dag_runs=0,
         allowed_run_types=None,
         deadline=None,
         dag_dependencies=[],
         edge_info={},
         params=[],
+    )
+    configure_dag(
+        dag,
+        catchup=False,
+        disable_bundle_versioning=False,
+        max_active_runs=16,
+        max_active_tasks=16,
+        max_consecutive_failed_dag_runs=0,
     )
     site = DagClientDefaults(tasks={"retries": 3, "queue": "celery_q"})
     return DagRoot(version=3, dag=dag, client_defaults=site)

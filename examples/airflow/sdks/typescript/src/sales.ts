@@ -4,6 +4,7 @@ import {
   type DagRoot,
   type Operator,
 } from "./vendor/dag/index.js";
+import { configureDag, configureTask } from "./vendor/dag/settings.js";
 
 const PULL =
   "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}";
@@ -37,9 +38,10 @@ function stub(task_id: string, ...op_args: string[]): Operator {
 export function sales(folder: string): DagRoot {
   const extract = item({ ...stub("extract"), downstream_task_ids: ["report"] });
   const report = item({
-    ...stub("report", PULL, "eu"),
-    retries: 0,
-    queue: "default",
+    ...configureTask(stub("report", PULL, "eu"), {
+      retries: 0,
+      queue: "default",
+    }),
     _arg_bindings: [
       {
         name: "rows",
@@ -62,7 +64,7 @@ export function sales(folder: string): DagRoot {
       },
     ],
   });
-  return {
+  const root: DagRoot = {
     __version: 3,
     client_defaults: { tasks: { retries: 3, queue: "celery_q" } },
     dag: {
@@ -92,11 +94,6 @@ export function sales(folder: string): DagRoot {
         __var: {},
       }),
       timezone: "UTC",
-      catchup: false,
-      disable_bundle_versioning: false,
-      max_active_runs: 16,
-      max_active_tasks: 16,
-      max_consecutive_failed_dag_runs: 0,
       allowed_run_types: null,
       deadline: null,
       dag_dependencies: [],
@@ -104,4 +101,12 @@ export function sales(folder: string): DagRoot {
       params: [],
     },
   };
+  root.dag = configureDag(root.dag, {
+    catchup: false,
+    disable_bundle_versioning: false,
+    max_active_runs: 16,
+    max_active_tasks: 16,
+    max_consecutive_failed_dag_runs: 0,
+  });
+  return root;
 }

@@ -33,7 +33,7 @@ func stub(taskID string, opArgs ...any) *dag.Operator {
 func sales(folder string) *dag.DagRoot {
 	extract, report := stub("extract"), stub("report", pull, "eu")
 	extract.DownstreamTaskIDs = wire.Some([]string{"report"})
-	report.Retries, report.Queue = wire.Int(0), wire.Some("default")
+	report.Configure(dag.TaskSettings{Retries: wire.Int(0), Queue: wire.Some("default")})
 	report.ArgBindings = wire.Some([]*dag.ArgBinding{{
 		Name:        "rows",
 		Kind:        dag.ArgBindingKindXcom,
@@ -52,7 +52,7 @@ func sales(folder string) *dag.DagRoot {
 		ValueSchema: wire.Some(object{"type": "integer", "format": "int64"}),
 	}})
 	timetable := object{"__type": "airflow.timetables.simple.NullTimetable", "__var": object{}}
-	return &dag.DagRoot{
+	root := &dag.DagRoot{
 		Version:        3,
 		ClientDefaults: wire.Some(&dag.DagClientDefaults{Tasks: wire.Some(object{"retries": 3, "queue": "celery_q"})}),
 		Dag: &dag.Dag{
@@ -67,18 +67,21 @@ func sales(folder string) *dag.DagRoot {
 				UIColor:       "CornflowerBlue",
 				UIFgcolor:     "#000",
 			}),
-			Timetable:                   wire.Some(&dag.DagTimetable{AdditionalProperties: timetable}),
-			Timezone:                    wire.Some[dag.Timezone](&dag.TimezoneString{Value: "UTC"}),
-			Catchup:                     wire.Some(false),
-			DisableBundleVersioning:     wire.Some(false),
-			MaxActiveRuns:               wire.Int(16),
-			MaxActiveTasks:              wire.Int(16),
-			MaxConsecutiveFailedDagRuns: wire.Int(0),
-			AllowedRunTypes:             wire.Null[[]string](),
-			Deadline:                    wire.Null[dag.DagDeadline](),
-			DagDependencies:             wire.Some(dag.DagDependencies{}),
-			EdgeInfo:                    wire.Some(dag.EdgeInfo{}),
-			Params:                      wire.Some(dag.Params{}),
+			Timetable:       wire.Some(&dag.DagTimetable{AdditionalProperties: timetable}),
+			Timezone:        wire.Some[dag.Timezone](&dag.TimezoneString{Value: "UTC"}),
+			AllowedRunTypes: wire.Null[[]string](),
+			Deadline:        wire.Null[dag.DagDeadline](),
+			DagDependencies: wire.Some(dag.DagDependencies{}),
+			EdgeInfo:        wire.Some(dag.EdgeInfo{}),
+			Params:          wire.Some(dag.Params{}),
 		},
 	}
+	root.Dag.Configure(dag.DagSettings{
+		Catchup:                     wire.Some(false),
+		DisableBundleVersioning:     wire.Some(false),
+		MaxActiveRuns:               wire.Int(16),
+		MaxActiveTasks:              wire.Int(16),
+		MaxConsecutiveFailedDagRuns: wire.Int(0),
+	})
+	return root
 }

@@ -11,6 +11,7 @@ import example.sdk.dag.TaskGroup
 import example.sdk.dag.TasksItem
 import example.sdk.dag.TasksItemVar
 import example.sdk.dag.Timezone
+import example.sdk.dag.configure
 import example.sdk.dag.runtime.Present
 
 private const val PULL = "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}"
@@ -52,7 +53,7 @@ fun sales(folder: String): DagRoot {
                 .withValueSchema(mapOf("type" to "integer", "format" to "int64")),
         )
     val extract = stub("extract").copy(downstreamTaskIds = listOf("report"))
-    val report = stub("report", PULL, "eu").copy(retries = 0, queue = "default", argBindings = bindings)
+    val report = stub("report", PULL, "eu").copy(argBindings = bindings).configure { retries(0).queue("default") }
     val group =
         TaskGroup(
             groupId = null,
@@ -77,16 +78,17 @@ fun sales(folder: String): DagRoot {
             taskGroup = Present(group),
             timetable = DagTimetable(extraFields = mapOf("__type" to "airflow.timetables.simple.NullTimetable", "__var" to EMPTY)),
             timezone = Timezone.StringValue("UTC"),
-            catchup = false,
-            disableBundleVersioning = false,
-            maxActiveRuns = 16,
-            maxActiveTasks = 16,
-            maxConsecutiveFailedDagRuns = 0,
             allowedRunTypes = Present(null),
             deadline = Present(null),
             dagDependencies = emptyList(),
             edgeInfo = emptyMap(),
             params = emptyList(),
-        )
+        ).configure {
+            catchup(false)
+            disableBundleVersioning(false)
+            maxActiveRuns(16)
+            maxActiveTasks(16)
+            maxConsecutiveFailedDagRuns(0)
+        }
     return DagRoot(version = 3, dag = dag, clientDefaults = DagClientDefaults(mapOf("retries" to 3, "queue" to "celery_q")))
 }
