@@ -20,8 +20,9 @@ from tests.shorthand import (
 
 NAMES = [
     *"type func string any nil error init main wire time json c m _ id Id ID".split(),
-    *"Transcode MarshalJSON SchemaKey AdditionalProperties additional_properties".split(),
-    *"Convert Converter Message DecodeMessage SchemaVersion Opt Coder Error TestVectors".split(),
+    *"ReadWire WriteWire MarshalMsgpack MarshalJSON SchemaKey".split(),
+    *"AdditionalProperties additional_properties".split(),
+    *"Convert Converter Message DecodeMessage SchemaVersion Opt Reader Error TestVectors".split(),
     *"size size_or_default".split(),
     *["", " ", "1", "a b", "a_b", "aB", "名前", "ß", "İ", "\U0001f600", "'\"`\\", "a\nb"],
     "a name that goes on and on " * 4,

@@ -92,7 +92,7 @@ def test_the_compiler_rejects_misuse(copy):
 @pytest.mark.parametrize(
     ("path", "right", "wrong"),
     [
-        ("dag/codec.go", 'wire.Optional(c, "retries"', 'wire.NullAsAbsent(c, "retrys"'),
+        ("dag/codec.go", 'wire.Optional(w, "retries"', 'wire.Optional(w, "retrys"'),
         ("dag/convert_vr2.go", '"fail_fast"', '"fail_slow"'),
     ],
 )
@@ -124,7 +124,7 @@ def test_a_copy_with_no_import_path_is_one_package(tmp_path):
     write(tmp_path / "sdk" / "names", project.vendored("func", "go", "1.0-é_test", name))
     tools.make_sdk(tmp_path / "sdk")
     assert tools.succeed(tmp_path / "sdk", "gofmt", "-d", ".") == ""
-    tools.succeed(tmp_path / "sdk", "go", "test", "-vet=all", "-tags=msgpack", "./names")
+    tools.succeed(tmp_path / "sdk", "go", "test", "-vet=all", "./names")
 
 
 def test_a_plain_schema_gets_only_what_it_uses(tmp_path):
@@ -133,8 +133,8 @@ def test_a_plain_schema_gets_only_what_it_uses(tmp_path):
     folder = tools.generate(tmp_path, "tests = false\ngo.msgpack = false")
     parts = {path.stem for path in folder.glob("wire/**/*.go")}
     assert "record" in parts
-    assert not parts & {"checks", "converter", "formats", "msgpack", "union", "wiretest"}
-    assert "require" not in (folder / "go.mod").read_text("utf-8")
+    assert not parts & {"checks", "converter", "formats", "msgpack_stream", "union", "wiretest"}
+    assert not re.search("msgp|regexp2", (folder / "go.mod").read_text("utf-8"))
     tools.lint(folder)
 
 
@@ -147,7 +147,9 @@ def test_a_new_field_adds_a_few_lines_and_renames_nothing(tmp_path):
     write(tmp_path, {"schemaloom.toml": 'targets = ["go"]'})
     write(tmp_path, {"schema/a/1.json": defs(Row=record(user_id=STRING, b=STRING))})
     before, after = lines(), lines(userId=INTEGER)
-    assert [line[0] for line in difflib.ndiff(before, after) if line[0] != " "] == ["+"] * 3
+    changed = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
+    assert len(changed) == 7
+    assert all("NewKeys" in line for line in changed if line[0] == "-")
 
 
 @pytest.mark.parametrize(

@@ -4,32 +4,40 @@ package dag
 
 import "protocols/wire"
 
-var checkSerializedDagVersion = wire.ExclusiveMinimum(0)
-
-// Transcode implements [wire.Model].
-func (m *SerializedDag) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "__version", &m.Version, wire.Checked(wire.AsInt, checkSerializedDagVersion))
-		wire.Required(c, "dag", &m.Dag, wire.AsModel[Dag])
-		wire.Optional(c, "client_defaults", &m.ClientDefaults, wire.AsModel[ClientDefaults])
-		wire.NoAdditional(c)
-	})
+// ReadWire implements [wire.Model].
+func (m *SerializedDag) ReadWire(r *wire.Reader) {
+	*m = SerializedDag{}
+	fields := r.Record(keysSerializedDag)
+	for fields.Next() {
+		switch fields.Key {
+		case "__version":
+			asSerializedDagVersion.Read(r, &m.Version)
+		case "dag":
+			asDag.Read(r, &m.Dag)
+		case "client_defaults":
+			wire.ReadOptional(r, &m.ClientDefaults, asClientDefaults)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m SerializedDag) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *SerializedDag) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	asSerializedDagVersion.Write(w.Key("__version"), &m.Version)
+	asDag.Write(w.Key("dag"), &m.Dag)
+	wire.Optional(w, "client_defaults", &m.ClientDefaults, asClientDefaults)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *SerializedDag) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+var keysSerializedDag = wire.NewKeys().Required("__version", "dag").Optional("client_defaults")
 
-// SchemaKey implements wire.Keyed.
-func (*SerializedDag) SchemaKey() string {
-	return "#"
-}
+var asSerializedDagVersion = wire.Checked(wire.AsInt, wire.ExclusiveMinimum(0))
+
+var asDag = wire.AsModel[Dag]()
+
+var asClientDefaults = wire.AsModel[ClientDefaults]()
 
 var asArgBinding = wire.AsTaggedUnion[ArgBinding](
 	"kind",
@@ -39,397 +47,608 @@ var asArgBinding = wire.AsTaggedUnion[ArgBinding](
 	wire.Case[ParamArgBinding]("param"),
 )
 
-// Transcode implements [wire.Model].
-func (m *ClientDefaults) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Optional(c, "tasks", &m.Tasks, wire.AsModel[TaskDefaults])
-		wire.NoAdditional(c)
-	})
+// ReadWire implements [wire.Model].
+func (m *ClientDefaults) ReadWire(r *wire.Reader) {
+	*m = ClientDefaults{}
+	fields := r.Record(keysClientDefaults)
+	for fields.Next() {
+		switch fields.Key {
+		case "tasks":
+			wire.ReadOptional(r, &m.Tasks, asTaskDefaults)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m ClientDefaults) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *ClientDefaults) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.Optional(w, "tasks", &m.Tasks, asTaskDefaults)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ClientDefaults) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysClientDefaults = wire.NewKeys().Optional("tasks")
+
+var asTaskDefaults = wire.AsModel[TaskDefaults]()
+
+// ReadWire implements [wire.Model].
+func (m *Dag) ReadWire(r *wire.Reader) {
+	*m = Dag{}
+	fields := r.Record(keysDag)
+	for fields.Next() {
+		switch fields.Key {
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "fileloc":
+			wire.AsString.Read(r, &m.Fileloc)
+		case "tasks":
+			asTaskList.Read(r, &m.Tasks)
+		case "bundle_name":
+			wire.ReadOrNull(r, &m.BundleName, wire.AsString)
+		case "catchup":
+			wire.ReadOptional(r, &m.Catchup, wire.AsBool)
+		case "dag_display_name":
+			wire.ReadOptional(r, &m.DagDisplayName, wire.AsString)
+		case "dagrun_timeout":
+			wire.ReadOptional(r, &m.DagrunTimeout, asSeconds)
+		case "description":
+			wire.ReadOptional(r, &m.Description, wire.AsString)
+		case "disable_bundle_versioning":
+			wire.ReadOptional(r, &m.DisableBundleVersioning, wire.AsBool)
+		case "doc_md":
+			wire.ReadOptional(r, &m.DocMd, wire.AsString)
+		case "end_date":
+			wire.ReadOptional(r, &m.EndDate, asTimestamp)
+		case "fail_fast":
+			wire.ReadOptional(r, &m.FailFast, wire.AsBool)
+		case "is_paused_upon_creation":
+			wire.ReadOptional(r, &m.IsPausedUponCreation, wire.AsBool)
+		case "max_active_runs":
+			wire.ReadOptional(r, &m.MaxActiveRuns, asDagMaxActiveRuns)
+		case "max_active_tasks":
+			wire.ReadOptional(r, &m.MaxActiveTasks, asDagMaxActiveTasks)
+		case "max_consecutive_failed_dag_runs":
+			wire.ReadOptional(r, &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns)
+		case "relative_fileloc":
+			wire.ReadOptional(r, &m.RelativeFileloc, wire.AsString)
+		case "render_template_as_native_obj":
+			wire.ReadOptional(r, &m.RenderTemplateAsNativeObj, wire.AsBool)
+		case "start_date":
+			wire.ReadOptional(r, &m.StartDate, asTimestamp)
+		case "tags":
+			wire.ReadOptional(r, &m.Tags, asStringList)
+		case "timetable":
+			wire.ReadOptional(r, &m.Timetable, asJSONMap)
+		case "timezone":
+			wire.ReadOptional(r, &m.Timezone, asDagTimezone)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*ClientDefaults) SchemaKey() string {
-	return "ClientDefaults"
+// WriteWire implements [wire.Model].
+func (m *Dag) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
+	asTaskList.Write(w.Key("tasks"), &m.Tasks)
+	wire.OptionalOrNull(w, "bundle_name", &m.BundleName, wire.AsString)
+	wire.Optional(w, "catchup", &m.Catchup, wire.AsBool)
+	wire.Optional(w, "dag_display_name", &m.DagDisplayName, wire.AsString)
+	wire.Optional(w, "dagrun_timeout", &m.DagrunTimeout, asSeconds)
+	wire.Optional(w, "description", &m.Description, wire.AsString)
+	wire.Optional(w, "disable_bundle_versioning", &m.DisableBundleVersioning, wire.AsBool)
+	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString)
+	wire.Optional(w, "end_date", &m.EndDate, asTimestamp)
+	wire.Optional(w, "fail_fast", &m.FailFast, wire.AsBool).Default("false")
+	wire.Optional(w, "is_paused_upon_creation", &m.IsPausedUponCreation, wire.AsBool)
+	wire.Optional(w, "max_active_runs", &m.MaxActiveRuns, asDagMaxActiveRuns)
+	wire.Optional(w, "max_active_tasks", &m.MaxActiveTasks, asDagMaxActiveTasks)
+	wire.Optional(w, "max_consecutive_failed_dag_runs", &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns)
+	wire.Optional(w, "relative_fileloc", &m.RelativeFileloc, wire.AsString)
+	wire.Optional(w, "render_template_as_native_obj", &m.RenderTemplateAsNativeObj, wire.AsBool).Default("false")
+	wire.Optional(w, "start_date", &m.StartDate, asTimestamp)
+	wire.Optional(w, "tags", &m.Tags, asStringList)
+	wire.Optional(w, "timetable", &m.Timetable, asJSONMap)
+	wire.Optional(w, "timezone", &m.Timezone, asDagTimezone)
+	record.Close()
 }
 
-var checkDagMaxActiveRuns = wire.Minimum(0)
+var keysDag = wire.NewKeys().Required("dag_id", "fileloc", "tasks").Optional(
+	"bundle_name",
+	"catchup",
+	"dag_display_name",
+	"dagrun_timeout",
+	"description",
+	"disable_bundle_versioning",
+	"doc_md",
+	"end_date",
+	"fail_fast",
+	"is_paused_upon_creation",
+	"max_active_runs",
+	"max_active_tasks",
+	"max_consecutive_failed_dag_runs",
+	"relative_fileloc",
+	"render_template_as_native_obj",
+	"start_date",
+	"tags",
+	"timetable",
+	"timezone",
+)
 
-var checkDagMaxActiveTasks = wire.Minimum(0)
+var asTaskList = wire.AsList(wire.AsModel[Task]())
 
-var checkDagMaxConsecutiveFailedDagRuns = wire.Minimum(0)
+var asSeconds = wire.AsValue[Seconds]()
 
-// Transcode implements [wire.Model].
-func (m *Dag) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "fileloc", &m.Fileloc, wire.AsString)
-		wire.Required(c, "tasks", &m.Tasks, wire.AsList(wire.AsModel[Task]))
-		wire.OptionalOrNull(c, "bundle_name", &m.BundleName, wire.AsString)
-		wire.Optional(c, "catchup", &m.Catchup, wire.AsBool)
-		wire.Optional(c, "dag_display_name", &m.DagDisplayName, wire.AsString)
-		wire.Optional(c, "dagrun_timeout", &m.DagrunTimeout, wire.AsValue[Seconds])
-		wire.Optional(c, "description", &m.Description, wire.AsString)
-		wire.Optional(c, "disable_bundle_versioning", &m.DisableBundleVersioning, wire.AsBool)
-		wire.Optional(c, "doc_md", &m.DocMd, wire.AsString)
-		wire.Optional(c, "end_date", &m.EndDate, wire.AsValue[Timestamp])
-		wire.Optional(c, "fail_fast", &m.FailFast, wire.AsBool).Default("false")
-		wire.Optional(c, "is_paused_upon_creation", &m.IsPausedUponCreation, wire.AsBool)
-		wire.Optional(c, "max_active_runs", &m.MaxActiveRuns, wire.Checked(wire.AsInt, checkDagMaxActiveRuns))
-		wire.Optional(c, "max_active_tasks", &m.MaxActiveTasks, wire.Checked(wire.AsInt, checkDagMaxActiveTasks))
-		wire.Optional(c, "max_consecutive_failed_dag_runs", &m.MaxConsecutiveFailedDagRuns, wire.Checked(wire.AsInt, checkDagMaxConsecutiveFailedDagRuns))
-		wire.Optional(c, "relative_fileloc", &m.RelativeFileloc, wire.AsString)
-		wire.Optional(c, "render_template_as_native_obj", &m.RenderTemplateAsNativeObj, wire.AsBool).Default("false")
-		wire.Optional(c, "start_date", &m.StartDate, wire.AsValue[Timestamp])
-		wire.Optional(c, "tags", &m.Tags, wire.AsList(wire.AsString))
-		wire.Optional(c, "timetable", &m.Timetable, wire.AsMap(wire.AsJSON))
-		wire.Optional(c, "timezone", &m.Timezone, asDagTimezone)
-		wire.NoAdditional(c)
-	})
-}
+var asTimestamp = wire.AsValue[Timestamp]()
 
-// MarshalJSON implements json.Marshaler.
-func (m Dag) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
+var asDagMaxActiveRuns = wire.Checked(wire.AsInt, wire.Minimum(0))
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Dag) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+var asDagMaxActiveTasks = wire.Checked(wire.AsInt, wire.Minimum(0))
 
-// SchemaKey implements wire.Keyed.
-func (*Dag) SchemaKey() string {
-	return "Dag"
-}
+var asDagMaxConsecutiveFailedDagRuns = wire.Checked(wire.AsInt, wire.Minimum(0))
+
+var asStringList = wire.AsList(wire.AsString)
+
+var asJSONMap = wire.AsMap(wire.AsJSON)
 
 var asDagTimezone = wire.AsUnion[DagTimezone](
 	wire.Case[DagTimezoneInteger]().For(wire.Integers),
 	wire.Case[DagTimezoneString]().For(wire.Strings),
 )
 
-// Transcode implements [wire.Model].
-func (m *DagTimezoneInteger) Transcode(c *wire.Coder) {
-	wire.AsInt(c, &m.Value)
+// ReadWire implements [wire.Model].
+func (m *DagTimezoneInteger) ReadWire(r *wire.Reader) {
+	wire.AsInt.Read(r, &m.Value)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DagTimezoneInteger) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *DagTimezoneInteger) WriteWire(w *wire.Writer) {
+	wire.AsInt.Write(w, &m.Value)
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagTimezoneInteger) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// ReadWire implements [wire.Model].
+func (m *DagTimezoneString) ReadWire(r *wire.Reader) {
+	wire.AsString.Read(r, &m.Value)
 }
 
-// Transcode implements [wire.Model].
-func (m *DagTimezoneString) Transcode(c *wire.Coder) {
-	wire.AsString(c, &m.Value)
+// WriteWire implements [wire.Model].
+func (m *DagTimezoneString) WriteWire(w *wire.Writer) {
+	wire.AsString.Write(w, &m.Value)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DagTimezoneString) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// ReadWire implements [wire.Model].
+func (m *GroupArg) ReadWire(r *wire.Reader) {
+	*m = GroupArg{}
+	fields := r.Record(keysGroupArg)
+	for fields.Next() {
+		switch fields.Key {
+		case "group_id":
+			wire.AsString.Read(r, &m.GroupID)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagTimezoneString) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *GroupArg) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("group_id"), &m.GroupID)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.Additional(w, keysGroupArg, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *GroupArg) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "group_id", &m.GroupID, wire.AsString)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysGroupArg = wire.NewKeys().Required("group_id", "key")
+
+// ReadWire implements [wire.Model].
+func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
+	*m = LiteralArgBinding{}
+	fields := r.Record(keysLiteralArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(LiteralArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "value":
+			wire.AsJSON.Read(r, &m.Value)
+		case "from_default":
+			wire.ReadOptional(r, &m.FromDefault, wire.AsBool)
+		case "value_schema":
+			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m GroupArg) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(LiteralArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsJSON.Write(w.Key("value"), &m.Value)
+	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool).Default("false")
+	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Additional(w, keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GroupArg) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysLiteralArgBinding = wire.NewKeys().Required("kind", "name", "value").Optional(
+	"from_default",
+	"value_schema",
+)
+
+// ReadWire implements [wire.Model].
+func (m *Operator) ReadWire(r *wire.Reader) {
+	*m = Operator{}
+	fields := r.Record(keysOperator)
+	for fields.Next() {
+		switch fields.Key {
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "_arg_bindings":
+			wire.ReadOptional(r, &m.ArgBindings, asArgBindingList)
+		case "_task_display_name":
+			wire.ReadOptional(r, &m.TaskDisplayName, wire.AsString)
+		case "_task_module":
+			wire.ReadOptional(r, &m.TaskModule, wire.AsString)
+		case "depends_on_past":
+			wire.ReadOptional(r, &m.DependsOnPast, wire.AsBool)
+		case "do_xcom_push":
+			wire.ReadOptional(r, &m.DoXcomPush, wire.AsBool)
+		case "doc_md":
+			wire.ReadOptional(r, &m.DocMd, wire.AsString)
+		case "downstream_task_ids":
+			wire.ReadOptional(r, &m.DownstreamTaskIDs, asStringList)
+		case "email_on_failure":
+			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool)
+		case "email_on_retry":
+			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool)
+		case "end_date":
+			wire.ReadOptional(r, &m.EndDate, asTimestamp)
+		case "execution_timeout":
+			wire.ReadOptional(r, &m.ExecutionTimeout, asSeconds)
+		case "executor":
+			wire.ReadOptional(r, &m.Executor, wire.AsString)
+		case "max_active_tis_per_dag":
+			wire.ReadOptional(r, &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag)
+		case "max_retry_delay":
+			wire.ReadOptional(r, &m.MaxRetryDelay, asSeconds)
+		case "multiple_outputs":
+			wire.ReadOptional(r, &m.MultipleOutputs, wire.AsBool)
+		case "owner":
+			wire.ReadOptional(r, &m.Owner, wire.AsString)
+		case "pool":
+			wire.ReadOptional(r, &m.Pool, wire.AsString)
+		case "pool_slots":
+			wire.ReadOptional(r, &m.PoolSlots, asOperatorPoolSlots)
+		case "priority_weight":
+			wire.ReadOptional(r, &m.PriorityWeight, wire.AsInt)
+		case "queue":
+			wire.ReadOptional(r, &m.Queue, wire.AsString)
+		case "retries":
+			wire.ReadOptional(r, &m.Retries, asOperatorRetries)
+		case "retry_delay":
+			wire.ReadOptional(r, &m.RetryDelay, asSeconds)
+		case "retry_exponential_backoff":
+			wire.ReadOptional(r, &m.RetryExponentialBackoff, wire.AsFloat)
+		case "start_date":
+			wire.ReadOptional(r, &m.StartDate, asTimestamp)
+		case "task_type":
+			wire.ReadOptional(r, &m.TaskType, wire.AsString)
+		case "template_fields":
+			wire.ReadOptional(r, &m.TemplateFields, asStringList)
+		case "trigger_rule":
+			wire.ReadOptional(r, &m.TriggerRule, wire.AsString)
+		case "weight_rule":
+			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*GroupArg) SchemaKey() string {
-	return "GroupArg"
+// WriteWire implements [wire.Model].
+func (m *Operator) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "_arg_bindings", &m.ArgBindings, asArgBindingList)
+	wire.Optional(w, "_task_display_name", &m.TaskDisplayName, wire.AsString)
+	wire.Optional(w, "_task_module", &m.TaskModule, wire.AsString)
+	wire.Optional(w, "depends_on_past", &m.DependsOnPast, wire.AsBool).Default("false")
+	wire.Optional(w, "do_xcom_push", &m.DoXcomPush, wire.AsBool).Default("true")
+	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString)
+	wire.Optional(w, "downstream_task_ids", &m.DownstreamTaskIDs, asStringList).Default("[]")
+	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool).Default("true")
+	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool).Default("true")
+	wire.Optional(w, "end_date", &m.EndDate, asTimestamp)
+	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, asSeconds)
+	wire.Optional(w, "executor", &m.Executor, wire.AsString)
+	wire.Optional(w, "max_active_tis_per_dag", &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag)
+	wire.Optional(w, "max_retry_delay", &m.MaxRetryDelay, asSeconds)
+	wire.Optional(w, "multiple_outputs", &m.MultipleOutputs, wire.AsBool).Default("false")
+	wire.Optional(w, "owner", &m.Owner, wire.AsString).Default(`"airflow"`)
+	wire.Optional(w, "pool", &m.Pool, wire.AsString).Default(`"default_pool"`)
+	wire.Optional(w, "pool_slots", &m.PoolSlots, asOperatorPoolSlots).Default("1")
+	wire.Optional(w, "priority_weight", &m.PriorityWeight, wire.AsInt).Default("1")
+	wire.Optional(w, "queue", &m.Queue, wire.AsString).Default(`"default"`)
+	wire.Optional(w, "retries", &m.Retries, asOperatorRetries).Default("0")
+	wire.Optional(w, "retry_delay", &m.RetryDelay, asSeconds).Default("300")
+	wire.Optional(w, "retry_exponential_backoff", &m.RetryExponentialBackoff, wire.AsFloat).Default("0")
+	wire.Optional(w, "start_date", &m.StartDate, asTimestamp)
+	wire.Optional(w, "task_type", &m.TaskType, wire.AsString).Default(`"BaseOperator"`)
+	wire.Optional(w, "template_fields", &m.TemplateFields, asStringList).Default("[]")
+	wire.Optional(w, "trigger_rule", &m.TriggerRule, wire.AsString).Default(`"all_success"`)
+	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString).Default(`"downstream"`)
+	wire.Additional(w, keysOperator, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *LiteralArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", LiteralArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "value", &m.Value, wire.AsJSON)
-		wire.Optional(c, "from_default", &m.FromDefault, wire.AsBool).Default("false")
-		wire.Optional(c, "value_schema", &m.ValueSchema, wire.AsMap(wire.AsJSON))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysOperator = wire.NewKeys().Required("task_id").Optional(
+	"_arg_bindings",
+	"_task_display_name",
+	"_task_module",
+	"depends_on_past",
+	"do_xcom_push",
+	"doc_md",
+	"downstream_task_ids",
+	"email_on_failure",
+	"email_on_retry",
+	"end_date",
+	"execution_timeout",
+	"executor",
+	"max_active_tis_per_dag",
+	"max_retry_delay",
+	"multiple_outputs",
+	"owner",
+	"pool",
+	"pool_slots",
+	"priority_weight",
+	"queue",
+	"retries",
+	"retry_delay",
+	"retry_exponential_backoff",
+	"start_date",
+	"task_type",
+	"template_fields",
+	"trigger_rule",
+	"weight_rule",
+)
+
+var asArgBindingList = wire.AsList(asArgBinding)
+
+var asOperatorMaxActiveTisPerDag = wire.Checked(wire.AsInt, wire.Minimum(0))
+
+var asOperatorPoolSlots = wire.Checked(wire.AsInt, wire.Minimum(0))
+
+var asOperatorRetries = wire.Checked(wire.AsInt, wire.Minimum(0))
+
+// ReadWire implements [wire.Model].
+func (m *ParamArgBinding) ReadWire(r *wire.Reader) {
+	*m = ParamArgBinding{}
+	fields := r.Record(keysParamArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(ParamArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "default":
+			wire.ReadOrNull(r, &m.Default, wire.AsJSON)
+		case "expand_keys":
+			wire.ReadOptional(r, &m.ExpandKeys, asStringList)
+		case "group_arg":
+			wire.ReadOptional(r, &m.GroupArg, asGroupArg)
+		case "value_schema":
+			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m LiteralArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *ParamArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(ParamArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.OptionalOrNull(w, "default", &m.Default, wire.AsJSON)
+	wire.Optional(w, "expand_keys", &m.ExpandKeys, asStringList)
+	wire.Optional(w, "group_arg", &m.GroupArg, asGroupArg)
+	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Additional(w, keysParamArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *LiteralArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysParamArgBinding = wire.NewKeys().Required("kind", "name").Optional(
+	"default",
+	"expand_keys",
+	"group_arg",
+	"value_schema",
+)
+
+var asGroupArg = wire.AsModel[GroupArg]()
+
+// ReadWire implements [wire.Model].
+func (m *Seconds) ReadWire(r *wire.Reader) {
+	asSecondsValue.Read(r, (*float64)(m))
 }
 
-// SchemaKey implements wire.Keyed.
-func (*LiteralArgBinding) SchemaKey() string {
-	return "LiteralArgBinding"
+// WriteWire implements [wire.Model].
+func (m *Seconds) WriteWire(w *wire.Writer) {
+	asSecondsValue.Write(w, (*float64)(m))
 }
 
-var checkOperatorMaxActiveTisPerDag = wire.Minimum(0)
+var asSecondsValue = wire.Checked(wire.AsFloat, wire.Minimum(0))
 
-var checkOperatorPoolSlots = wire.Minimum(0)
-
-var checkOperatorRetries = wire.Minimum(0)
-
-// Transcode implements [wire.Model].
-func (m *Operator) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Optional(c, "_arg_bindings", &m.ArgBindings, wire.AsList(asArgBinding))
-		wire.Optional(c, "_task_display_name", &m.TaskDisplayName, wire.AsString)
-		wire.Optional(c, "_task_module", &m.TaskModule, wire.AsString)
-		wire.Optional(c, "depends_on_past", &m.DependsOnPast, wire.AsBool).Default("false")
-		wire.Optional(c, "do_xcom_push", &m.DoXcomPush, wire.AsBool).Default("true")
-		wire.Optional(c, "doc_md", &m.DocMd, wire.AsString)
-		wire.Optional(c, "downstream_task_ids", &m.DownstreamTaskIDs, wire.AsList(wire.AsString)).Default("[]")
-		wire.Optional(c, "email_on_failure", &m.EmailOnFailure, wire.AsBool).Default("true")
-		wire.Optional(c, "email_on_retry", &m.EmailOnRetry, wire.AsBool).Default("true")
-		wire.Optional(c, "end_date", &m.EndDate, wire.AsValue[Timestamp])
-		wire.Optional(c, "execution_timeout", &m.ExecutionTimeout, wire.AsValue[Seconds])
-		wire.Optional(c, "executor", &m.Executor, wire.AsString)
-		wire.Optional(c, "max_active_tis_per_dag", &m.MaxActiveTIsPerDag, wire.Checked(wire.AsInt, checkOperatorMaxActiveTisPerDag))
-		wire.Optional(c, "max_retry_delay", &m.MaxRetryDelay, wire.AsValue[Seconds])
-		wire.Optional(c, "multiple_outputs", &m.MultipleOutputs, wire.AsBool).Default("false")
-		wire.Optional(c, "owner", &m.Owner, wire.AsString).Default(`"airflow"`)
-		wire.Optional(c, "pool", &m.Pool, wire.AsString).Default(`"default_pool"`)
-		wire.Optional(c, "pool_slots", &m.PoolSlots, wire.Checked(wire.AsInt, checkOperatorPoolSlots)).Default("1")
-		wire.Optional(c, "priority_weight", &m.PriorityWeight, wire.AsInt).Default("1")
-		wire.Optional(c, "queue", &m.Queue, wire.AsString).Default(`"default"`)
-		wire.Optional(c, "retries", &m.Retries, wire.Checked(wire.AsInt, checkOperatorRetries)).Default("0")
-		wire.Optional(c, "retry_delay", &m.RetryDelay, wire.AsValue[Seconds]).Default("300")
-		wire.Optional(c, "retry_exponential_backoff", &m.RetryExponentialBackoff, wire.AsFloat).Default("0")
-		wire.Optional(c, "start_date", &m.StartDate, wire.AsValue[Timestamp])
-		wire.Optional(c, "task_type", &m.TaskType, wire.AsString).Default(`"BaseOperator"`)
-		wire.Optional(c, "template_fields", &m.TemplateFields, wire.AsList(wire.AsString)).Default("[]")
-		wire.Optional(c, "trigger_rule", &m.TriggerRule, wire.AsString).Default(`"all_success"`)
-		wire.Optional(c, "weight_rule", &m.WeightRule, wire.AsString).Default(`"downstream"`)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+// ReadWire implements [wire.Model].
+func (m *Task) ReadWire(r *wire.Reader) {
+	*m = Task{}
+	fields := r.Record(keysTask)
+	for fields.Next() {
+		switch fields.Key {
+		case "__type":
+			r.Const(TaskType)
+		case "__var":
+			asOperator.Read(r, &m.Var)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m Operator) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *Task) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("__type").Const(TaskType)
+	asOperator.Write(w.Key("__var"), &m.Var)
+	wire.Additional(w, keysTask, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Operator) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysTask = wire.NewKeys().Required("__type", "__var")
+
+var asOperator = wire.AsModel[Operator]()
+
+// ReadWire implements [wire.Model].
+func (m *TaskDefaults) ReadWire(r *wire.Reader) {
+	*m = TaskDefaults{}
+	fields := r.Record(keysTaskDefaults)
+	for fields.Next() {
+		switch fields.Key {
+		case "email_on_failure":
+			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool)
+		case "email_on_retry":
+			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool)
+		case "execution_timeout":
+			wire.ReadOptional(r, &m.ExecutionTimeout, asSeconds)
+		case "owner":
+			wire.ReadOptional(r, &m.Owner, wire.AsString)
+		case "queue":
+			wire.ReadOptional(r, &m.Queue, wire.AsString)
+		case "retries":
+			wire.ReadOptional(r, &m.Retries, asTaskDefaultsRetries)
+		case "retry_delay":
+			wire.ReadOptional(r, &m.RetryDelay, asSeconds)
+		case "weight_rule":
+			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*Operator) SchemaKey() string {
-	return "Operator"
+// WriteWire implements [wire.Model].
+func (m *TaskDefaults) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool)
+	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool)
+	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, asSeconds)
+	wire.Optional(w, "owner", &m.Owner, wire.AsString)
+	wire.Optional(w, "queue", &m.Queue, wire.AsString)
+	wire.Optional(w, "retries", &m.Retries, asTaskDefaultsRetries)
+	wire.Optional(w, "retry_delay", &m.RetryDelay, asSeconds)
+	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString)
+	wire.Additional(w, keysTaskDefaults, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *ParamArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", ParamArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.OptionalOrNull(c, "default", &m.Default, wire.AsJSON)
-		wire.Optional(c, "expand_keys", &m.ExpandKeys, wire.AsList(wire.AsString))
-		wire.Optional(c, "group_arg", &m.GroupArg, wire.AsModel[GroupArg])
-		wire.Optional(c, "value_schema", &m.ValueSchema, wire.AsMap(wire.AsJSON))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysTaskDefaults = wire.NewKeys().Optional(
+	"email_on_failure",
+	"email_on_retry",
+	"execution_timeout",
+	"owner",
+	"queue",
+	"retries",
+	"retry_delay",
+	"weight_rule",
+)
+
+var asTaskDefaultsRetries = wire.Checked(wire.AsInt, wire.Minimum(0))
+
+// ReadWire implements [wire.Model].
+func (m *Timestamp) ReadWire(r *wire.Reader) {
+	wire.AsFloat.Read(r, (*float64)(m))
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m ParamArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *Timestamp) WriteWire(w *wire.Writer) {
+	wire.AsFloat.Write(w, (*float64)(m))
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ParamArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// ReadWire implements [wire.Model].
+func (m *XComArgBinding) ReadWire(r *wire.Reader) {
+	*m = XComArgBinding{}
+	fields := r.Record(keysXComArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(XComArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "value_schema":
+			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*ParamArgBinding) SchemaKey() string {
-	return "ParamArgBinding"
+// WriteWire implements [wire.Model].
+func (m *XComArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(XComArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Additional(w, keysXComArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-var checkSeconds = wire.Minimum(0)
+var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
+	"value_schema",
+)
 
-// Transcode implements [wire.Model].
-func (m *Seconds) Transcode(c *wire.Coder) {
-	defer c.Verify(checkSeconds, c.Mark())
-	wire.AsFloat(c, (*float64)(m))
+// ReadWire implements [wire.Model].
+func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
+	*m = XComSequenceArgBinding{}
+	fields := r.Record(keysXComSequenceArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(XComSequenceArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "value_schema":
+			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m Seconds) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(XComSequenceArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Additional(w, keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Seconds) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Seconds) SchemaKey() string {
-	return "Seconds"
-}
-
-// Transcode implements [wire.Model].
-func (m *Task) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "__type", TaskType)
-		wire.Required(c, "__var", &m.Var, wire.AsModel[Operator])
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m Task) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Task) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Task) SchemaKey() string {
-	return "Task"
-}
-
-var checkTaskDefaultsRetries = wire.Minimum(0)
-
-// Transcode implements [wire.Model].
-func (m *TaskDefaults) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Optional(c, "email_on_failure", &m.EmailOnFailure, wire.AsBool)
-		wire.Optional(c, "email_on_retry", &m.EmailOnRetry, wire.AsBool)
-		wire.Optional(c, "execution_timeout", &m.ExecutionTimeout, wire.AsValue[Seconds])
-		wire.Optional(c, "owner", &m.Owner, wire.AsString)
-		wire.Optional(c, "queue", &m.Queue, wire.AsString)
-		wire.Optional(c, "retries", &m.Retries, wire.Checked(wire.AsInt, checkTaskDefaultsRetries))
-		wire.Optional(c, "retry_delay", &m.RetryDelay, wire.AsValue[Seconds])
-		wire.Optional(c, "weight_rule", &m.WeightRule, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m TaskDefaults) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskDefaults) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskDefaults) SchemaKey() string {
-	return "TaskDefaults"
-}
-
-// Transcode implements [wire.Model].
-func (m *Timestamp) Transcode(c *wire.Coder) {
-	wire.AsFloat(c, (*float64)(m))
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m Timestamp) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *Timestamp) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Timestamp) SchemaKey() string {
-	return "Timestamp"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", XComArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Optional(c, "value_schema", &m.ValueSchema, wire.AsMap(wire.AsJSON))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComArgBinding) SchemaKey() string {
-	return "XComArgBinding"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComSequenceArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", XComSequenceArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Optional(c, "value_schema", &m.ValueSchema, wire.AsMap(wire.AsJSON))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComSequenceArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceArgBinding) SchemaKey() string {
-	return "XComSequenceArgBinding"
-}
+var keysXComSequenceArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
+	"value_schema",
+)

@@ -4,18 +4,18 @@ package dag
 
 import "protocols/wire"
 
-// A Dag in the form that an SDK hands to Airflow for storage.
+// SerializedDag - A Dag in the form that an SDK hands to Airflow for storage.
 type SerializedDag struct {
+	// Version is "__version": required.
 	// Airflow's number for the storage format, not this snapshot's version.
-	// "__version": required.
 	Version int64
-	// "dag": required.
+	// Dag is "dag": required.
 	Dag *Dag
-	// "client_defaults": optional.
+	// ClientDefaults is "client_defaults": optional.
 	ClientDefaults wire.Opt[*ClientDefaults]
 }
 
-// Says where one argument of a stub task comes from.
+// ArgBinding - Says where one argument of a stub task comes from.
 //
 // ArgBinding is one of:
 //   - [*LiteralArgBinding]
@@ -48,76 +48,81 @@ func UnmarshalArgBinding(data []byte) (ArgBinding, error) {
 	return wire.Unmarshal(data, asArgBinding)
 }
 
-// The writer's own defaults, stored once for the whole document.
+// UnpackArgBinding checks and decodes MessagePack.
+func UnpackArgBinding(data []byte) (ArgBinding, error) {
+	return wire.Unpack(data, asArgBinding)
+}
+
+// ClientDefaults - The writer's own defaults, stored once for the whole document.
 type ClientDefaults struct {
-	// "tasks": optional.
+	// Tasks is "tasks": optional.
 	Tasks wire.Opt[*TaskDefaults]
 }
 
-// A workflow's settings and tasks. It is closed, so that a reader never ignores a setting that it
-// does not know.
+// Dag - A workflow's settings and tasks. It is closed, so that a reader never ignores a setting
+// that it does not know.
 type Dag struct {
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
+	// Fileloc is "fileloc": required.
 	// The file that defines the Dag.
-	// "fileloc": required.
 	Fileloc string
-	// "tasks": required.
+	// Tasks is "tasks": required.
 	Tasks []*Task
-	// "bundle_name": optional, nullable.
+	// BundleName is "bundle_name": optional, nullable.
 	BundleName wire.Opt[string]
+	// Catchup is "catchup": optional.
 	// Whether missed intervals get runs. If absent, the site's setting applies.
-	// "catchup": optional.
 	Catchup wire.Opt[bool]
+	// DagDisplayName is "dag_display_name": optional.
 	// A label to show in place of dag_id.
-	// "dag_display_name": optional.
 	DagDisplayName wire.Opt[string]
+	// DagrunTimeout is "dagrun_timeout": optional.
 	// The longest that one run may take.
-	// "dagrun_timeout": optional.
 	DagrunTimeout wire.Opt[Seconds]
-	// "description": optional.
+	// Description is "description": optional.
 	Description wire.Opt[string]
+	// DisableBundleVersioning is "disable_bundle_versioning": optional.
 	// Whether runs always take the bundle's newest code. If absent, the site's setting applies.
-	// "disable_bundle_versioning": optional.
 	DisableBundleVersioning wire.Opt[bool]
+	// DocMd is "doc_md": optional.
 	// Documentation, in Markdown.
-	// "doc_md": optional.
 	DocMd wire.Opt[string]
+	// EndDate is "end_date": optional.
 	// No run is scheduled after this.
-	// "end_date": optional.
 	EndDate wire.Opt[Timestamp]
+	// FailFast is "fail_fast": optional, default false.
 	// Stops the rest of a run as soon as one task fails.
-	// "fail_fast": optional, default false.
 	FailFast wire.Opt[bool]
+	// IsPausedUponCreation is "is_paused_upon_creation": optional.
 	// Whether the Dag starts out paused.
-	// "is_paused_upon_creation": optional.
 	IsPausedUponCreation wire.Opt[bool]
+	// MaxActiveRuns is "max_active_runs": optional.
 	// The most runs at once. If absent, the site's setting applies.
-	// "max_active_runs": optional.
 	MaxActiveRuns wire.Opt[int64]
+	// MaxActiveTasks is "max_active_tasks": optional.
 	// The most tasks at once. If absent, the site's setting applies.
-	// "max_active_tasks": optional.
 	MaxActiveTasks wire.Opt[int64]
+	// MaxConsecutiveFailedDagRuns is "max_consecutive_failed_dag_runs": optional.
 	// Pauses the Dag after this many failed runs in a row; 0 never does. If absent, the site's setting
 	// applies.
-	// "max_consecutive_failed_dag_runs": optional.
 	MaxConsecutiveFailedDagRuns wire.Opt[int64]
+	// RelativeFileloc is "relative_fileloc": optional.
 	// That file, from the root of its bundle.
-	// "relative_fileloc": optional.
 	RelativeFileloc wire.Opt[string]
+	// RenderTemplateAsNativeObj is "render_template_as_native_obj": optional, default false.
 	// Lets templates yield values other than strings.
-	// "render_template_as_native_obj": optional, default false.
 	RenderTemplateAsNativeObj wire.Opt[bool]
+	// StartDate is "start_date": optional.
 	// No run is scheduled before this.
-	// "start_date": optional.
 	StartDate wire.Opt[Timestamp]
-	// "tags": optional.
+	// Tags is "tags": optional.
 	Tags wire.Opt[[]string]
+	// Timetable is "timetable": optional.
 	// The schedule. Its keys depend on the kind of timetable.
-	// "timetable": optional.
 	Timetable wire.Opt[map[string]any]
+	// Timezone is "timezone": optional.
 	// A zone name, or an offset from UTC in seconds.
-	// "timezone": optional.
 	Timezone wire.Opt[DagTimezone]
 }
 
@@ -131,7 +136,7 @@ func (m *Dag) RenderTemplateAsNativeObjOrDefault() bool {
 	return m.RenderTemplateAsNativeObj.Or(false)
 }
 
-// A zone name, or an offset from UTC in seconds.
+// DagTimezone - A zone name, or an offset from UTC in seconds.
 //
 // DagTimezone is one of:
 //   - [*DagTimezoneInteger]
@@ -157,32 +162,32 @@ type DagTimezoneString struct {
 	Value string
 }
 
-// Names one argument of a mapped task group.
+// GroupArg - Names one argument of a mapped task group.
 type GroupArg struct {
-	// "group_id": required.
+	// GroupID is "group_id": required.
 	GroupID string
+	// Key is "key": required.
 	// The argument's name in that group.
-	// "key": required.
 	Key string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// An argument whose value is written in the Dag.
+// LiteralArgBinding - An argument whose value is written in the Dag.
 type LiteralArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// Value is "value": required, nullable.
 	// Any JSON, null included.
-	// "value": required, nullable.
 	Value any
+	// FromDefault is "from_default": optional, default false.
 	// True when the Dag left the parameter at its default.
-	// "from_default": optional, default false.
 	FromDefault wire.Opt[bool]
+	// ValueSchema is "value_schema": optional.
 	// A small JSON Schema of the parameter's declared type.
-	// "value_schema": optional.
 	ValueSchema wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -199,94 +204,95 @@ func (m *LiteralArgBinding) FromDefaultOrDefault() bool {
 	return m.FromDefault.Or(false)
 }
 
-// One task's settings. A value is the one written here, else that in client_defaults.tasks, else
-// the default. So write a chosen value even when it equals the default.
+// Operator - One task's settings. A value is the one written here, else that in
+// client_defaults.tasks, else the default. So write a chosen value even when it equals the
+// default.
 type Operator struct {
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// ArgBindings is "_arg_bindings": optional.
 	// A stub task's arguments, in declaration order.
-	// "_arg_bindings": optional.
 	ArgBindings wire.Opt[[]ArgBinding]
+	// TaskDisplayName is "_task_display_name": optional.
 	// A label to show in place of task_id.
-	// "_task_display_name": optional.
 	TaskDisplayName wire.Opt[string]
+	// TaskModule is "_task_module": optional.
 	// The module that holds that class.
-	// "_task_module": optional.
 	TaskModule wire.Opt[string]
+	// DependsOnPast is "depends_on_past": optional, default false.
 	// Waits for this task to succeed in the run before.
-	// "depends_on_past": optional, default false.
 	DependsOnPast wire.Opt[bool]
+	// DoXcomPush is "do_xcom_push": optional, default true.
 	// Stores the task's return value as an XCom.
-	// "do_xcom_push": optional, default true.
 	DoXcomPush wire.Opt[bool]
+	// DocMd is "doc_md": optional.
 	// Documentation, in Markdown.
-	// "doc_md": optional.
 	DocMd wire.Opt[string]
+	// DownstreamTaskIDs is "downstream_task_ids": optional, default [].
 	// The tasks that wait for this one.
-	// "downstream_task_ids": optional, default [].
 	DownstreamTaskIDs wire.Opt[[]string]
-	// "email_on_failure": optional, default true.
+	// EmailOnFailure is "email_on_failure": optional, default true.
 	EmailOnFailure wire.Opt[bool]
-	// "email_on_retry": optional, default true.
+	// EmailOnRetry is "email_on_retry": optional, default true.
 	EmailOnRetry wire.Opt[bool]
+	// EndDate is "end_date": optional.
 	// The task is left out of later runs.
-	// "end_date": optional.
 	EndDate wire.Opt[Timestamp]
+	// ExecutionTimeout is "execution_timeout": optional.
 	// The longest that one try may take.
-	// "execution_timeout": optional.
 	ExecutionTimeout wire.Opt[Seconds]
+	// Executor is "executor": optional.
 	// An executor to use in place of the site's.
-	// "executor": optional.
 	Executor wire.Opt[string]
+	// MaxActiveTIsPerDag is "max_active_tis_per_dag": optional.
 	// The most instances at once, over all runs.
-	// "max_active_tis_per_dag": optional.
 	MaxActiveTIsPerDag wire.Opt[int64]
+	// MaxRetryDelay is "max_retry_delay": optional.
 	// The cap on a growing retry delay.
-	// "max_retry_delay": optional.
 	MaxRetryDelay wire.Opt[Seconds]
+	// MultipleOutputs is "multiple_outputs": optional, default false.
 	// Stores each key of a returned map as its own XCom.
-	// "multiple_outputs": optional, default false.
 	MultipleOutputs wire.Opt[bool]
+	// Owner is "owner": optional, default "airflow".
 	// Who answers for the task.
-	// "owner": optional, default "airflow".
 	Owner wire.Opt[string]
+	// Pool is "pool": optional, default "default_pool".
 	// The pool that the task takes slots from.
-	// "pool": optional, default "default_pool".
 	Pool wire.Opt[string]
+	// PoolSlots is "pool_slots": optional, default 1.
 	// How many slots it takes.
-	// "pool_slots": optional, default 1.
 	PoolSlots wire.Opt[int64]
+	// PriorityWeight is "priority_weight": optional, default 1.
 	// Heavier tasks are queued first.
-	// "priority_weight": optional, default 1.
 	PriorityWeight wire.Opt[int64]
+	// Queue is "queue": optional, default "default".
 	// The queue whose workers run the task.
-	// "queue": optional, default "default".
 	Queue wire.Opt[string]
+	// Retries is "retries": optional, default 0.
 	// How many more tries follow a failed one.
-	// "retries": optional, default 0.
 	Retries wire.Opt[int64]
+	// RetryDelay is "retry_delay": optional, default 300.
 	// The wait before a retry.
-	// "retry_delay": optional, default 300.
 	RetryDelay wire.Opt[Seconds]
+	// RetryExponentialBackoff is "retry_exponential_backoff": optional, default 0.
 	// The factor by which the delay grows; 0 keeps it fixed.
-	// "retry_exponential_backoff": optional, default 0.
 	RetryExponentialBackoff wire.Opt[float64]
+	// StartDate is "start_date": optional.
 	// The task is left out of earlier runs.
-	// "start_date": optional.
 	StartDate wire.Opt[Timestamp]
+	// TaskType is "task_type": optional, default "BaseOperator".
 	// The name of the operator's class.
-	// "task_type": optional, default "BaseOperator".
 	TaskType wire.Opt[string]
+	// TemplateFields is "template_fields": optional, default [].
 	// The settings that are rendered as templates.
-	// "template_fields": optional, default [].
 	TemplateFields wire.Opt[[]string]
+	// TriggerRule is "trigger_rule": optional, default "all_success".
 	// Which upstream outcomes let the task run.
-	// "trigger_rule": optional, default "all_success".
 	TriggerRule wire.Opt[string]
+	// WeightRule is "weight_rule": optional, default "downstream".
 	// How other tasks' weights add to this one's priority.
-	// "weight_rule": optional, default "downstream".
 	WeightRule wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -380,25 +386,25 @@ func (m *Operator) WeightRuleOrDefault() string {
 	return m.WeightRule.Or("downstream")
 }
 
-// An argument that is settled for each map index. It becomes another kind before it reaches a
-// runtime.
+// ParamArgBinding - An argument that is settled for each map index. It becomes another kind before
+// it reaches a runtime.
 type ParamArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// Default is "default": optional, nullable.
 	// Absent when the parameter has no default; null is a default of null.
-	// "default": optional, nullable.
 	Default wire.Opt[any]
+	// ExpandKeys is "expand_keys": optional.
 	// The keys that are expanded over. Their order matters.
-	// "expand_keys": optional.
 	ExpandKeys wire.Opt[[]string]
+	// GroupArg is "group_arg": optional.
 	// Set when a mapped task group supplies the value.
-	// "group_arg": optional.
 	GroupArg wire.Opt[*GroupArg]
+	// ValueSchema is "value_schema": optional.
 	// A small JSON Schema of the parameter's declared type.
-	// "value_schema": optional.
 	ValueSchema wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -410,63 +416,63 @@ func (m *ParamArgBinding) GetName() string {
 	return m.Name
 }
 
-// A length of time. It may have a fraction.
+// Seconds - A length of time. It may have a fraction.
 type Seconds float64
 
-// The envelope around one task's settings.
+// Task - The envelope around one task's settings.
 type Task struct {
-	// "__var": required.
+	// Var is "__var": required.
 	Var *Operator
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // TaskType is the "__type" of every [Task].
 const TaskType = "operator"
 
-// Values for the settings that a task leaves out. They outrank Operator's defaults.
+// TaskDefaults - Values for the settings that a task leaves out. They outrank Operator's defaults.
 type TaskDefaults struct {
-	// "email_on_failure": optional.
+	// EmailOnFailure is "email_on_failure": optional.
 	EmailOnFailure wire.Opt[bool]
-	// "email_on_retry": optional.
+	// EmailOnRetry is "email_on_retry": optional.
 	EmailOnRetry wire.Opt[bool]
+	// ExecutionTimeout is "execution_timeout": optional.
 	// The longest that one try may take.
-	// "execution_timeout": optional.
 	ExecutionTimeout wire.Opt[Seconds]
+	// Owner is "owner": optional.
 	// Who answers for the task.
-	// "owner": optional.
 	Owner wire.Opt[string]
+	// Queue is "queue": optional.
 	// The queue whose workers run the task.
-	// "queue": optional.
 	Queue wire.Opt[string]
+	// Retries is "retries": optional.
 	// How many more tries follow a failed one.
-	// "retries": optional.
 	Retries wire.Opt[int64]
+	// RetryDelay is "retry_delay": optional.
 	// The wait before a retry.
-	// "retry_delay": optional.
 	RetryDelay wire.Opt[Seconds]
+	// WeightRule is "weight_rule": optional.
 	// How other tasks' weights add to this one's priority.
-	// "weight_rule": optional.
 	WeightRule wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// A moment, in seconds since 1970-01-01T00:00:00Z. It may have a fraction.
+// Timestamp - A moment, in seconds since 1970-01-01T00:00:00Z. It may have a fraction.
 type Timestamp float64
 
-// Feeds a parameter with what another task returned.
+// XComArgBinding - Feeds a parameter with what another task returned.
 type XComArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// TaskID is "task_id": required.
 	// The upstream task.
-	// "task_id": required.
 	TaskID string
+	// ValueSchema is "value_schema": optional.
 	// A small JSON Schema of the parameter's declared type.
-	// "value_schema": optional.
 	ValueSchema wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -478,18 +484,18 @@ func (m *XComArgBinding) GetName() string {
 	return m.Name
 }
 
-// An argument that is the whole output of a mapped task.
+// XComSequenceArgBinding - An argument that is the whole output of a mapped task.
 type XComSequenceArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// TaskID is "task_id": required.
 	// The mapped upstream task.
-	// "task_id": required.
 	TaskID string
+	// ValueSchema is "value_schema": optional.
 	// A small JSON Schema of the parameter's declared type.
-	// "value_schema": optional.
 	ValueSchema wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 

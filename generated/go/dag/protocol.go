@@ -8,6 +8,9 @@ import "protocols/wire"
 // SchemaVersion is the version that these models are for.
 const SchemaVersion = "r3"
 
+// SchemaDigest identifies the snapshot, which tells two builds of one draft apart.
+const SchemaDigest = "sha256:824ba639e019a38f093a6764009c33e998cd9bcdd0fd6eadc1fb63de503e9c95"
+
 // KnownVersions are the versions of the protocol, oldest first.
 var KnownVersions = []string{
 	"r1",

@@ -23,33 +23,33 @@ func TestVectors(t *testing.T) {
 func roundTripOf(key string) wire.RoundTrip {
 	switch key {
 	case "#":
-		return wire.Through(wire.AsModel[SerializedDag])
+		return wire.Through(wire.AsModel[SerializedDag]())
 	case "ArgBinding":
 		return wire.Through(asArgBinding)
 	case "ClientDefaults":
-		return wire.Through(wire.AsModel[ClientDefaults])
+		return wire.Through(wire.AsModel[ClientDefaults]())
 	case "Dag":
-		return wire.Through(wire.AsModel[Dag])
+		return wire.Through(wire.AsModel[Dag]())
 	case "GroupArg":
-		return wire.Through(wire.AsModel[GroupArg])
+		return wire.Through(wire.AsModel[GroupArg]())
 	case "LiteralArgBinding":
-		return wire.Through(wire.AsModel[LiteralArgBinding])
+		return wire.Through(wire.AsModel[LiteralArgBinding]())
 	case "Operator":
-		return wire.Through(wire.AsModel[Operator])
+		return wire.Through(wire.AsModel[Operator]())
 	case "ParamArgBinding":
-		return wire.Through(wire.AsModel[ParamArgBinding])
+		return wire.Through(wire.AsModel[ParamArgBinding]())
 	case "Seconds":
-		return wire.Through(wire.AsValue[Seconds])
+		return wire.Through(wire.AsValue[Seconds]())
 	case "Task":
-		return wire.Through(wire.AsModel[Task])
+		return wire.Through(wire.AsModel[Task]())
 	case "TaskDefaults":
-		return wire.Through(wire.AsModel[TaskDefaults])
+		return wire.Through(wire.AsModel[TaskDefaults]())
 	case "Timestamp":
-		return wire.Through(wire.AsValue[Timestamp])
+		return wire.Through(wire.AsValue[Timestamp]())
 	case "XComArgBinding":
-		return wire.Through(wire.AsModel[XComArgBinding])
+		return wire.Through(wire.AsModel[XComArgBinding]())
 	case "XComSequenceArgBinding":
-		return wire.Through(wire.AsModel[XComSequenceArgBinding])
+		return wire.Through(wire.AsModel[XComSequenceArgBinding]())
 	}
 	return nil
 }

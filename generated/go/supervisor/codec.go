@@ -82,534 +82,772 @@ var asArgPart = wire.AsTaggedUnion[ArgPart](
 	wire.Case[LiteralValue]("literal"),
 )
 
-// Transcode implements [wire.Model].
-func (m *ArgValueSchema) Transcode(c *wire.Coder) {
-	wire.AsMap(wire.AsJSON)(c, (*map[string]any)(m))
+// ReadWire implements [wire.Model].
+func (m *ArgValueSchema) ReadWire(r *wire.Reader) {
+	asJSONMap.Read(r, (*map[string]any)(m))
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m ArgValueSchema) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *ArgValueSchema) WriteWire(w *wire.Writer) {
+	asJSONMap.Write(w, (*map[string]any)(m))
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ArgValueSchema) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var asJSONMap = wire.AsMap(wire.AsJSON)
+
+// ReadWire implements [wire.Model].
+func (m *AssetAliasReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
+	*m = AssetAliasReferenceAssetEventDagRun{}
+	fields := r.Record(keysAssetAliasReferenceAssetEventDagRun)
+	for fields.Next() {
+		switch fields.Key {
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*ArgValueSchema) SchemaKey() string {
-	return "ArgValueSchema"
+// WriteWire implements [wire.Model].
+func (m *AssetAliasReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetAliasReferenceAssetEventDagRun) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.NoAdditional(c)
-	})
+var keysAssetAliasReferenceAssetEventDagRun = wire.NewKeys().Required("name")
+
+// ReadWire implements [wire.Model].
+func (m *AssetEventDagRunReference) ReadWire(r *wire.Reader) {
+	*m = AssetEventDagRunReference{}
+	fields := r.Record(keysAssetEventDagRunReference)
+	for fields.Next() {
+		switch fields.Key {
+		case "asset":
+			asAssetReferenceAssetEventDagRun.Read(r, &m.Asset)
+		case "extra":
+			asJSONMap.Read(r, &m.Extra)
+		case "source_task_id":
+			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString)
+		case "source_dag_id":
+			wire.ReadOrNull(r, &m.SourceDagID, wire.AsString)
+		case "source_run_id":
+			wire.ReadOrNull(r, &m.SourceRunID, wire.AsString)
+		case "source_map_index":
+			wire.ReadOrNull(r, &m.SourceMapIndex, wire.AsInt)
+		case "source_aliases":
+			asAssetAliasReferenceAssetEventDagRunList.Read(r, &m.SourceAliases)
+		case "timestamp":
+			wire.AsTime.Read(r, &m.Timestamp)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetAliasReferenceAssetEventDagRun) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *AssetEventDagRunReference) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	asAssetReferenceAssetEventDagRun.Write(w.Key("asset"), &m.Asset)
+	asJSONMap.Write(w.Key("extra"), &m.Extra)
+	wire.RequiredOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString)
+	wire.RequiredOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString)
+	wire.RequiredOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString)
+	wire.RequiredOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt)
+	asAssetAliasReferenceAssetEventDagRunList.Write(w.Key("source_aliases"), &m.SourceAliases)
+	wire.AsTime.Write(w.Key("timestamp"), &m.Timestamp)
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetAliasReferenceAssetEventDagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysAssetEventDagRunReference = wire.NewKeys().Required(
+	"asset",
+	"extra",
+	"source_task_id",
+	"source_dag_id",
+	"source_run_id",
+	"source_map_index",
+	"source_aliases",
+	"timestamp",
+).Optional("partition_key")
+
+var asAssetReferenceAssetEventDagRun = wire.AsModel[AssetReferenceAssetEventDagRun]()
+
+var asAssetAliasReferenceAssetEventDagRunList = wire.AsList(
+	wire.AsModel[AssetAliasReferenceAssetEventDagRun](),
+)
+
+// ReadWire implements [wire.Model].
+func (m *AssetEventResponse) ReadWire(r *wire.Reader) {
+	*m = AssetEventResponse{}
+	fields := r.Record(keysAssetEventResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "id":
+			wire.AsInt.Read(r, &m.ID)
+		case "timestamp":
+			wire.AsTime.Read(r, &m.Timestamp)
+		case "asset":
+			asAssetResponse.Read(r, &m.Asset)
+		case "created_dagruns":
+			asDagRunAssetReferenceList.Read(r, &m.CreatedDagruns)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, asJSONMap)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		case "source_dag_id":
+			wire.ReadOrNull(r, &m.SourceDagID, wire.AsString)
+		case "source_map_index":
+			wire.ReadOrNull(r, &m.SourceMapIndex, wire.AsInt)
+		case "source_run_id":
+			wire.ReadOrNull(r, &m.SourceRunID, wire.AsString)
+		case "source_task_id":
+			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetAliasReferenceAssetEventDagRun) SchemaKey() string {
-	return "AssetAliasReferenceAssetEventDagRun"
+// WriteWire implements [wire.Model].
+func (m *AssetEventResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsInt.Write(w.Key("id"), &m.ID)
+	wire.AsTime.Write(w.Key("timestamp"), &m.Timestamp)
+	asAssetResponse.Write(w.Key("asset"), &m.Asset)
+	asDagRunAssetReferenceList.Write(w.Key("created_dagruns"), &m.CreatedDagruns)
+	wire.OptionalOrNull(w, "extra", &m.Extra, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString).Default("null")
+	wire.Additional(w, keysAssetEventResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetEventDagRunReference) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "asset", &m.Asset, wire.AsModel[AssetReferenceAssetEventDagRun])
-		wire.Required(c, "extra", &m.Extra, wire.AsMap(wire.AsJSON))
-		wire.RequiredOrNull(c, "source_task_id", &m.SourceTaskID, wire.AsString)
-		wire.RequiredOrNull(c, "source_dag_id", &m.SourceDagID, wire.AsString)
-		wire.RequiredOrNull(c, "source_run_id", &m.SourceRunID, wire.AsString)
-		wire.RequiredOrNull(c, "source_map_index", &m.SourceMapIndex, wire.AsInt)
-		wire.Required(c, "source_aliases", &m.SourceAliases, wire.AsList(wire.AsModel[AssetAliasReferenceAssetEventDagRun]))
-		wire.Required(c, "timestamp", &m.Timestamp, wire.AsTime)
-		wire.OptionalOrNull(c, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
+var keysAssetEventResponse = wire.NewKeys().Required(
+	"id",
+	"timestamp",
+	"asset",
+	"created_dagruns",
+).Optional(
+	"extra",
+	"partition_key",
+	"source_dag_id",
+	"source_map_index",
+	"source_run_id",
+	"source_task_id",
+)
+
+var asAssetResponse = wire.AsModel[AssetResponse]()
+
+var asDagRunAssetReferenceList = wire.AsList(wire.AsModel[DagRunAssetReference]())
+
+// ReadWire implements [wire.Model].
+func (m *AssetEventsResult) ReadWire(r *wire.Reader) {
+	*m = AssetEventsResult{}
+	fields := r.Record(keysAssetEventsResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(AssetEventsResultType)
+		case "asset_events":
+			asAssetEventResponseList.Read(r, &m.AssetEvents)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetEventDagRunReference) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *AssetEventsResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(AssetEventsResultType)
+	asAssetEventResponseList.Write(w.Key("asset_events"), &m.AssetEvents)
+	wire.Additional(w, keysAssetEventsResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetEventDagRunReference) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysAssetEventsResult = wire.NewKeys().Optional("type").Required("asset_events")
+
+var asAssetEventResponseList = wire.AsList(wire.AsModel[AssetEventResponse]())
+
+// ReadWire implements [wire.Model].
+func (m *AssetProfile) ReadWire(r *wire.Reader) {
+	*m = AssetProfile{}
+	fields := r.Record(keysAssetProfile)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			wire.AsString.Read(r, &m.Type)
+		case "name":
+			wire.ReadOrNull(r, &m.Name, wire.AsString)
+		case "uri":
+			wire.ReadOrNull(r, &m.URI, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetEventDagRunReference) SchemaKey() string {
-	return "AssetEventDagRunReference"
+// WriteWire implements [wire.Model].
+func (m *AssetProfile) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("type"), &m.Type)
+	wire.OptionalOrNull(w, "name", &m.Name, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "uri", &m.URI, wire.AsString).Default("null")
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetEventResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "id", &m.ID, wire.AsInt)
-		wire.Required(c, "timestamp", &m.Timestamp, wire.AsTime)
-		wire.Required(c, "asset", &m.Asset, wire.AsModel[AssetResponse])
-		wire.Required(c, "created_dagruns", &m.CreatedDagruns, wire.AsList(wire.AsModel[DagRunAssetReference]))
-		wire.OptionalOrNull(c, "extra", &m.Extra, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.OptionalOrNull(c, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "source_dag_id", &m.SourceDagID, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "source_map_index", &m.SourceMapIndex, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "source_run_id", &m.SourceRunID, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "source_task_id", &m.SourceTaskID, wire.AsString).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysAssetProfile = wire.NewKeys().Required("type").Optional("name", "uri")
+
+// ReadWire implements [wire.Model].
+func (m *AssetReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
+	*m = AssetReferenceAssetEventDagRun{}
+	fields := r.Record(keysAssetReferenceAssetEventDagRun)
+	for fields.Next() {
+		switch fields.Key {
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "uri":
+			wire.AsString.Read(r, &m.URI)
+		case "extra":
+			asJSONMap.Read(r, &m.Extra)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetEventResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *AssetReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("uri"), &m.URI)
+	asJSONMap.Write(w.Key("extra"), &m.Extra)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetEventResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysAssetReferenceAssetEventDagRun = wire.NewKeys().Required("name", "uri", "extra")
+
+// ReadWire implements [wire.Model].
+func (m *AssetResponse) ReadWire(r *wire.Reader) {
+	*m = AssetResponse{}
+	fields := r.Record(keysAssetResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "uri":
+			wire.AsString.Read(r, &m.URI)
+		case "group":
+			wire.AsString.Read(r, &m.Group)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetEventResponse) SchemaKey() string {
-	return "AssetEventResponse"
+// WriteWire implements [wire.Model].
+func (m *AssetResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("uri"), &m.URI)
+	wire.AsString.Write(w.Key("group"), &m.Group)
+	wire.OptionalOrNull(w, "extra", &m.Extra, asJSONMap).Default("null")
+	wire.Additional(w, keysAssetResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetEventsResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", AssetEventsResultType)
-		wire.Required(c, "asset_events", &m.AssetEvents, wire.AsList(wire.AsModel[AssetEventResponse]))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysAssetResponse = wire.NewKeys().Required("name", "uri", "group").Optional("extra")
+
+// ReadWire implements [wire.Model].
+func (m *BundleInfo) ReadWire(r *wire.Reader) {
+	*m = BundleInfo{}
+	fields := r.Record(keysBundleInfo)
+	for fields.Next() {
+		switch fields.Key {
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "version":
+			wire.ReadOrNull(r, &m.Version, wire.AsString)
+		case "version_data":
+			wire.ReadOrNull(r, &m.VersionData, asJSONMap)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetEventsResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *BundleInfo) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.OptionalOrNull(w, "version", &m.Version, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "version_data", &m.VersionData, asJSONMap).Default("null")
+	wire.Additional(w, keysBundleInfo, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetEventsResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysBundleInfo = wire.NewKeys().Required("name").Optional("version", "version_data")
+
+// ReadWire implements [wire.Model].
+func (m *ConnectionResponse) ReadWire(r *wire.Reader) {
+	*m = ConnectionResponse{}
+	fields := r.Record(keysConnectionResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "conn_id":
+			wire.AsString.Read(r, &m.ConnID)
+		case "conn_type":
+			wire.AsString.Read(r, &m.ConnType)
+		case "host":
+			wire.ReadOrNull(r, &m.Host, wire.AsString)
+		case "schema":
+			wire.ReadOrNull(r, &m.Schema, wire.AsString)
+		case "login":
+			wire.ReadOrNull(r, &m.Login, wire.AsString)
+		case "password":
+			wire.ReadOrNull(r, &m.Password, wire.AsString)
+		case "port":
+			wire.ReadOrNull(r, &m.Port, wire.AsInt)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetEventsResult) SchemaKey() string {
-	return "AssetEventsResult"
+// WriteWire implements [wire.Model].
+func (m *ConnectionResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
+	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
+	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString)
+	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString)
+	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString)
+	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString)
+	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt)
+	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString)
+	wire.Additional(w, keysConnectionResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetProfile) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "type", &m.Type, wire.AsString)
-		wire.OptionalOrNull(c, "name", &m.Name, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "uri", &m.URI, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
+var keysConnectionResponse = wire.NewKeys().Required(
+	"conn_id",
+	"conn_type",
+	"host",
+	"schema",
+	"login",
+	"password",
+	"port",
+	"extra",
+)
+
+// ReadWire implements [wire.Model].
+func (m *ConnectionResult) ReadWire(r *wire.Reader) {
+	*m = ConnectionResult{}
+	fields := r.Record(keysConnectionResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(ConnectionResultType)
+		case "conn_id":
+			wire.AsString.Read(r, &m.ConnID)
+		case "conn_type":
+			wire.AsString.Read(r, &m.ConnType)
+		case "host":
+			wire.ReadOrNull(r, &m.Host, wire.AsString)
+		case "schema":
+			wire.ReadOrNull(r, &m.Schema, wire.AsString)
+		case "login":
+			wire.ReadOrNull(r, &m.Login, wire.AsString)
+		case "password":
+			wire.ReadOrNull(r, &m.Password, wire.AsString)
+		case "port":
+			wire.ReadOrNull(r, &m.Port, wire.AsInt)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetProfile) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *ConnectionResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(ConnectionResultType)
+	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
+	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
+	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString)
+	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString)
+	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString)
+	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString)
+	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt)
+	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString)
+	wire.Additional(w, keysConnectionResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetProfile) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysConnectionResult = wire.NewKeys().Optional("type").Required(
+	"conn_id",
+	"conn_type",
+	"host",
+	"schema",
+	"login",
+	"password",
+	"port",
+	"extra",
+)
+
+// ReadWire implements [wire.Model].
+func (m *DagRun) ReadWire(r *wire.Reader) {
+	*m = DagRun{}
+	fields := r.Record(keysDagRun)
+	for fields.Next() {
+		switch fields.Key {
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "logical_date":
+			wire.ReadOrNull(r, &m.LogicalDate, wire.AsTime)
+		case "data_interval_start":
+			wire.ReadOrNull(r, &m.DataIntervalStart, wire.AsTime)
+		case "data_interval_end":
+			wire.ReadOrNull(r, &m.DataIntervalEnd, wire.AsTime)
+		case "run_after":
+			wire.AsTime.Read(r, &m.RunAfter)
+		case "start_date":
+			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+		case "end_date":
+			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+		case "run_type":
+			asDagRunType.Read(r, &m.RunType)
+		case "state":
+			asDagRunState.Read(r, &m.State)
+		case "consumed_asset_events":
+			asAssetEventDagRunReferenceList.Read(r, &m.ConsumedAssetEvents)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		case "clear_number":
+			wire.ReadNullAsAbsent(r, &m.ClearNumber, wire.AsInt)
+		case "conf":
+			wire.ReadOrNull(r, &m.Conf, asJSONMap)
+		case "note":
+			wire.ReadOrNull(r, &m.Note, wire.AsString)
+		case "partition_date":
+			wire.ReadOrNull(r, &m.PartitionDate, wire.AsTime)
+		case "team_name":
+			wire.ReadOrNull(r, &m.TeamName, wire.AsString)
+		case "triggering_user_name":
+			wire.ReadOrNull(r, &m.TriggeringUserName, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetProfile) SchemaKey() string {
-	return "AssetProfile"
+// WriteWire implements [wire.Model].
+func (m *DagRun) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
+	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
+	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
+	wire.AsTime.Write(w.Key("run_after"), &m.RunAfter)
+	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime)
+	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime)
+	asDagRunType.Write(w.Key("run_type"), &m.RunType)
+	asDagRunState.Write(w.Key("state"), &m.State)
+	asAssetEventDagRunReferenceList.Write(w.Key("consumed_asset_events"), &m.ConsumedAssetEvents)
+	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString)
+	wire.Optional(w, "clear_number", &m.ClearNumber, wire.AsInt).Default("0")
+	wire.OptionalOrNull(w, "conf", &m.Conf, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "note", &m.Note, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "partition_date", &m.PartitionDate, wire.AsTime).Default("null")
+	wire.OptionalOrNull(w, "team_name", &m.TeamName, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "triggering_user_name", &m.TriggeringUserName, wire.AsString).Default("null")
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *AssetReferenceAssetEventDagRun) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "uri", &m.URI, wire.AsString)
-		wire.Required(c, "extra", &m.Extra, wire.AsMap(wire.AsJSON))
-		wire.NoAdditional(c)
-	})
+var keysDagRun = wire.NewKeys().Required(
+	"dag_id",
+	"run_id",
+	"logical_date",
+	"data_interval_start",
+	"data_interval_end",
+	"run_after",
+	"start_date",
+	"end_date",
+	"run_type",
+	"state",
+	"consumed_asset_events",
+	"partition_key",
+).Optional(
+	"clear_number",
+	"conf",
+	"note",
+	"partition_date",
+	"team_name",
+	"triggering_user_name",
+)
+
+var asAssetEventDagRunReferenceList = wire.AsList(wire.AsModel[AssetEventDagRunReference]())
+
+// ReadWire implements [wire.Model].
+func (m *DagRunAssetReference) ReadWire(r *wire.Reader) {
+	*m = DagRunAssetReference{}
+	fields := r.Record(keysDagRunAssetReference)
+	for fields.Next() {
+		switch fields.Key {
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "logical_date":
+			wire.ReadOrNull(r, &m.LogicalDate, wire.AsTime)
+		case "start_date":
+			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+		case "end_date":
+			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+		case "state":
+			wire.AsString.Read(r, &m.State)
+		case "data_interval_start":
+			wire.ReadOrNull(r, &m.DataIntervalStart, wire.AsTime)
+		case "data_interval_end":
+			wire.ReadOrNull(r, &m.DataIntervalEnd, wire.AsTime)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m AssetReferenceAssetEventDagRun) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *DagRunAssetReference) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
+	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime)
+	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime)
+	wire.AsString.Write(w.Key("state"), &m.State)
+	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
+	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
+	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetReferenceAssetEventDagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+var keysDagRunAssetReference = wire.NewKeys().Required(
+	"run_id",
+	"dag_id",
+	"logical_date",
+	"start_date",
+	"end_date",
+	"state",
+	"data_interval_start",
+	"data_interval_end",
+	"partition_key",
+)
 
-// SchemaKey implements wire.Keyed.
-func (*AssetReferenceAssetEventDagRun) SchemaKey() string {
-	return "AssetReferenceAssetEventDagRun"
-}
-
-// Transcode implements [wire.Model].
-func (m *AssetResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "uri", &m.URI, wire.AsString)
-		wire.Required(c, "group", &m.Group, wire.AsString)
-		wire.OptionalOrNull(c, "extra", &m.Extra, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m AssetResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *AssetResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*AssetResponse) SchemaKey() string {
-	return "AssetResponse"
-}
-
-// Transcode implements [wire.Model].
-func (m *BundleInfo) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.OptionalOrNull(c, "version", &m.Version, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "version_data", &m.VersionData, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m BundleInfo) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *BundleInfo) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*BundleInfo) SchemaKey() string {
-	return "BundleInfo"
-}
-
-// Transcode implements [wire.Model].
-func (m *ConnectionResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "conn_id", &m.ConnID, wire.AsString)
-		wire.Required(c, "conn_type", &m.ConnType, wire.AsString)
-		wire.RequiredOrNull(c, "host", &m.Host, wire.AsString)
-		wire.RequiredOrNull(c, "schema", &m.Schema, wire.AsString)
-		wire.RequiredOrNull(c, "login", &m.Login, wire.AsString)
-		wire.RequiredOrNull(c, "password", &m.Password, wire.AsString)
-		wire.RequiredOrNull(c, "port", &m.Port, wire.AsInt)
-		wire.RequiredOrNull(c, "extra", &m.Extra, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m ConnectionResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ConnectionResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ConnectionResponse) SchemaKey() string {
-	return "ConnectionResponse"
-}
-
-// Transcode implements [wire.Model].
-func (m *ConnectionResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", ConnectionResultType)
-		wire.Required(c, "conn_id", &m.ConnID, wire.AsString)
-		wire.Required(c, "conn_type", &m.ConnType, wire.AsString)
-		wire.RequiredOrNull(c, "host", &m.Host, wire.AsString)
-		wire.RequiredOrNull(c, "schema", &m.Schema, wire.AsString)
-		wire.RequiredOrNull(c, "login", &m.Login, wire.AsString)
-		wire.RequiredOrNull(c, "password", &m.Password, wire.AsString)
-		wire.RequiredOrNull(c, "port", &m.Port, wire.AsInt)
-		wire.RequiredOrNull(c, "extra", &m.Extra, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m ConnectionResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ConnectionResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ConnectionResult) SchemaKey() string {
-	return "ConnectionResult"
-}
-
-// Transcode implements [wire.Model].
-func (m *DagRun) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.RequiredOrNull(c, "logical_date", &m.LogicalDate, wire.AsTime)
-		wire.RequiredOrNull(c, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
-		wire.RequiredOrNull(c, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
-		wire.Required(c, "run_after", &m.RunAfter, wire.AsTime)
-		wire.RequiredOrNull(c, "start_date", &m.StartDate, wire.AsTime)
-		wire.RequiredOrNull(c, "end_date", &m.EndDate, wire.AsTime)
-		wire.Required(c, "run_type", &m.RunType, wire.AsValue[DagRunType])
-		wire.Required(c, "state", &m.State, wire.AsValue[DagRunState])
-		wire.Required(c, "consumed_asset_events", &m.ConsumedAssetEvents, wire.AsList(wire.AsModel[AssetEventDagRunReference]))
-		wire.RequiredOrNull(c, "partition_key", &m.PartitionKey, wire.AsString)
-		wire.NullAsAbsent(c, "clear_number", &m.ClearNumber, wire.AsInt).Default("0")
-		wire.OptionalOrNull(c, "conf", &m.Conf, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.OptionalOrNull(c, "note", &m.Note, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "partition_date", &m.PartitionDate, wire.AsTime).Default("null")
-		wire.OptionalOrNull(c, "team_name", &m.TeamName, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "triggering_user_name", &m.TriggeringUserName, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m DagRun) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRun) SchemaKey() string {
-	return "DagRun"
-}
-
-// Transcode implements [wire.Model].
-func (m *DagRunAssetReference) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.RequiredOrNull(c, "logical_date", &m.LogicalDate, wire.AsTime)
-		wire.RequiredOrNull(c, "start_date", &m.StartDate, wire.AsTime)
-		wire.RequiredOrNull(c, "end_date", &m.EndDate, wire.AsTime)
-		wire.Required(c, "state", &m.State, wire.AsString)
-		wire.RequiredOrNull(c, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
-		wire.RequiredOrNull(c, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
-		wire.RequiredOrNull(c, "partition_key", &m.PartitionKey, wire.AsString)
-		wire.NoAdditional(c)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m DagRunAssetReference) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagRunAssetReference) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRunAssetReference) SchemaKey() string {
-	return "DagRunAssetReference"
-}
-
-var allDagRunState = []DagRunState{
+var asDagRunState = wire.AsStringEnum(
 	DagRunStateQueued,
 	DagRunStateRunning,
 	DagRunStateSuccess,
 	DagRunStateFailed,
+)
+
+// ReadWire implements [wire.Model].
+func (m *DagRunState) ReadWire(r *wire.Reader) {
+	asDagRunState.Read(r, m)
 }
 
-// Transcode implements [wire.Model].
-func (m *DagRunState) Transcode(c *wire.Coder) {
-	wire.StringEnum(c, m, allDagRunState)
+// WriteWire implements [wire.Model].
+func (m *DagRunState) WriteWire(w *wire.Writer) {
+	asDagRunState.Write(w, m)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DagRunState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagRunState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRunState) SchemaKey() string {
-	return "DagRunState"
-}
-
-var allDagRunType = []DagRunType{
+var asDagRunType = wire.AsStringEnum(
 	DagRunTypeBackfill,
 	DagRunTypeScheduled,
 	DagRunTypeManual,
 	DagRunTypeOperatorTriggered,
 	DagRunTypeAssetTriggered,
 	DagRunTypeAssetMaterialization,
+)
+
+// ReadWire implements [wire.Model].
+func (m *DagRunType) ReadWire(r *wire.Reader) {
+	asDagRunType.Read(r, m)
 }
 
-// Transcode implements [wire.Model].
-func (m *DagRunType) Transcode(c *wire.Coder) {
-	wire.StringEnum(c, m, allDagRunType)
+// WriteWire implements [wire.Model].
+func (m *DagRunType) WriteWire(w *wire.Writer) {
+	asDagRunType.Write(w, m)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DagRunType) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// ReadWire implements [wire.Model].
+func (m *DeferTask) ReadWire(r *wire.Reader) {
+	*m = DeferTask{}
+	fields := r.Record(keysDeferTask)
+	for fields.Next() {
+		switch fields.Key {
+		case "state":
+			r.ConstOrNull(DeferTaskState)
+		case "type":
+			r.ConstOrNull(DeferTaskType)
+		case "classpath":
+			wire.AsString.Read(r, &m.Classpath)
+		case "next_method":
+			wire.AsString.Read(r, &m.NextMethod)
+		case "next_kwargs":
+			wire.ReadOrNull(r, &m.NextKwargs, asJSONMap)
+		case "queue":
+			wire.ReadOrNull(r, &m.Queue, wire.AsString)
+		case "rendered_map_index":
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+		case "trigger_kwargs":
+			wire.ReadOrNull(r, &m.TriggerKwargs, asJSONMap)
+		case "trigger_timeout":
+			wire.ReadOrNull(r, &m.TriggerTimeout, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DagRunType) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *DeferTask) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("state").Const(DeferTaskState)
+	w.Key("type").Const(DeferTaskType)
+	wire.AsString.Write(w.Key("classpath"), &m.Classpath)
+	wire.AsString.Write(w.Key("next_method"), &m.NextMethod)
+	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "queue", &m.Queue, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "trigger_kwargs", &m.TriggerKwargs, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "trigger_timeout", &m.TriggerTimeout, wire.AsString).Default("null")
+	record.Close()
 }
 
-// SchemaKey implements wire.Keyed.
-func (*DagRunType) SchemaKey() string {
-	return "DagRunType"
+var keysDeferTask = wire.NewKeys().Optional("state", "type").Required(
+	"classpath",
+	"next_method",
+).Optional("next_kwargs", "queue", "rendered_map_index", "trigger_kwargs", "trigger_timeout")
+
+// ReadWire implements [wire.Model].
+func (m *DeleteVariable) ReadWire(r *wire.Reader) {
+	*m = DeleteVariable{}
+	fields := r.Record(keysDeleteVariable)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(DeleteVariableType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// Transcode implements [wire.Model].
-func (m *DeferTask) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "state", DeferTaskState)
-		wire.ImpliedOrNull(c, "type", DeferTaskType)
-		wire.Required(c, "classpath", &m.Classpath, wire.AsString)
-		wire.Required(c, "next_method", &m.NextMethod, wire.AsString)
-		wire.OptionalOrNull(c, "next_kwargs", &m.NextKwargs, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.OptionalOrNull(c, "queue", &m.Queue, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "trigger_kwargs", &m.TriggerKwargs, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.OptionalOrNull(c, "trigger_timeout", &m.TriggerTimeout, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
+// WriteWire implements [wire.Model].
+func (m *DeleteVariable) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(DeleteVariableType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.Additional(w, keysDeleteVariable, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DeferTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+var keysDeleteVariable = wire.NewKeys().Optional("type").Required("key")
+
+// ReadWire implements [wire.Model].
+func (m *DeleteXCom) ReadWire(r *wire.Reader) {
+	*m = DeleteXCom{}
+	fields := r.Record(keysDeleteXCom)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(DeleteXComType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "map_index":
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DeferTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *DeleteXCom) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(DeleteXComType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
+	wire.Additional(w, keysDeleteXCom, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// SchemaKey implements wire.Keyed.
-func (*DeferTask) SchemaKey() string {
-	return "DeferTask"
+var keysDeleteXCom = wire.NewKeys().Optional("type").Required(
+	"key",
+	"dag_id",
+	"run_id",
+	"task_id",
+).Optional("map_index")
+
+// ReadWire implements [wire.Model].
+func (m *ErrorResponse) ReadWire(r *wire.Reader) {
+	*m = ErrorResponse{}
+	fields := r.Record(keysErrorResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(ErrorResponseType)
+		case "detail":
+			wire.ReadOrNull(r, &m.Detail, asJSONMap)
+		case "error":
+			wire.ReadNullAsAbsent(r, &m.Error, asErrorType)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// Transcode implements [wire.Model].
-func (m *DeleteVariable) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", DeleteVariableType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+// WriteWire implements [wire.Model].
+func (m *ErrorResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(ErrorResponseType)
+	wire.OptionalOrNull(w, "detail", &m.Detail, asJSONMap).Default("null")
+	wire.Optional(w, "error", &m.Error, asErrorType).Default(`"GENERIC_ERROR"`)
+	wire.Additional(w, keysErrorResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m DeleteVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
+var keysErrorResponse = wire.NewKeys().Optional("type", "detail", "error")
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DeleteVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DeleteVariable) SchemaKey() string {
-	return "DeleteVariable"
-}
-
-// Transcode implements [wire.Model].
-func (m *DeleteXCom) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", DeleteXComType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.OptionalOrNull(c, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m DeleteXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *DeleteXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DeleteXCom) SchemaKey() string {
-	return "DeleteXCom"
-}
-
-// Transcode implements [wire.Model].
-func (m *ErrorResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", ErrorResponseType)
-		wire.OptionalOrNull(c, "detail", &m.Detail, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.NullAsAbsent(c, "error", &m.Error, wire.AsValue[ErrorType]).Default(`"GENERIC_ERROR"`)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m ErrorResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ErrorResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ErrorResponse) SchemaKey() string {
-	return "ErrorResponse"
-}
-
-var allErrorType = []ErrorType{
+var asErrorType = wire.AsStringEnum(
 	ErrorTypeConnectionNotFound,
 	ErrorTypeVariableNotFound,
 	ErrorTypeXcomNotFound,
@@ -620,636 +858,972 @@ var allErrorType = []ErrorType{
 	ErrorTypePermissionDenied,
 	ErrorTypeGenericError,
 	ErrorTypeAPIServerError,
-}
-
-// Transcode implements [wire.Model].
-func (m *ErrorType) Transcode(c *wire.Coder) {
-	wire.StringEnum(c, m, allErrorType)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m ErrorType) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *ErrorType) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ErrorType) SchemaKey() string {
-	return "ErrorType"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetAssetEventByAsset) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetAssetEventByAssetType)
-		wire.RequiredOrNull(c, "name", &m.Name, wire.AsString)
-		wire.RequiredOrNull(c, "uri", &m.URI, wire.AsString)
-		wire.OptionalOrNull(c, "after", &m.After, wire.AsTime).Default("null")
-		wire.NullAsAbsent(c, "ascending", &m.Ascending, wire.AsBool).Default("true")
-		wire.OptionalOrNull(c, "before", &m.Before, wire.AsTime).Default("null")
-		wire.OptionalOrNull(c, "extra", &m.Extra, wire.AsMap(wire.AsString)).Default("null")
-		wire.OptionalOrNull(c, "limit", &m.Limit, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetAssetEventByAsset) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetAssetEventByAsset) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetAssetEventByAsset) SchemaKey() string {
-	return "GetAssetEventByAsset"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetAssetEventByAssetAlias) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetAssetEventByAssetAliasType)
-		wire.Required(c, "alias_name", &m.AliasName, wire.AsString)
-		wire.OptionalOrNull(c, "after", &m.After, wire.AsTime).Default("null")
-		wire.NullAsAbsent(c, "ascending", &m.Ascending, wire.AsBool).Default("true")
-		wire.OptionalOrNull(c, "before", &m.Before, wire.AsTime).Default("null")
-		wire.OptionalOrNull(c, "extra", &m.Extra, wire.AsMap(wire.AsString)).Default("null")
-		wire.OptionalOrNull(c, "limit", &m.Limit, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetAssetEventByAssetAlias) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetAssetEventByAssetAlias) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetAssetEventByAssetAlias) SchemaKey() string {
-	return "GetAssetEventByAssetAlias"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetConnection) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetConnectionType)
-		wire.Required(c, "conn_id", &m.ConnID, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetConnection) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetConnection) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetConnection) SchemaKey() string {
-	return "GetConnection"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetVariable) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetVariableType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetVariable) SchemaKey() string {
-	return "GetVariable"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetVariableKeys) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetVariableKeysType)
-		wire.NullAsAbsent(c, "limit", &m.Limit, wire.AsInt).Default("1000")
-		wire.NullAsAbsent(c, "offset", &m.Offset, wire.AsInt).Default("0")
-		wire.OptionalOrNull(c, "prefix", &m.Prefix, wire.AsString).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetVariableKeys) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetVariableKeys) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetVariableKeys) SchemaKey() string {
-	return "GetVariableKeys"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetXCom) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetXComType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.NullAsAbsent(c, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-		wire.NullAsAbsent(c, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXCom) SchemaKey() string {
-	return "GetXCom"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetXComCount) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetXComCountType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.NullAsAbsent(c, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetXComCount) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetXComCount) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComCount) SchemaKey() string {
-	return "GetXComCount"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetXComSequenceItem) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetXComSequenceItemType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Required(c, "offset", &m.Offset, wire.AsInt)
-		wire.NullAsAbsent(c, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetXComSequenceItem) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetXComSequenceItem) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComSequenceItem) SchemaKey() string {
-	return "GetXComSequenceItem"
-}
-
-// Transcode implements [wire.Model].
-func (m *GetXComSequenceSlice) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", GetXComSequenceSliceType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.RequiredOrNull(c, "start", &m.Start, wire.AsInt)
-		wire.RequiredOrNull(c, "stop", &m.Stop, wire.AsInt)
-		wire.RequiredOrNull(c, "step", &m.Step, wire.AsInt)
-		wire.NullAsAbsent(c, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
-		wire.NullAsAbsent(c, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m GetXComSequenceSlice) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *GetXComSequenceSlice) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComSequenceSlice) SchemaKey() string {
-	return "GetXComSequenceSlice"
-}
-
-// Transcode implements [wire.Model].
-func (m *LiteralArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", LiteralArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.NullAsAbsent(c, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "fallback", &m.Fallback, asArgPart).Default("null")
-		wire.NullAsAbsent(c, "from_default", &m.FromDefault, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "value", &m.Value, wire.AsJSON).Default("null")
-		wire.OptionalOrNull(c, "value_schema", &m.ValueSchema, wire.AsValue[ArgValueSchema]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m LiteralArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *LiteralArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LiteralArgBinding) SchemaKey() string {
-	return "LiteralArgBinding"
-}
-
-// Transcode implements [wire.Model].
-func (m *LiteralValue) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", LiteralValueKind)
-		wire.OptionalOrNull(c, "value", &m.Value, wire.AsJSON).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m LiteralValue) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *LiteralValue) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LiteralValue) SchemaKey() string {
-	return "LiteralValue"
-}
-
-var checkLoopContextIndex = wire.Minimum(1)
-
-var checkLoopContextMaxIterations = wire.ExclusiveMinimum(0)
-
-var checkLoopContextTrajectory = wire.Minimum(1)
-
-// Transcode implements [wire.Model].
-func (m *LoopContext) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "node_id", &m.NodeID, wire.AsString)
-		wire.Required(c, "index", &m.Index, wire.Checked(wire.AsInt, checkLoopContextIndex))
-		wire.Required(c, "max_iterations", &m.MaxIterations, wire.Checked(wire.AsInt, checkLoopContextMaxIterations))
-		wire.Required(c, "terminal_task_id", &m.TerminalTaskID, wire.AsString)
-		wire.Required(c, "terminal_is_mapped", &m.TerminalIsMapped, wire.AsBool)
-		wire.Required(c, "region_id", &m.RegionID, wire.AsUUID)
-		wire.Required(c, "trajectory", &m.Trajectory, wire.Checked(wire.AsInt, checkLoopContextTrajectory))
-		wire.NullAsAbsent(c, "forked_from_region_id", &m.ForkedFromRegionID, wire.AsUUID)
-		wire.NullAsAbsent(c, "resumes_from_index", &m.ResumesFromIndex, wire.AsInt)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m LoopContext) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *LoopContext) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LoopContext) SchemaKey() string {
-	return "LoopContext"
-}
-
-// Transcode implements [wire.Model].
-func (m *LoopDecisionPayload) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "stop", &m.Stop, wire.AsBool)
-		wire.OptionalOrNull(c, "reason", &m.Reason, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m LoopDecisionPayload) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *LoopDecisionPayload) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LoopDecisionPayload) SchemaKey() string {
-	return "LoopDecisionPayload"
-}
-
-// Transcode implements [wire.Model].
-func (m *OKResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", OKResponseType)
-		wire.Required(c, "ok", &m.Ok, wire.AsBool)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m OKResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *OKResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*OKResponse) SchemaKey() string {
-	return "OKResponse"
-}
-
-// Transcode implements [wire.Model].
-func (m *PutVariable) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", PutVariableType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.RequiredOrNull(c, "value", &m.Value, wire.AsString)
-		wire.RequiredOrNull(c, "description", &m.Description, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m PutVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *PutVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*PutVariable) SchemaKey() string {
-	return "PutVariable"
-}
-
-// Transcode implements [wire.Model].
-func (m *RetryTask) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "state", RetryTaskState)
-		wire.ImpliedOrNull(c, "type", RetryTaskType)
-		wire.Required(c, "end_date", &m.EndDate, wire.AsTime)
-		wire.OptionalOrNull(c, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "retry_delay_seconds", &m.RetryDelaySeconds, wire.AsFloat).Default("null")
-		wire.OptionalOrNull(c, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
-		wire.NoAdditional(c)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m RetryTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *RetryTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*RetryTask) SchemaKey() string {
-	return "RetryTask"
-}
-
-// Transcode implements [wire.Model].
-func (m *SetXCom) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", SetXComType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "value", &m.Value, wire.AsJSON)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.NullAsAbsent(c, "dag_result", &m.DagResult, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "mapped_length", &m.MappedLength, wire.AsInt).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m SetXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *SetXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*SetXCom) SchemaKey() string {
-	return "SetXCom"
-}
-
-// Transcode implements [wire.Model].
-func (m *StartupDetails) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", StartupDetailsType)
-		wire.Required(c, "ti", &m.TI, wire.AsModel[TaskInstance])
-		wire.Required(c, "dag_rel_path", &m.DagRelPath, wire.AsString)
-		wire.Required(c, "bundle_info", &m.BundleInfo, wire.AsModel[BundleInfo])
-		wire.Required(c, "start_date", &m.StartDate, wire.AsTime)
-		wire.Required(c, "ti_context", &m.TIContext, wire.AsModel[TIRunContext])
-		wire.Required(c, "sentry_integration", &m.SentryIntegration, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m StartupDetails) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *StartupDetails) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*StartupDetails) SchemaKey() string {
-	return "StartupDetails"
-}
-
-// Transcode implements [wire.Model].
-func (m *SucceedTask) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "state", SucceedTaskState)
-		wire.ImpliedOrNull(c, "type", SucceedTaskType)
-		wire.Required(c, "end_date", &m.EndDate, wire.AsTime)
-		wire.OptionalOrNull(c, "loop_decision", &m.LoopDecision, wire.AsModel[LoopDecisionPayload]).Default("null")
-		wire.OptionalOrNull(c, "outlet_events", &m.OutletEvents, wire.AsList(wire.AsMap(wire.AsJSON))).Default("null")
-		wire.OptionalOrNull(c, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "task_outlets", &m.TaskOutlets, wire.AsList(wire.AsModel[AssetProfile])).Default("null")
-		wire.NoAdditional(c)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m SucceedTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *SucceedTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*SucceedTask) SchemaKey() string {
-	return "SucceedTask"
-}
-
-// Transcode implements [wire.Model].
-func (m *TIRunContext) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "dag_run", &m.DagRun, wire.AsModel[DagRun])
-		wire.Required(c, "max_tries", &m.MaxTries, wire.AsInt)
-		wire.OptionalOrNull(c, "arg_bindings", &m.ArgBindings, wire.AsList(asTaskArgBinding)).Default("null")
-		wire.NullAsAbsent(c, "connections", &m.Connections, wire.AsList(wire.AsModel[ConnectionResponse]))
-		wire.NullAsAbsent(c, "expanded_ti_count", &m.ExpandedTICount, wire.AsInt)
-		wire.OptionalOrNull(c, "first_task_reschedule_start_date", &m.FirstTaskRescheduleStartDate, wire.AsTime).Default("null")
-		wire.OptionalOrNull(c, "loop", &m.Loop, wire.AsModel[LoopContext]).Default("null")
-		wire.NullAsAbsent(c, "multi_team", &m.MultiTeam, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "next_kwargs", &m.NextKwargs, asTIRunContextNextKwargs).Default("null")
-		wire.OptionalOrNull(c, "next_method", &m.NextMethod, wire.AsString).Default("null")
-		wire.NullAsAbsent(c, "should_retry", &m.ShouldRetry, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "start_date", &m.StartDate, wire.AsTime).Default("null")
-		wire.NullAsAbsent(c, "task_reschedule_count", &m.TaskRescheduleCount, wire.AsInt).Default("0")
-		wire.NullAsAbsent(c, "variables", &m.Variables, wire.AsList(wire.AsModel[VariableResponse]))
-		wire.NullAsAbsent(c, "xcom_keys_to_clear", &m.XcomKeysToClear, wire.AsList(wire.AsString))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m TIRunContext) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TIRunContext) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TIRunContext) SchemaKey() string {
-	return "TIRunContext"
-}
+)
+
+// ReadWire implements [wire.Model].
+func (m *ErrorType) ReadWire(r *wire.Reader) {
+	asErrorType.Read(r, m)
+}
+
+// WriteWire implements [wire.Model].
+func (m *ErrorType) WriteWire(w *wire.Writer) {
+	asErrorType.Write(w, m)
+}
+
+// ReadWire implements [wire.Model].
+func (m *GetAssetEventByAsset) ReadWire(r *wire.Reader) {
+	*m = GetAssetEventByAsset{}
+	fields := r.Record(keysGetAssetEventByAsset)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetAssetEventByAssetType)
+		case "name":
+			wire.ReadOrNull(r, &m.Name, wire.AsString)
+		case "uri":
+			wire.ReadOrNull(r, &m.URI, wire.AsString)
+		case "after":
+			wire.ReadOrNull(r, &m.After, wire.AsTime)
+		case "ascending":
+			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool)
+		case "before":
+			wire.ReadOrNull(r, &m.Before, wire.AsTime)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, asStringMap)
+		case "limit":
+			wire.ReadOrNull(r, &m.Limit, wire.AsInt)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		case "partition_key_regexp_pattern":
+			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetAssetEventByAsset) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetAssetEventByAssetType)
+	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
+	wire.RequiredOrNull(w, "uri", &m.URI, wire.AsString)
+	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime).Default("null")
+	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool).Default("true")
+	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap).Default("null")
+	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
+	wire.Additional(w, keysGetAssetEventByAsset, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetAssetEventByAsset = wire.NewKeys().Optional("type").Required("name", "uri").Optional(
+	"after",
+	"ascending",
+	"before",
+	"extra",
+	"limit",
+	"partition_key",
+	"partition_key_regexp_pattern",
+)
+
+var asStringMap = wire.AsMap(wire.AsString)
+
+// ReadWire implements [wire.Model].
+func (m *GetAssetEventByAssetAlias) ReadWire(r *wire.Reader) {
+	*m = GetAssetEventByAssetAlias{}
+	fields := r.Record(keysGetAssetEventByAssetAlias)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetAssetEventByAssetAliasType)
+		case "alias_name":
+			wire.AsString.Read(r, &m.AliasName)
+		case "after":
+			wire.ReadOrNull(r, &m.After, wire.AsTime)
+		case "ascending":
+			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool)
+		case "before":
+			wire.ReadOrNull(r, &m.Before, wire.AsTime)
+		case "extra":
+			wire.ReadOrNull(r, &m.Extra, asStringMap)
+		case "limit":
+			wire.ReadOrNull(r, &m.Limit, wire.AsInt)
+		case "partition_key":
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+		case "partition_key_regexp_pattern":
+			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetAssetEventByAssetAlias) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetAssetEventByAssetAliasType)
+	wire.AsString.Write(w.Key("alias_name"), &m.AliasName)
+	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime).Default("null")
+	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool).Default("true")
+	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap).Default("null")
+	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
+	wire.Additional(w, keysGetAssetEventByAssetAlias, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetAssetEventByAssetAlias = wire.NewKeys().Optional("type").Required(
+	"alias_name",
+).Optional(
+	"after",
+	"ascending",
+	"before",
+	"extra",
+	"limit",
+	"partition_key",
+	"partition_key_regexp_pattern",
+)
+
+// ReadWire implements [wire.Model].
+func (m *GetConnection) ReadWire(r *wire.Reader) {
+	*m = GetConnection{}
+	fields := r.Record(keysGetConnection)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetConnectionType)
+		case "conn_id":
+			wire.AsString.Read(r, &m.ConnID)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetConnection) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetConnectionType)
+	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
+	wire.Additional(w, keysGetConnection, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetConnection = wire.NewKeys().Optional("type").Required("conn_id")
+
+// ReadWire implements [wire.Model].
+func (m *GetVariable) ReadWire(r *wire.Reader) {
+	*m = GetVariable{}
+	fields := r.Record(keysGetVariable)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetVariableType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetVariable) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetVariableType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.Additional(w, keysGetVariable, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetVariable = wire.NewKeys().Optional("type").Required("key")
+
+// ReadWire implements [wire.Model].
+func (m *GetVariableKeys) ReadWire(r *wire.Reader) {
+	*m = GetVariableKeys{}
+	fields := r.Record(keysGetVariableKeys)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetVariableKeysType)
+		case "limit":
+			wire.ReadNullAsAbsent(r, &m.Limit, wire.AsInt)
+		case "offset":
+			wire.ReadNullAsAbsent(r, &m.Offset, wire.AsInt)
+		case "prefix":
+			wire.ReadOrNull(r, &m.Prefix, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetVariableKeys) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetVariableKeysType)
+	wire.Optional(w, "limit", &m.Limit, wire.AsInt).Default("1000")
+	wire.Optional(w, "offset", &m.Offset, wire.AsInt).Default("0")
+	wire.OptionalOrNull(w, "prefix", &m.Prefix, wire.AsString).Default("null")
+	wire.Additional(w, keysGetVariableKeys, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetVariableKeys = wire.NewKeys().Optional("type", "limit", "offset", "prefix")
+
+// ReadWire implements [wire.Model].
+func (m *GetXCom) ReadWire(r *wire.Reader) {
+	*m = GetXCom{}
+	fields := r.Record(keysGetXCom)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetXComType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "include_prior_dates":
+			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
+		case "map_index":
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+		case "previous_iteration":
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetXCom) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetXComType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
+	wire.Additional(w, keysGetXCom, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetXCom = wire.NewKeys().Optional("type").Required(
+	"key",
+	"dag_id",
+	"run_id",
+	"task_id",
+).Optional("include_prior_dates", "map_index", "previous_iteration")
+
+// ReadWire implements [wire.Model].
+func (m *GetXComCount) ReadWire(r *wire.Reader) {
+	*m = GetXComCount{}
+	fields := r.Record(keysGetXComCount)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetXComCountType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "previous_iteration":
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetXComCount) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetXComCountType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
+	wire.Additional(w, keysGetXComCount, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetXComCount = wire.NewKeys().Optional("type").Required(
+	"key",
+	"dag_id",
+	"run_id",
+	"task_id",
+).Optional("previous_iteration")
+
+// ReadWire implements [wire.Model].
+func (m *GetXComSequenceItem) ReadWire(r *wire.Reader) {
+	*m = GetXComSequenceItem{}
+	fields := r.Record(keysGetXComSequenceItem)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetXComSequenceItemType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "offset":
+			wire.AsInt.Read(r, &m.Offset)
+		case "previous_iteration":
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetXComSequenceItem) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetXComSequenceItemType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.AsInt.Write(w.Key("offset"), &m.Offset)
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
+	wire.Additional(w, keysGetXComSequenceItem, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetXComSequenceItem = wire.NewKeys().Optional("type").Required(
+	"key",
+	"dag_id",
+	"run_id",
+	"task_id",
+	"offset",
+).Optional("previous_iteration")
+
+// ReadWire implements [wire.Model].
+func (m *GetXComSequenceSlice) ReadWire(r *wire.Reader) {
+	*m = GetXComSequenceSlice{}
+	fields := r.Record(keysGetXComSequenceSlice)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(GetXComSequenceSliceType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "start":
+			wire.ReadOrNull(r, &m.Start, wire.AsInt)
+		case "stop":
+			wire.ReadOrNull(r, &m.Stop, wire.AsInt)
+		case "step":
+			wire.ReadOrNull(r, &m.Step, wire.AsInt)
+		case "include_prior_dates":
+			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
+		case "previous_iteration":
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *GetXComSequenceSlice) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(GetXComSequenceSliceType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.RequiredOrNull(w, "start", &m.Start, wire.AsInt)
+	wire.RequiredOrNull(w, "stop", &m.Stop, wire.AsInt)
+	wire.RequiredOrNull(w, "step", &m.Step, wire.AsInt)
+	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
+	wire.Additional(w, keysGetXComSequenceSlice, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysGetXComSequenceSlice = wire.NewKeys().Optional("type").Required(
+	"key",
+	"dag_id",
+	"run_id",
+	"task_id",
+	"start",
+	"stop",
+	"step",
+).Optional("include_prior_dates", "previous_iteration")
+
+// ReadWire implements [wire.Model].
+func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
+	*m = LiteralArgBinding{}
+	fields := r.Record(keysLiteralArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(LiteralArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "apply_map":
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+		case "fallback":
+			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+		case "from_default":
+			wire.ReadNullAsAbsent(r, &m.FromDefault, wire.AsBool)
+		case "kwarg":
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+		case "value":
+			wire.ReadOrNull(r, &m.Value, wire.AsJSON)
+		case "value_schema":
+			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(LiteralArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
+	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
+	wire.Additional(w, keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysLiteralArgBinding = wire.NewKeys().Required("kind", "name").Optional(
+	"apply_map",
+	"fallback",
+	"from_default",
+	"kwarg",
+	"value",
+	"value_schema",
+)
+
+var asArgValueSchema = wire.AsValue[ArgValueSchema]()
+
+// ReadWire implements [wire.Model].
+func (m *LiteralValue) ReadWire(r *wire.Reader) {
+	*m = LiteralValue{}
+	fields := r.Record(keysLiteralValue)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(LiteralValueKind)
+		case "value":
+			wire.ReadOrNull(r, &m.Value, wire.AsJSON)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *LiteralValue) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(LiteralValueKind)
+	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON).Default("null")
+	wire.Additional(w, keysLiteralValue, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysLiteralValue = wire.NewKeys().Required("kind").Optional("value")
+
+// ReadWire implements [wire.Model].
+func (m *LoopContext) ReadWire(r *wire.Reader) {
+	*m = LoopContext{}
+	fields := r.Record(keysLoopContext)
+	for fields.Next() {
+		switch fields.Key {
+		case "node_id":
+			wire.AsString.Read(r, &m.NodeID)
+		case "index":
+			asLoopContextIndex.Read(r, &m.Index)
+		case "max_iterations":
+			asLoopContextMaxIterations.Read(r, &m.MaxIterations)
+		case "terminal_task_id":
+			wire.AsString.Read(r, &m.TerminalTaskID)
+		case "terminal_is_mapped":
+			wire.AsBool.Read(r, &m.TerminalIsMapped)
+		case "region_id":
+			wire.AsUUID.Read(r, &m.RegionID)
+		case "trajectory":
+			asLoopContextTrajectory.Read(r, &m.Trajectory)
+		case "forked_from_region_id":
+			wire.ReadNullAsAbsent(r, &m.ForkedFromRegionID, wire.AsUUID)
+		case "resumes_from_index":
+			wire.ReadNullAsAbsent(r, &m.ResumesFromIndex, wire.AsInt)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *LoopContext) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("node_id"), &m.NodeID)
+	asLoopContextIndex.Write(w.Key("index"), &m.Index)
+	asLoopContextMaxIterations.Write(w.Key("max_iterations"), &m.MaxIterations)
+	wire.AsString.Write(w.Key("terminal_task_id"), &m.TerminalTaskID)
+	wire.AsBool.Write(w.Key("terminal_is_mapped"), &m.TerminalIsMapped)
+	wire.AsUUID.Write(w.Key("region_id"), &m.RegionID)
+	asLoopContextTrajectory.Write(w.Key("trajectory"), &m.Trajectory)
+	wire.Optional(w, "forked_from_region_id", &m.ForkedFromRegionID, wire.AsUUID)
+	wire.Optional(w, "resumes_from_index", &m.ResumesFromIndex, wire.AsInt)
+	wire.Additional(w, keysLoopContext, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysLoopContext = wire.NewKeys().Required(
+	"node_id",
+	"index",
+	"max_iterations",
+	"terminal_task_id",
+	"terminal_is_mapped",
+	"region_id",
+	"trajectory",
+).Optional("forked_from_region_id", "resumes_from_index")
+
+var asLoopContextIndex = wire.Checked(wire.AsInt, wire.Minimum(1))
+
+var asLoopContextMaxIterations = wire.Checked(wire.AsInt, wire.ExclusiveMinimum(0))
+
+var asLoopContextTrajectory = wire.Checked(wire.AsInt, wire.Minimum(1))
+
+// ReadWire implements [wire.Model].
+func (m *LoopDecisionPayload) ReadWire(r *wire.Reader) {
+	*m = LoopDecisionPayload{}
+	fields := r.Record(keysLoopDecisionPayload)
+	for fields.Next() {
+		switch fields.Key {
+		case "stop":
+			wire.AsBool.Read(r, &m.Stop)
+		case "reason":
+			wire.ReadOrNull(r, &m.Reason, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *LoopDecisionPayload) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsBool.Write(w.Key("stop"), &m.Stop)
+	wire.OptionalOrNull(w, "reason", &m.Reason, wire.AsString).Default("null")
+	record.Close()
+}
+
+var keysLoopDecisionPayload = wire.NewKeys().Required("stop").Optional("reason")
+
+// ReadWire implements [wire.Model].
+func (m *OKResponse) ReadWire(r *wire.Reader) {
+	*m = OKResponse{}
+	fields := r.Record(keysOKResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(OKResponseType)
+		case "ok":
+			wire.AsBool.Read(r, &m.Ok)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *OKResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(OKResponseType)
+	wire.AsBool.Write(w.Key("ok"), &m.Ok)
+	wire.Additional(w, keysOKResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysOKResponse = wire.NewKeys().Optional("type").Required("ok")
+
+// ReadWire implements [wire.Model].
+func (m *PutVariable) ReadWire(r *wire.Reader) {
+	*m = PutVariable{}
+	fields := r.Record(keysPutVariable)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(PutVariableType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "value":
+			wire.ReadOrNull(r, &m.Value, wire.AsString)
+		case "description":
+			wire.ReadOrNull(r, &m.Description, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *PutVariable) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(PutVariableType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
+	wire.RequiredOrNull(w, "description", &m.Description, wire.AsString)
+	wire.Additional(w, keysPutVariable, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysPutVariable = wire.NewKeys().Optional("type").Required("key", "value", "description")
+
+// ReadWire implements [wire.Model].
+func (m *RetryTask) ReadWire(r *wire.Reader) {
+	*m = RetryTask{}
+	fields := r.Record(keysRetryTask)
+	for fields.Next() {
+		switch fields.Key {
+		case "state":
+			r.ConstOrNull(RetryTaskState)
+		case "type":
+			r.ConstOrNull(RetryTaskType)
+		case "end_date":
+			wire.AsTime.Read(r, &m.EndDate)
+		case "rendered_map_index":
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+		case "retry_delay_seconds":
+			wire.ReadOrNull(r, &m.RetryDelaySeconds, wire.AsFloat)
+		case "retry_reason":
+			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *RetryTask) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("state").Const(RetryTaskState)
+	w.Key("type").Const(RetryTaskType)
+	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "retry_delay_seconds", &m.RetryDelaySeconds, wire.AsFloat).Default("null")
+	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
+	record.Close()
+}
+
+var keysRetryTask = wire.NewKeys().Optional("state", "type").Required("end_date").Optional(
+	"rendered_map_index",
+	"retry_delay_seconds",
+	"retry_reason",
+)
+
+// ReadWire implements [wire.Model].
+func (m *SetXCom) ReadWire(r *wire.Reader) {
+	*m = SetXCom{}
+	fields := r.Record(keysSetXCom)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(SetXComType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "value":
+			wire.AsJSON.Read(r, &m.Value)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "dag_result":
+			wire.ReadNullAsAbsent(r, &m.DagResult, wire.AsBool)
+		case "map_index":
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+		case "mapped_length":
+			wire.ReadOrNull(r, &m.MappedLength, wire.AsInt)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *SetXCom) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(SetXComType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsJSON.Write(w.Key("value"), &m.Value)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "dag_result", &m.DagResult, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "mapped_length", &m.MappedLength, wire.AsInt).Default("null")
+	wire.Additional(w, keysSetXCom, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysSetXCom = wire.NewKeys().Optional("type").Required(
+	"key",
+	"value",
+	"dag_id",
+	"run_id",
+	"task_id",
+).Optional("dag_result", "map_index", "mapped_length")
+
+// ReadWire implements [wire.Model].
+func (m *StartupDetails) ReadWire(r *wire.Reader) {
+	*m = StartupDetails{}
+	fields := r.Record(keysStartupDetails)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(StartupDetailsType)
+		case "ti":
+			asTaskInstance.Read(r, &m.TI)
+		case "dag_rel_path":
+			wire.AsString.Read(r, &m.DagRelPath)
+		case "bundle_info":
+			asBundleInfo.Read(r, &m.BundleInfo)
+		case "start_date":
+			wire.AsTime.Read(r, &m.StartDate)
+		case "ti_context":
+			asTIRunContext.Read(r, &m.TIContext)
+		case "sentry_integration":
+			wire.AsString.Read(r, &m.SentryIntegration)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *StartupDetails) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(StartupDetailsType)
+	asTaskInstance.Write(w.Key("ti"), &m.TI)
+	wire.AsString.Write(w.Key("dag_rel_path"), &m.DagRelPath)
+	asBundleInfo.Write(w.Key("bundle_info"), &m.BundleInfo)
+	wire.AsTime.Write(w.Key("start_date"), &m.StartDate)
+	asTIRunContext.Write(w.Key("ti_context"), &m.TIContext)
+	wire.AsString.Write(w.Key("sentry_integration"), &m.SentryIntegration)
+	wire.Additional(w, keysStartupDetails, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysStartupDetails = wire.NewKeys().Optional("type").Required(
+	"ti",
+	"dag_rel_path",
+	"bundle_info",
+	"start_date",
+	"ti_context",
+	"sentry_integration",
+)
+
+var asTaskInstance = wire.AsModel[TaskInstance]()
+
+var asBundleInfo = wire.AsModel[BundleInfo]()
+
+var asTIRunContext = wire.AsModel[TIRunContext]()
+
+// ReadWire implements [wire.Model].
+func (m *SucceedTask) ReadWire(r *wire.Reader) {
+	*m = SucceedTask{}
+	fields := r.Record(keysSucceedTask)
+	for fields.Next() {
+		switch fields.Key {
+		case "state":
+			r.ConstOrNull(SucceedTaskState)
+		case "type":
+			r.ConstOrNull(SucceedTaskType)
+		case "end_date":
+			wire.AsTime.Read(r, &m.EndDate)
+		case "loop_decision":
+			wire.ReadOrNull(r, &m.LoopDecision, asLoopDecisionPayload)
+		case "outlet_events":
+			wire.ReadOrNull(r, &m.OutletEvents, asJSONMapList)
+		case "rendered_map_index":
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+		case "task_outlets":
+			wire.ReadOrNull(r, &m.TaskOutlets, asAssetProfileList)
+		default:
+			fields.Reject()
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *SucceedTask) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("state").Const(SucceedTaskState)
+	w.Key("type").Const(SucceedTaskType)
+	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
+	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, asLoopDecisionPayload).Default("null")
+	wire.OptionalOrNull(w, "outlet_events", &m.OutletEvents, asJSONMapList).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "task_outlets", &m.TaskOutlets, asAssetProfileList).Default("null")
+	record.Close()
+}
+
+var keysSucceedTask = wire.NewKeys().Optional("state", "type").Required("end_date").Optional(
+	"loop_decision",
+	"outlet_events",
+	"rendered_map_index",
+	"task_outlets",
+)
+
+var asLoopDecisionPayload = wire.AsModel[LoopDecisionPayload]()
+
+var asJSONMapList = wire.AsList(wire.AsMap(wire.AsJSON))
+
+var asAssetProfileList = wire.AsList(wire.AsModel[AssetProfile]())
+
+// ReadWire implements [wire.Model].
+func (m *TIRunContext) ReadWire(r *wire.Reader) {
+	*m = TIRunContext{}
+	fields := r.Record(keysTIRunContext)
+	for fields.Next() {
+		switch fields.Key {
+		case "dag_run":
+			asDagRun.Read(r, &m.DagRun)
+		case "max_tries":
+			wire.AsInt.Read(r, &m.MaxTries)
+		case "arg_bindings":
+			wire.ReadOrNull(r, &m.ArgBindings, asTaskArgBindingList)
+		case "connections":
+			wire.ReadNullAsAbsent(r, &m.Connections, asConnectionResponseList)
+		case "expanded_ti_count":
+			wire.ReadNullAsAbsent(r, &m.ExpandedTICount, wire.AsInt)
+		case "first_task_reschedule_start_date":
+			wire.ReadOrNull(r, &m.FirstTaskRescheduleStartDate, wire.AsTime)
+		case "loop":
+			wire.ReadOrNull(r, &m.Loop, asLoopContext)
+		case "multi_team":
+			wire.ReadNullAsAbsent(r, &m.MultiTeam, wire.AsBool)
+		case "next_kwargs":
+			wire.ReadOrNull(r, &m.NextKwargs, asTIRunContextNextKwargs)
+		case "next_method":
+			wire.ReadOrNull(r, &m.NextMethod, wire.AsString)
+		case "should_retry":
+			wire.ReadNullAsAbsent(r, &m.ShouldRetry, wire.AsBool)
+		case "start_date":
+			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+		case "task_reschedule_count":
+			wire.ReadNullAsAbsent(r, &m.TaskRescheduleCount, wire.AsInt)
+		case "variables":
+			wire.ReadNullAsAbsent(r, &m.Variables, asVariableResponseList)
+		case "xcom_keys_to_clear":
+			wire.ReadNullAsAbsent(r, &m.XcomKeysToClear, asStringList)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
+}
+
+// WriteWire implements [wire.Model].
+func (m *TIRunContext) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	asDagRun.Write(w.Key("dag_run"), &m.DagRun)
+	wire.AsInt.Write(w.Key("max_tries"), &m.MaxTries)
+	wire.OptionalOrNull(w, "arg_bindings", &m.ArgBindings, asTaskArgBindingList).Default("null")
+	wire.Optional(w, "connections", &m.Connections, asConnectionResponseList)
+	wire.Optional(w, "expanded_ti_count", &m.ExpandedTICount, wire.AsInt)
+	wire.OptionalOrNull(w, "first_task_reschedule_start_date", &m.FirstTaskRescheduleStartDate, wire.AsTime).Default("null")
+	wire.OptionalOrNull(w, "loop", &m.Loop, asLoopContext).Default("null")
+	wire.Optional(w, "multi_team", &m.MultiTeam, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, asTIRunContextNextKwargs).Default("null")
+	wire.OptionalOrNull(w, "next_method", &m.NextMethod, wire.AsString).Default("null")
+	wire.Optional(w, "should_retry", &m.ShouldRetry, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "start_date", &m.StartDate, wire.AsTime).Default("null")
+	wire.Optional(w, "task_reschedule_count", &m.TaskRescheduleCount, wire.AsInt).Default("0")
+	wire.Optional(w, "variables", &m.Variables, asVariableResponseList)
+	wire.Optional(w, "xcom_keys_to_clear", &m.XcomKeysToClear, asStringList)
+	wire.Additional(w, keysTIRunContext, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
+}
+
+var keysTIRunContext = wire.NewKeys().Required("dag_run", "max_tries").Optional(
+	"arg_bindings",
+	"connections",
+	"expanded_ti_count",
+	"first_task_reschedule_start_date",
+	"loop",
+	"multi_team",
+	"next_kwargs",
+	"next_method",
+	"should_retry",
+	"start_date",
+	"task_reschedule_count",
+	"variables",
+	"xcom_keys_to_clear",
+)
+
+var asDagRun = wire.AsModel[DagRun]()
+
+var asTaskArgBindingList = wire.AsList(asTaskArgBinding)
+
+var asConnectionResponseList = wire.AsList(wire.AsModel[ConnectionResponse]())
+
+var asLoopContext = wire.AsModel[LoopContext]()
+
+var asVariableResponseList = wire.AsList(wire.AsModel[VariableResponse]())
+
+var asStringList = wire.AsList(wire.AsString)
 
 var asTIRunContextNextKwargs = wire.AsUnion[TIRunContextNextKwargs](
 	wire.Case[TIRunContextNextKwargsValueMap]().For(wire.Objects),
 	wire.Case[TIRunContextNextKwargsString]().For(wire.Strings),
 )
 
-// Transcode implements [wire.Model].
-func (m *TIRunContextNextKwargsValueMap) Transcode(c *wire.Coder) {
-	wire.AsMap(wire.AsJSON)(c, &m.Value)
+// ReadWire implements [wire.Model].
+func (m *TIRunContextNextKwargsValueMap) ReadWire(r *wire.Reader) {
+	asJSONMap.Read(r, &m.Value)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TIRunContextNextKwargsValueMap) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *TIRunContextNextKwargsValueMap) WriteWire(w *wire.Writer) {
+	asJSONMap.Write(w, &m.Value)
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TIRunContextNextKwargsValueMap) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// ReadWire implements [wire.Model].
+func (m *TIRunContextNextKwargsString) ReadWire(r *wire.Reader) {
+	wire.AsString.Read(r, &m.Value)
 }
 
-// Transcode implements [wire.Model].
-func (m *TIRunContextNextKwargsString) Transcode(c *wire.Coder) {
-	wire.AsString(c, &m.Value)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m TIRunContextNextKwargsString) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TIRunContextNextKwargsString) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *TIRunContextNextKwargsString) WriteWire(w *wire.Writer) {
+	wire.AsString.Write(w, &m.Value)
 }
 
 var asTaskArgBinding = wire.AsTaggedUnion[TaskArgBinding](
@@ -1260,518 +1834,698 @@ var asTaskArgBinding = wire.AsTaggedUnion[TaskArgBinding](
 	wire.Case[TupleArgBinding]("tuple"),
 )
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerArtifactRef) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "rel_path", &m.RelPath, wire.AsString)
-		wire.OptionalOrNull(c, "bundle_info", &m.BundleInfo, wire.AsModel[BundleInfo]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerArtifactRef) ReadWire(r *wire.Reader) {
+	*m = TaskHandlerArtifactRef{}
+	fields := r.Record(keysTaskHandlerArtifactRef)
+	for fields.Next() {
+		switch fields.Key {
+		case "rel_path":
+			wire.AsString.Read(r, &m.RelPath)
+		case "bundle_info":
+			wire.ReadOrNull(r, &m.BundleInfo, asBundleInfo)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerArtifactRef) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerArtifactRef) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("rel_path"), &m.RelPath)
+	wire.OptionalOrNull(w, "bundle_info", &m.BundleInfo, asBundleInfo).Default("null")
+	wire.Additional(w, keysTaskHandlerArtifactRef, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerArtifactRef) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysTaskHandlerArtifactRef = wire.NewKeys().Required("rel_path").Optional("bundle_info")
+
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerDeclaration) ReadWire(r *wire.Reader) {
+	*m = TaskHandlerDeclaration{}
+	fields := r.Record(keysTaskHandlerDeclaration)
+	for fields.Next() {
+		switch fields.Key {
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "binding":
+			asTaskHandlerDeclarationBinding.Read(r, &m.Binding)
+		case "params":
+			wire.ReadOrNull(r, &m.Params, asTaskHandlerParamList)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerArtifactRef) SchemaKey() string {
-	return "TaskHandlerArtifactRef"
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerDeclaration) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	asTaskHandlerDeclarationBinding.Write(w.Key("binding"), &m.Binding)
+	wire.RequiredOrNull(w, "params", &m.Params, asTaskHandlerParamList)
+	wire.Additional(w, keysTaskHandlerDeclaration, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerDeclaration) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Required(c, "binding", &m.Binding, wire.AsValue[TaskHandlerDeclarationBinding])
-		wire.RequiredOrNull(c, "params", &m.Params, wire.AsList(wire.AsModel[TaskHandlerParam]))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
+var keysTaskHandlerDeclaration = wire.NewKeys().Required("task_id", "binding", "params")
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerDeclaration) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
+var asTaskHandlerParamList = wire.AsList(wire.AsModel[TaskHandlerParam]())
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerDeclaration) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerDeclaration) SchemaKey() string {
-	return "TaskHandlerDeclaration"
-}
-
-var allTaskHandlerDeclarationBinding = []TaskHandlerDeclarationBinding{
+var asTaskHandlerDeclarationBinding = wire.AsStringEnum(
 	TaskHandlerDeclarationBindingPositional,
 	TaskHandlerDeclarationBindingNamed,
+)
+
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerDeclarationBinding) ReadWire(r *wire.Reader) {
+	asTaskHandlerDeclarationBinding.Read(r, m)
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerDeclarationBinding) Transcode(c *wire.Coder) {
-	wire.StringEnum(c, m, allTaskHandlerDeclarationBinding)
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerDeclarationBinding) WriteWire(w *wire.Writer) {
+	asTaskHandlerDeclarationBinding.Write(w, m)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerDeclarationBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerParam) ReadWire(r *wire.Reader) {
+	*m = TaskHandlerParam{}
+	fields := r.Record(keysTaskHandlerParam)
+	for fields.Next() {
+		switch fields.Key {
+		case "name":
+			wire.ReadOrNull(r, &m.Name, wire.AsString)
+		case "exact_name":
+			wire.ReadNullAsAbsent(r, &m.ExactName, wire.AsBool)
+		case "value_schema":
+			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerDeclarationBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerParam) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
+	wire.Optional(w, "exact_name", &m.ExactName, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
+	wire.Additional(w, keysTaskHandlerParam, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerParam) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.RequiredOrNull(c, "name", &m.Name, wire.AsString)
-		wire.NullAsAbsent(c, "exact_name", &m.ExactName, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "value_schema", &m.ValueSchema, wire.AsValue[ArgValueSchema]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysTaskHandlerParam = wire.NewKeys().Required("name").Optional(
+	"exact_name",
+	"value_schema",
+)
+
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerParseRequest) ReadWire(r *wire.Reader) {
+	*m = TaskHandlerParseRequest{}
+	fields := r.Record(keysTaskHandlerParseRequest)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(TaskHandlerParseRequestType)
+		case "file":
+			wire.AsString.Read(r, &m.File)
+		case "bundle_path":
+			wire.AsString.Read(r, &m.BundlePath)
+		case "bundle_name":
+			wire.AsString.Read(r, &m.BundleName)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerParam) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerParseRequest) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(TaskHandlerParseRequestType)
+	wire.AsString.Write(w.Key("file"), &m.File)
+	wire.AsString.Write(w.Key("bundle_path"), &m.BundlePath)
+	wire.AsString.Write(w.Key("bundle_name"), &m.BundleName)
+	wire.Additional(w, keysTaskHandlerParseRequest, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerParam) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysTaskHandlerParseRequest = wire.NewKeys().Optional("type").Required(
+	"file",
+	"bundle_path",
+	"bundle_name",
+)
+
+// ReadWire implements [wire.Model].
+func (m *TaskHandlerParsingResult) ReadWire(r *wire.Reader) {
+	*m = TaskHandlerParsingResult{}
+	fields := r.Record(keysTaskHandlerParsingResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(TaskHandlerParsingResultType)
+		case "fileloc":
+			wire.AsString.Read(r, &m.Fileloc)
+		case "task_handlers":
+			asTaskHandlerDeclarationListMap.Read(r, &m.TaskHandlers)
+		case "import_errors":
+			wire.ReadOrNull(r, &m.ImportErrors, asStringMap)
+		case "warnings":
+			wire.ReadOrNull(r, &m.Warnings, asJSONList)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParam) SchemaKey() string {
-	return "TaskHandlerParam"
+// WriteWire implements [wire.Model].
+func (m *TaskHandlerParsingResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(TaskHandlerParsingResultType)
+	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
+	asTaskHandlerDeclarationListMap.Write(w.Key("task_handlers"), &m.TaskHandlers)
+	wire.OptionalOrNull(w, "import_errors", &m.ImportErrors, asStringMap).Default("null")
+	wire.OptionalOrNull(w, "warnings", &m.Warnings, asJSONList).Default("null")
+	wire.Additional(w, keysTaskHandlerParsingResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerParseRequest) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", TaskHandlerParseRequestType)
-		wire.Required(c, "file", &m.File, wire.AsString)
-		wire.Required(c, "bundle_path", &m.BundlePath, wire.AsString)
-		wire.Required(c, "bundle_name", &m.BundleName, wire.AsString)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysTaskHandlerParsingResult = wire.NewKeys().Optional("type").Required(
+	"fileloc",
+	"task_handlers",
+).Optional("import_errors", "warnings")
+
+var asTaskHandlerDeclarationListMap = wire.AsMap(
+	wire.AsList(wire.AsModel[TaskHandlerDeclaration]()),
+)
+
+var asJSONList = wire.AsList(wire.AsJSON)
+
+// ReadWire implements [wire.Model].
+func (m *TaskInstance) ReadWire(r *wire.Reader) {
+	*m = TaskInstance{}
+	fields := r.Record(keysTaskInstance)
+	for fields.Next() {
+		switch fields.Key {
+		case "id":
+			wire.AsUUID.Read(r, &m.ID)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "dag_id":
+			wire.AsString.Read(r, &m.DagID)
+		case "run_id":
+			wire.AsString.Read(r, &m.RunID)
+		case "try_number":
+			wire.AsInt.Read(r, &m.TryNumber)
+		case "dag_version_id":
+			wire.AsUUID.Read(r, &m.DagVersionID)
+		case "context_carrier":
+			wire.ReadOrNull(r, &m.ContextCarrier, asJSONMap)
+		case "hostname":
+			wire.ReadOrNull(r, &m.Hostname, wire.AsString)
+		case "map_index":
+			wire.ReadNullAsAbsent(r, &m.MapIndex, wire.AsInt)
+		case "queue":
+			wire.ReadNullAsAbsent(r, &m.Queue, wire.AsString)
+		case "region_id":
+			wire.ReadNullAsAbsent(r, &m.RegionID, wire.AsUUID)
+		case "region_index":
+			wire.ReadNullAsAbsent(r, &m.RegionIndex, wire.AsInt)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerParseRequest) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *TaskInstance) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsUUID.Write(w.Key("id"), &m.ID)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
+	wire.AsString.Write(w.Key("run_id"), &m.RunID)
+	wire.AsInt.Write(w.Key("try_number"), &m.TryNumber)
+	wire.AsUUID.Write(w.Key("dag_version_id"), &m.DagVersionID)
+	wire.OptionalOrNull(w, "context_carrier", &m.ContextCarrier, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "hostname", &m.Hostname, wire.AsString).Default("null")
+	wire.Optional(w, "map_index", &m.MapIndex, wire.AsInt).Default("-1")
+	wire.Optional(w, "queue", &m.Queue, wire.AsString).Default(`"default"`)
+	wire.Optional(w, "region_id", &m.RegionID, wire.AsUUID)
+	wire.Optional(w, "region_index", &m.RegionIndex, wire.AsInt)
+	wire.Additional(w, keysTaskInstance, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerParseRequest) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysTaskInstance = wire.NewKeys().Required(
+	"id",
+	"task_id",
+	"dag_id",
+	"run_id",
+	"try_number",
+	"dag_version_id",
+).Optional("context_carrier", "hostname", "map_index", "queue", "region_id", "region_index")
+
+// ReadWire implements [wire.Model].
+func (m *TaskState) ReadWire(r *wire.Reader) {
+	*m = TaskState{}
+	fields := r.Record(keysTaskState)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(TaskStateType)
+		case "state":
+			asTaskStateState.Read(r, &m.State)
+		case "end_date":
+			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+		case "loop_decision":
+			wire.ReadOrNull(r, &m.LoopDecision, asLoopDecisionPayload)
+		case "rendered_map_index":
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+		case "retry_reason":
+			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParseRequest) SchemaKey() string {
-	return "TaskHandlerParseRequest"
+// WriteWire implements [wire.Model].
+func (m *TaskState) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(TaskStateType)
+	asTaskStateState.Write(w.Key("state"), &m.State)
+	wire.OptionalOrNull(w, "end_date", &m.EndDate, wire.AsTime).Default("null")
+	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, asLoopDecisionPayload).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
+	wire.Additional(w, keysTaskState, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskHandlerParsingResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", TaskHandlerParsingResultType)
-		wire.Required(c, "fileloc", &m.Fileloc, wire.AsString)
-		wire.Required(c, "task_handlers", &m.TaskHandlers, wire.AsMap(wire.AsList(wire.AsModel[TaskHandlerDeclaration])))
-		wire.OptionalOrNull(c, "import_errors", &m.ImportErrors, wire.AsMap(wire.AsString)).Default("null")
-		wire.OptionalOrNull(c, "warnings", &m.Warnings, wire.AsList(wire.AsJSON)).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
+var keysTaskState = wire.NewKeys().Optional("type").Required("state").Optional(
+	"end_date",
+	"loop_decision",
+	"rendered_map_index",
+	"retry_reason",
+)
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskHandlerParsingResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskHandlerParsingResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParsingResult) SchemaKey() string {
-	return "TaskHandlerParsingResult"
-}
-
-// Transcode implements [wire.Model].
-func (m *TaskInstance) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "id", &m.ID, wire.AsUUID)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.Required(c, "dag_id", &m.DagID, wire.AsString)
-		wire.Required(c, "run_id", &m.RunID, wire.AsString)
-		wire.Required(c, "try_number", &m.TryNumber, wire.AsInt)
-		wire.Required(c, "dag_version_id", &m.DagVersionID, wire.AsUUID)
-		wire.OptionalOrNull(c, "context_carrier", &m.ContextCarrier, wire.AsMap(wire.AsJSON)).Default("null")
-		wire.OptionalOrNull(c, "hostname", &m.Hostname, wire.AsString).Default("null")
-		wire.NullAsAbsent(c, "map_index", &m.MapIndex, wire.AsInt).Default("-1")
-		wire.NullAsAbsent(c, "queue", &m.Queue, wire.AsString).Default(`"default"`)
-		wire.NullAsAbsent(c, "region_id", &m.RegionID, wire.AsUUID)
-		wire.NullAsAbsent(c, "region_index", &m.RegionIndex, wire.AsInt)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m TaskInstance) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskInstance) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskInstance) SchemaKey() string {
-	return "TaskInstance"
-}
-
-// Transcode implements [wire.Model].
-func (m *TaskState) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", TaskStateType)
-		wire.Required(c, "state", &m.State, wire.AsValue[TaskStateState])
-		wire.OptionalOrNull(c, "end_date", &m.EndDate, wire.AsTime).Default("null")
-		wire.OptionalOrNull(c, "loop_decision", &m.LoopDecision, wire.AsModel[LoopDecisionPayload]).Default("null")
-		wire.OptionalOrNull(c, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m TaskState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskState) SchemaKey() string {
-	return "TaskState"
-}
-
-var allTaskStateState = []TaskStateState{
+var asTaskStateState = wire.AsStringEnum(
 	TaskStateStateFailed,
 	TaskStateStateSkipped,
 	TaskStateStateRemoved,
+)
+
+// ReadWire implements [wire.Model].
+func (m *TaskStateState) ReadWire(r *wire.Reader) {
+	asTaskStateState.Read(r, m)
 }
 
-// Transcode implements [wire.Model].
-func (m *TaskStateState) Transcode(c *wire.Coder) {
-	wire.StringEnum(c, m, allTaskStateState)
+// WriteWire implements [wire.Model].
+func (m *TaskStateState) WriteWire(w *wire.Writer) {
+	asTaskStateState.Write(w, m)
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TaskStateState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// ReadWire implements [wire.Model].
+func (m *TupleArgBinding) ReadWire(r *wire.Reader) {
+	*m = TupleArgBinding{}
+	fields := r.Record(keysTupleArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(TupleArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "parts":
+			asArgPartList.Read(r, &m.Parts)
+		case "apply_map":
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+		case "fallback":
+			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+		case "kwarg":
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+		case "value_schema":
+			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TaskStateState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+// WriteWire implements [wire.Model].
+func (m *TupleArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(TupleArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	asArgPartList.Write(w.Key("parts"), &m.Parts)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
+	wire.Additional(w, keysTupleArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *TupleArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", TupleArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "parts", &m.Parts, wire.AsList(asArgPart))
-		wire.NullAsAbsent(c, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "fallback", &m.Fallback, asArgPart).Default("null")
-		wire.OptionalOrNull(c, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "value_schema", &m.ValueSchema, wire.AsValue[ArgValueSchema]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysTupleArgBinding = wire.NewKeys().Required("kind", "name", "parts").Optional(
+	"apply_map",
+	"fallback",
+	"kwarg",
+	"value_schema",
+)
+
+var asArgPartList = wire.AsList(asArgPart)
+
+// ReadWire implements [wire.Model].
+func (m *VariableKeysResult) ReadWire(r *wire.Reader) {
+	*m = VariableKeysResult{}
+	fields := r.Record(keysVariableKeysResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(VariableKeysResultType)
+		case "keys":
+			asStringList.Read(r, &m.Keys)
+		case "total_entries":
+			wire.AsInt.Read(r, &m.TotalEntries)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m TupleArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *VariableKeysResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(VariableKeysResultType)
+	asStringList.Write(w.Key("keys"), &m.Keys)
+	wire.AsInt.Write(w.Key("total_entries"), &m.TotalEntries)
+	wire.Additional(w, keysVariableKeysResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *TupleArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysVariableKeysResult = wire.NewKeys().Optional("type").Required("keys", "total_entries")
+
+// ReadWire implements [wire.Model].
+func (m *VariableResponse) ReadWire(r *wire.Reader) {
+	*m = VariableResponse{}
+	fields := r.Record(keysVariableResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "value":
+			wire.ReadOrNull(r, &m.Value, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*TupleArgBinding) SchemaKey() string {
-	return "TupleArgBinding"
+// WriteWire implements [wire.Model].
+func (m *VariableResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *VariableKeysResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", VariableKeysResultType)
-		wire.Required(c, "keys", &m.Keys, wire.AsList(wire.AsString))
-		wire.Required(c, "total_entries", &m.TotalEntries, wire.AsInt)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysVariableResponse = wire.NewKeys().Required("key", "value")
+
+// ReadWire implements [wire.Model].
+func (m *VariableResult) ReadWire(r *wire.Reader) {
+	*m = VariableResult{}
+	fields := r.Record(keysVariableResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(VariableResultType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "value":
+			wire.ReadOrNull(r, &m.Value, wire.AsString)
+		default:
+			fields.Reject()
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m VariableKeysResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *VariableResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(VariableResultType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *VariableKeysResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysVariableResult = wire.NewKeys().Optional("type").Required("key", "value")
+
+// ReadWire implements [wire.Model].
+func (m *XComArgBinding) ReadWire(r *wire.Reader) {
+	*m = XComArgBinding{}
+	fields := r.Record(keysXComArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(XComArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "apply_map":
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+		case "element_index":
+			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt)
+		case "fallback":
+			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+		case "kwarg":
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+		case "map_index":
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+		case "value_schema":
+			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*VariableKeysResult) SchemaKey() string {
-	return "VariableKeysResult"
+// WriteWire implements [wire.Model].
+func (m *XComArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(XComArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
+	wire.Additional(w, keysXComArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *VariableResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.RequiredOrNull(c, "value", &m.Value, wire.AsString)
-		wire.NoAdditional(c)
-	})
+var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
+	"apply_map",
+	"element_index",
+	"fallback",
+	"kwarg",
+	"map_index",
+	"value_schema",
+)
+
+// ReadWire implements [wire.Model].
+func (m *XComCountResponse) ReadWire(r *wire.Reader) {
+	*m = XComCountResponse{}
+	fields := r.Record(keysXComCountResponse)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(XComCountResponseType)
+		case "len":
+			wire.AsInt.Read(r, &m.Len)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m VariableResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *XComCountResponse) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(XComCountResponseType)
+	wire.AsInt.Write(w.Key("len"), &m.Len)
+	wire.Additional(w, keysXComCountResponse, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *VariableResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysXComCountResponse = wire.NewKeys().Optional("type").Required("len")
+
+// ReadWire implements [wire.Model].
+func (m *XComRef) ReadWire(r *wire.Reader) {
+	*m = XComRef{}
+	fields := r.Record(keysXComRef)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(XComRefKind)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "element_index":
+			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt)
+		case "map_index":
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*VariableResponse) SchemaKey() string {
-	return "VariableResponse"
+// WriteWire implements [wire.Model].
+func (m *XComRef) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(XComRefKind)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
+	wire.Additional(w, keysXComRef, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *VariableResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", VariableResultType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.RequiredOrNull(c, "value", &m.Value, wire.AsString)
-		wire.NoAdditional(c)
-	})
+var keysXComRef = wire.NewKeys().Required("kind", "task_id").Optional(
+	"element_index",
+	"map_index",
+)
+
+// ReadWire implements [wire.Model].
+func (m *XComResult) ReadWire(r *wire.Reader) {
+	*m = XComResult{}
+	fields := r.Record(keysXComResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(XComResultType)
+		case "key":
+			wire.AsString.Read(r, &m.Key)
+		case "value":
+			wire.AsJSON.Read(r, &m.Value)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m VariableResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *XComResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(XComResultType)
+	wire.AsString.Write(w.Key("key"), &m.Key)
+	wire.AsJSON.Write(w.Key("value"), &m.Value)
+	wire.Additional(w, keysXComResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *VariableResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysXComResult = wire.NewKeys().Optional("type").Required("key", "value")
+
+// ReadWire implements [wire.Model].
+func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
+	*m = XComSequenceArgBinding{}
+	fields := r.Record(keysXComSequenceArgBinding)
+	for fields.Next() {
+		switch fields.Key {
+		case "kind":
+			r.Const(XComSequenceArgBindingKind)
+		case "name":
+			wire.AsString.Read(r, &m.Name)
+		case "task_id":
+			wire.AsString.Read(r, &m.TaskID)
+		case "apply_map":
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+		case "fallback":
+			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+		case "kwarg":
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+		case "value_schema":
+			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*VariableResult) SchemaKey() string {
-	return "VariableResult"
+// WriteWire implements [wire.Model].
+func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("kind").Const(XComSequenceArgBindingKind)
+	wire.AsString.Write(w.Key("name"), &m.Name)
+	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
+	wire.Additional(w, keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *XComArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", XComArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.NullAsAbsent(c, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "fallback", &m.Fallback, asArgPart).Default("null")
-		wire.OptionalOrNull(c, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "value_schema", &m.ValueSchema, wire.AsValue[ArgValueSchema]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
+var keysXComSequenceArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
+	"apply_map",
+	"fallback",
+	"kwarg",
+	"value_schema",
+)
+
+// ReadWire implements [wire.Model].
+func (m *XComSequenceIndexResult) ReadWire(r *wire.Reader) {
+	*m = XComSequenceIndexResult{}
+	fields := r.Record(keysXComSequenceIndexResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(XComSequenceIndexResultType)
+		case "root":
+			wire.AsJSON.Read(r, &m.Root)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// MarshalJSON implements json.Marshaler.
-func (m XComArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+// WriteWire implements [wire.Model].
+func (m *XComSequenceIndexResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(XComSequenceIndexResultType)
+	wire.AsJSON.Write(w.Key("root"), &m.Root)
+	wire.Additional(w, keysXComSequenceIndexResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+var keysXComSequenceIndexResult = wire.NewKeys().Optional("type").Required("root")
+
+// ReadWire implements [wire.Model].
+func (m *XComSequenceSliceResult) ReadWire(r *wire.Reader) {
+	*m = XComSequenceSliceResult{}
+	fields := r.Record(keysXComSequenceSliceResult)
+	for fields.Next() {
+		switch fields.Key {
+		case "type":
+			r.ConstOrNull(XComSequenceSliceResultType)
+		case "root":
+			asJSONList.Read(r, &m.Root)
+		default:
+			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+		}
+	}
 }
 
-// SchemaKey implements wire.Keyed.
-func (*XComArgBinding) SchemaKey() string {
-	return "XComArgBinding"
+// WriteWire implements [wire.Model].
+func (m *XComSequenceSliceResult) WriteWire(w *wire.Writer) {
+	record := w.Record()
+	w.Key("type").Const(XComSequenceSliceResultType)
+	asJSONList.Write(w.Key("root"), &m.Root)
+	wire.Additional(w, keysXComSequenceSliceResult, m.AdditionalProperties, wire.AsJSON)
+	record.Close()
 }
 
-// Transcode implements [wire.Model].
-func (m *XComCountResponse) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", XComCountResponseType)
-		wire.Required(c, "len", &m.Len, wire.AsInt)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComCountResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComCountResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComCountResponse) SchemaKey() string {
-	return "XComCountResponse"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComRef) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", XComRefKind)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.OptionalOrNull(c, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
-		wire.OptionalOrNull(c, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComRef) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComRef) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComRef) SchemaKey() string {
-	return "XComRef"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", XComResultType)
-		wire.Required(c, "key", &m.Key, wire.AsString)
-		wire.Required(c, "value", &m.Value, wire.AsJSON)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComResult) SchemaKey() string {
-	return "XComResult"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComSequenceArgBinding) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.Fixed(c, "kind", XComSequenceArgBindingKind)
-		wire.Required(c, "name", &m.Name, wire.AsString)
-		wire.Required(c, "task_id", &m.TaskID, wire.AsString)
-		wire.NullAsAbsent(c, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-		wire.OptionalOrNull(c, "fallback", &m.Fallback, asArgPart).Default("null")
-		wire.OptionalOrNull(c, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-		wire.OptionalOrNull(c, "value_schema", &m.ValueSchema, wire.AsValue[ArgValueSchema]).Default("null")
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComSequenceArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceArgBinding) SchemaKey() string {
-	return "XComSequenceArgBinding"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComSequenceIndexResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", XComSequenceIndexResultType)
-		wire.Required(c, "root", &m.Root, wire.AsJSON)
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComSequenceIndexResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComSequenceIndexResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceIndexResult) SchemaKey() string {
-	return "XComSequenceIndexResult"
-}
-
-// Transcode implements [wire.Model].
-func (m *XComSequenceSliceResult) Transcode(c *wire.Coder) {
-	c.Record(func() {
-		wire.ImpliedOrNull(c, "type", XComSequenceSliceResultType)
-		wire.Required(c, "root", &m.Root, wire.AsList(wire.AsJSON))
-		wire.Additional(c, &m.AdditionalProperties, wire.AsJSON)
-	})
-}
-
-// MarshalJSON implements json.Marshaler.
-func (m XComSequenceSliceResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (m *XComSequenceSliceResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceSliceResult) SchemaKey() string {
-	return "XComSequenceSliceResult"
-}
+var keysXComSequenceSliceResult = wire.NewKeys().Optional("type").Required("root")

@@ -8,7 +8,7 @@ import (
 	"protocols/wire"
 )
 
-// Any message of this protocol.
+// Message - Any message of this protocol.
 //
 // Message is one of:
 //   - [*AssetEventsResult]
@@ -118,7 +118,12 @@ func UnmarshalMessage(data []byte) (Message, error) {
 	return wire.Unmarshal(data, asMessage)
 }
 
-// A message of the group to_runtime.
+// UnpackMessage checks and decodes MessagePack.
+func UnpackMessage(data []byte) (Message, error) {
+	return wire.Unpack(data, asMessage)
+}
+
+// ToRuntimeMessage - A message of the group to_runtime.
 //
 // ToRuntimeMessage is one of:
 //   - [*AssetEventsResult]
@@ -174,7 +179,12 @@ func UnmarshalToRuntimeMessage(data []byte) (ToRuntimeMessage, error) {
 	return wire.Unmarshal(data, asToRuntimeMessage)
 }
 
-// A message of the group to_supervisor.
+// UnpackToRuntimeMessage checks and decodes MessagePack.
+func UnpackToRuntimeMessage(data []byte) (ToRuntimeMessage, error) {
+	return wire.Unpack(data, asToRuntimeMessage)
+}
+
+// ToSupervisorMessage - A message of the group to_supervisor.
 //
 // ToSupervisorMessage is one of:
 //   - [*DeferTask]
@@ -248,7 +258,12 @@ func UnmarshalToSupervisorMessage(data []byte) (ToSupervisorMessage, error) {
 	return wire.Unmarshal(data, asToSupervisorMessage)
 }
 
-// One piece of an argument: a slot of a tuple, or a fallback.
+// UnpackToSupervisorMessage checks and decodes MessagePack.
+func UnpackToSupervisorMessage(data []byte) (ToSupervisorMessage, error) {
+	return wire.Unpack(data, asToSupervisorMessage)
+}
+
+// ArgPart - One piece of an argument: a slot of a tuple, or a fallback.
 //
 // ArgPart is one of:
 //   - [*XComRef]
@@ -274,234 +289,240 @@ func UnmarshalArgPart(data []byte) (ArgPart, error) {
 	return wire.Unmarshal(data, asArgPart)
 }
 
-// A small JSON Schema of a parameter's declared type, such as {"type": "integer", "format":
-// "int64"}.
+// UnpackArgPart checks and decodes MessagePack.
+func UnpackArgPart(data []byte) (ArgPart, error) {
+	return wire.Unpack(data, asArgPart)
+}
+
+// ArgValueSchema - A small JSON Schema of a parameter's declared type, such as {"type": "integer",
+// "format": "int64"}.
 type ArgValueSchema map[string]any
 
-// An alias through which a consumed event was emitted.
+// AssetAliasReferenceAssetEventDagRun - An alias through which a consumed event was emitted.
 type AssetAliasReferenceAssetEventDagRun struct {
-	// "name": required.
+	// Name is "name": required.
 	Name string
 }
 
-// An asset event that a Dag run consumed.
+// AssetEventDagRunReference - An asset event that a Dag run consumed.
 type AssetEventDagRunReference struct {
-	// "asset": required.
+	// Asset is "asset": required.
 	Asset *AssetReferenceAssetEventDagRun
+	// Extra is "extra": required.
 	// Metadata that the producer attached to the event.
-	// "extra": required.
 	Extra map[string]any
+	// SourceTaskID is "source_task_id": required, nullable.
 	// The task that emitted the event, if a task did.
-	// "source_task_id": required, nullable.
 	SourceTaskID wire.Opt[string]
-	// "source_dag_id": required, nullable.
+	// SourceDagID is "source_dag_id": required, nullable.
 	SourceDagID wire.Opt[string]
-	// "source_run_id": required, nullable.
+	// SourceRunID is "source_run_id": required, nullable.
 	SourceRunID wire.Opt[string]
-	// "source_map_index": required, nullable.
+	// SourceMapIndex is "source_map_index": required, nullable.
 	SourceMapIndex wire.Opt[int64]
+	// SourceAliases is "source_aliases": required.
 	// The aliases that the event came through.
-	// "source_aliases": required.
 	SourceAliases []*AssetAliasReferenceAssetEventDagRun
-	// "timestamp": required.
+	// Timestamp is "timestamp": required.
 	Timestamp time.Time
+	// PartitionKey is "partition_key": optional, nullable, default null.
 	// The partition that was updated, if the asset has partitions.
-	// "partition_key": optional, nullable, default null.
 	PartitionKey wire.Opt[string]
 }
 
-// One recorded update of an asset.
+// AssetEventResponse - One recorded update of an asset.
 type AssetEventResponse struct {
-	// "id": required.
+	// ID is "id": required.
 	ID int64
-	// "timestamp": required.
+	// Timestamp is "timestamp": required.
 	Timestamp time.Time
-	// "asset": required.
+	// Asset is "asset": required.
 	Asset *AssetResponse
+	// CreatedDagruns is "created_dagruns": required.
 	// The runs that this event started.
-	// "created_dagruns": required.
 	CreatedDagruns []*DagRunAssetReference
+	// Extra is "extra": optional, nullable, default null.
 	// Metadata that the producer attached to the event.
-	// "extra": optional, nullable, default null.
 	Extra wire.Opt[map[string]any]
+	// PartitionKey is "partition_key": optional, nullable, default null.
 	// The partition that was updated, if the asset has partitions.
-	// "partition_key": optional, nullable, default null.
 	PartitionKey wire.Opt[string]
-	// "source_dag_id": optional, nullable, default null.
+	// SourceDagID is "source_dag_id": optional, nullable, default null.
 	SourceDagID wire.Opt[string]
-	// "source_map_index": optional, nullable, default null.
+	// SourceMapIndex is "source_map_index": optional, nullable, default null.
 	SourceMapIndex wire.Opt[int64]
-	// "source_run_id": optional, nullable, default null.
+	// SourceRunID is "source_run_id": optional, nullable, default null.
 	SourceRunID wire.Opt[string]
+	// SourceTaskID is "source_task_id": optional, nullable, default null.
 	// The task that emitted the event, if a task did.
-	// "source_task_id": optional, nullable, default null.
 	SourceTaskID wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// Answers GetAssetEventByAsset and GetAssetEventByAssetAlias.
+// AssetEventsResult - Answers GetAssetEventByAsset and GetAssetEventByAssetAlias.
 type AssetEventsResult struct {
-	// "asset_events": required.
+	// AssetEvents is "asset_events": required.
 	AssetEvents []*AssetEventResponse
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // AssetEventsResultType is the "type" of every [AssetEventsResult].
 const AssetEventsResultType = "AssetEventsResult"
 
-// Names an outlet of a task.
+// AssetProfile - Names an outlet of a task.
 type AssetProfile struct {
+	// Type is "type": required.
 	// What sort of outlet this is, such as "Asset". Not a message tag.
-	// "type": required.
 	Type string
-	// "name": optional, nullable, default null.
+	// Name is "name": optional, nullable, default null.
 	Name wire.Opt[string]
-	// "uri": optional, nullable, default null.
+	// URI is "uri": optional, nullable, default null.
 	URI wire.Opt[string]
 }
 
-// The asset that a consumed event belongs to.
+// AssetReferenceAssetEventDagRun - The asset that a consumed event belongs to.
 type AssetReferenceAssetEventDagRun struct {
-	// "name": required.
+	// Name is "name": required.
 	Name string
-	// "uri": required.
+	// URI is "uri": required.
 	URI string
+	// Extra is "extra": required.
 	// Metadata from the asset's definition.
-	// "extra": required.
 	Extra map[string]any
 }
 
-// The asset that a queried event belongs to.
+// AssetResponse - The asset that a queried event belongs to.
 type AssetResponse struct {
-	// "name": required.
+	// Name is "name": required.
 	Name string
-	// "uri": required.
+	// URI is "uri": required.
 	URI string
+	// Group is "group": required.
 	// The asset's category.
-	// "group": required.
 	Group string
+	// Extra is "extra": optional, nullable, default null.
 	// Metadata from the asset's definition.
-	// "extra": optional, nullable, default null.
 	Extra wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// Says which bundle, at which revision, holds a piece of code.
+// BundleInfo - Says which bundle, at which revision, holds a piece of code.
 type BundleInfo struct {
-	// "name": required.
+	// Name is "name": required.
 	Name string
+	// Version is "version": optional, nullable, default null.
 	// Null when no revision is pinned.
-	// "version": optional, nullable, default null.
 	Version wire.Opt[string]
+	// VersionData is "version_data": optional, nullable, default null.
 	// Whatever else the bundle's backend needs to find that revision.
-	// "version_data": optional, nullable, default null.
 	VersionData wire.Opt[map[string]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// A connection, as it is nested in a task's context. Holds secrets: do not log it.
+// ConnectionResponse - A connection, as it is nested in a task's context. Holds secrets: do not
+// log it.
 type ConnectionResponse struct {
-	// "conn_id": required.
+	// ConnID is "conn_id": required.
 	ConnID string
+	// ConnType is "conn_type": required.
 	// The kind of service, such as "postgres".
-	// "conn_type": required.
 	ConnType string
-	// "host": required, nullable.
+	// Host is "host": required, nullable.
 	Host wire.Opt[string]
+	// Schema is "schema": required, nullable.
 	// The database or namespace to use.
-	// "schema": required, nullable.
 	Schema wire.Opt[string]
-	// "login": required, nullable.
+	// Login is "login": required, nullable.
 	Login wire.Opt[string]
-	// "password": required, nullable.
+	// Password is "password": required, nullable.
 	Password wire.Opt[string]
-	// "port": required, nullable.
+	// Port is "port": required, nullable.
 	Port wire.Opt[int64]
+	// Extra is "extra": required, nullable.
 	// Further settings as text, usually JSON.
-	// "extra": required, nullable.
 	Extra wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// Answers GetConnection. Holds secrets: do not log it.
+// ConnectionResult - Answers GetConnection. Holds secrets: do not log it.
 type ConnectionResult struct {
-	// "conn_id": required.
+	// ConnID is "conn_id": required.
 	ConnID string
+	// ConnType is "conn_type": required.
 	// The kind of service, such as "postgres".
-	// "conn_type": required.
 	ConnType string
-	// "host": required, nullable.
+	// Host is "host": required, nullable.
 	Host wire.Opt[string]
+	// Schema is "schema": required, nullable.
 	// The database or namespace to use.
-	// "schema": required, nullable.
 	Schema wire.Opt[string]
-	// "login": required, nullable.
+	// Login is "login": required, nullable.
 	Login wire.Opt[string]
-	// "password": required, nullable.
+	// Password is "password": required, nullable.
 	Password wire.Opt[string]
-	// "port": required, nullable.
+	// Port is "port": required, nullable.
 	Port wire.Opt[int64]
+	// Extra is "extra": required, nullable.
 	// Further settings as text, usually JSON.
-	// "extra": required, nullable.
 	Extra wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // ConnectionResultType is the "type" of every [ConnectionResult].
 const ConnectionResultType = "ConnectionResult"
 
-// One execution of a whole Dag.
+// DagRun - One execution of a whole Dag.
 type DagRun struct {
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
+	// LogicalDate is "logical_date": required, nullable.
 	// The moment that the run stands for, if any.
-	// "logical_date": required, nullable.
 	LogicalDate wire.Opt[time.Time]
-	// "data_interval_start": required, nullable.
+	// DataIntervalStart is "data_interval_start": required, nullable.
 	DataIntervalStart wire.Opt[time.Time]
-	// "data_interval_end": required, nullable.
+	// DataIntervalEnd is "data_interval_end": required, nullable.
 	DataIntervalEnd wire.Opt[time.Time]
+	// RunAfter is "run_after": required.
 	// The run was not eligible to start before this.
-	// "run_after": required.
 	RunAfter time.Time
-	// "start_date": required, nullable.
+	// StartDate is "start_date": required, nullable.
 	StartDate wire.Opt[time.Time]
-	// "end_date": required, nullable.
+	// EndDate is "end_date": required, nullable.
 	EndDate wire.Opt[time.Time]
-	// "run_type": required.
+	// RunType is "run_type": required.
 	RunType DagRunType
-	// "state": required.
+	// State is "state": required.
 	State DagRunState
+	// ConsumedAssetEvents is "consumed_asset_events": required.
 	// The events that led to this run.
-	// "consumed_asset_events": required.
 	ConsumedAssetEvents []*AssetEventDagRunReference
+	// PartitionKey is "partition_key": required, nullable.
 	// The partition that the run works on, if any.
-	// "partition_key": required, nullable.
 	PartitionKey wire.Opt[string]
+	// ClearNumber is "clear_number": optional, default 0.
 	// How often the run has been cleared.
-	// "clear_number": optional, default 0.
 	ClearNumber wire.Opt[int64]
+	// Conf is "conf": optional, nullable, default null.
 	// The configuration given when the run was triggered.
-	// "conf": optional, nullable, default null.
 	Conf wire.Opt[map[string]any]
+	// Note is "note": optional, nullable, default null.
 	// A user's remark on the run.
-	// "note": optional, nullable, default null.
 	Note wire.Opt[string]
+	// PartitionDate is "partition_date": optional, nullable, default null.
 	// The date of that partition, where it has one.
-	// "partition_date": optional, nullable, default null.
 	PartitionDate wire.Opt[time.Time]
+	// TeamName is "team_name": optional, nullable, default null.
 	// The team that owns the Dag, if any.
-	// "team_name": optional, nullable, default null.
 	TeamName wire.Opt[string]
-	// "triggering_user_name": optional, nullable, default null.
+	// TriggeringUserName is "triggering_user_name": optional, nullable, default null.
 	TriggeringUserName wire.Opt[string]
 }
 
@@ -510,31 +531,31 @@ func (m *DagRun) ClearNumberOrDefault() int64 {
 	return m.ClearNumber.Or(0)
 }
 
-// A Dag run that an asset event started.
+// DagRunAssetReference - A Dag run that an asset event started.
 type DagRunAssetReference struct {
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
+	// LogicalDate is "logical_date": required, nullable.
 	// The moment that the run stands for, if any.
-	// "logical_date": required, nullable.
 	LogicalDate wire.Opt[time.Time]
-	// "start_date": required, nullable.
+	// StartDate is "start_date": required, nullable.
 	StartDate wire.Opt[time.Time]
-	// "end_date": required, nullable.
+	// EndDate is "end_date": required, nullable.
 	EndDate wire.Opt[time.Time]
-	// "state": required.
+	// State is "state": required.
 	State string
-	// "data_interval_start": required, nullable.
+	// DataIntervalStart is "data_interval_start": required, nullable.
 	DataIntervalStart wire.Opt[time.Time]
-	// "data_interval_end": required, nullable.
+	// DataIntervalEnd is "data_interval_end": required, nullable.
 	DataIntervalEnd wire.Opt[time.Time]
+	// PartitionKey is "partition_key": required, nullable.
 	// The partition that the run works on, if any.
-	// "partition_key": required, nullable.
 	PartitionKey wire.Opt[string]
 }
 
-// How far a Dag run has got.
+// DagRunState - How far a Dag run has got.
 type DagRunState string
 
 // The values of [DagRunState].
@@ -545,7 +566,7 @@ const (
 	DagRunStateFailed  DagRunState = "failed"
 )
 
-// What caused a Dag run.
+// DagRunType - What caused a Dag run.
 type DagRunType string
 
 // The values of [DagRunType].
@@ -558,28 +579,28 @@ const (
 	DagRunTypeAssetMaterialization DagRunType = "asset_materialization"
 )
 
-// Gives up the worker until a trigger fires, and says where to resume.
+// DeferTask - Gives up the worker until a trigger fires, and says where to resume.
 type DeferTask struct {
+	// Classpath is "classpath": required.
 	// The import path of the trigger's class.
-	// "classpath": required.
 	Classpath string
+	// NextMethod is "next_method": required.
 	// The method to call on resuming.
-	// "next_method": required.
 	NextMethod string
+	// NextKwargs is "next_kwargs": optional, nullable, default null.
 	// The arguments for next_method.
-	// "next_kwargs": optional, nullable, default null.
 	NextKwargs wire.Opt[map[string]any]
+	// Queue is "queue": optional, nullable, default null.
 	// The queue that the trigger runs on.
-	// "queue": optional, nullable, default null.
 	Queue wire.Opt[string]
+	// RenderedMapIndex is "rendered_map_index": optional, nullable, default null.
 	// A label to show in place of the map index.
-	// "rendered_map_index": optional, nullable, default null.
 	RenderedMapIndex wire.Opt[string]
+	// TriggerKwargs is "trigger_kwargs": optional, nullable, default null.
 	// The arguments that the trigger is built with.
-	// "trigger_kwargs": optional, nullable, default null.
 	TriggerKwargs wire.Opt[map[string]any]
+	// TriggerTimeout is "trigger_timeout": optional, nullable, default null.
 	// How long to wait for the trigger; null waits forever.
-	// "trigger_timeout": optional, nullable, default null.
 	TriggerTimeout wire.Opt[string]
 }
 
@@ -589,45 +610,45 @@ const DeferTaskState = "deferred"
 // DeferTaskType is the "type" of every [DeferTask].
 const DeferTaskType = "DeferTask"
 
-// Removes a variable.
+// DeleteVariable - Removes a variable.
 type DeleteVariable struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // DeleteVariableType is the "type" of every [DeleteVariable].
 const DeleteVariableType = "DeleteVariable"
 
-// Removes one XCom.
+// DeleteXCom - Removes one XCom.
 type DeleteXCom struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// MapIndex is "map_index": optional, nullable, default null.
 	// Which instance of a mapped task stored it.
-	// "map_index": optional, nullable, default null.
 	MapIndex wire.Opt[int64]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // DeleteXComType is the "type" of every [DeleteXCom].
 const DeleteXComType = "DeleteXCom"
 
-// A request failed. It can arrive in a frame's body slot or in its error slot.
+// ErrorResponse - A request failed. It can arrive in a frame's body slot or in its error slot.
 type ErrorResponse struct {
+	// Detail is "detail": optional, nullable, default null.
 	// Particulars, whose keys depend on the error.
-	// "detail": optional, nullable, default null.
 	Detail wire.Opt[map[string]any]
-	// "error": optional, default "GENERIC_ERROR".
+	// Error is "error": optional, default "GENERIC_ERROR".
 	Error wire.Opt[ErrorType]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -639,7 +660,7 @@ func (m *ErrorResponse) ErrorOrDefault() ErrorType {
 	return m.Error.Or(ErrorTypeGenericError)
 }
 
-// Why a request failed.
+// ErrorType - Why a request failed.
 type ErrorType string
 
 // The values of [ErrorType].
@@ -656,34 +677,35 @@ const (
 	ErrorTypeAPIServerError      ErrorType = "API_SERVER_ERROR"
 )
 
-// Asks for the events of an asset, found by name or URI. The answer is AssetEventsResult.
+// GetAssetEventByAsset - Asks for the events of an asset, found by name or URI. The answer is
+// AssetEventsResult.
 type GetAssetEventByAsset struct {
-	// "name": required, nullable.
+	// Name is "name": required, nullable.
 	Name wire.Opt[string]
-	// "uri": required, nullable.
+	// URI is "uri": required, nullable.
 	URI wire.Opt[string]
+	// After is "after": optional, nullable, default null.
 	// Leaves out earlier events.
-	// "after": optional, nullable, default null.
 	After wire.Opt[time.Time]
+	// Ascending is "ascending": optional, default true.
 	// True puts the oldest first.
-	// "ascending": optional, default true.
 	Ascending wire.Opt[bool]
+	// Before is "before": optional, nullable, default null.
 	// Leaves out later events.
-	// "before": optional, nullable, default null.
 	Before wire.Opt[time.Time]
+	// Extra is "extra": optional, nullable, default null.
 	// Keeps only events whose metadata has these entries.
-	// "extra": optional, nullable, default null.
 	Extra wire.Opt[map[string]string]
+	// Limit is "limit": optional, nullable, default null.
 	// The most entries to return.
-	// "limit": optional, nullable, default null.
 	Limit wire.Opt[int64]
+	// PartitionKey is "partition_key": optional, nullable, default null.
 	// Keeps only the events of this partition.
-	// "partition_key": optional, nullable, default null.
 	PartitionKey wire.Opt[string]
+	// PartitionKeyRegexpPattern is "partition_key_regexp_pattern": optional, nullable, default null.
 	// Keeps only events whose partition key matches.
-	// "partition_key_regexp_pattern": optional, nullable, default null.
 	PartitionKeyRegexpPattern wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -695,32 +717,33 @@ func (m *GetAssetEventByAsset) AscendingOrDefault() bool {
 	return m.Ascending.Or(true)
 }
 
-// Asks for the events emitted through an alias. The answer is AssetEventsResult.
+// GetAssetEventByAssetAlias - Asks for the events emitted through an alias. The answer is
+// AssetEventsResult.
 type GetAssetEventByAssetAlias struct {
-	// "alias_name": required.
+	// AliasName is "alias_name": required.
 	AliasName string
+	// After is "after": optional, nullable, default null.
 	// Leaves out earlier events.
-	// "after": optional, nullable, default null.
 	After wire.Opt[time.Time]
+	// Ascending is "ascending": optional, default true.
 	// True puts the oldest first.
-	// "ascending": optional, default true.
 	Ascending wire.Opt[bool]
+	// Before is "before": optional, nullable, default null.
 	// Leaves out later events.
-	// "before": optional, nullable, default null.
 	Before wire.Opt[time.Time]
+	// Extra is "extra": optional, nullable, default null.
 	// Keeps only events whose metadata has these entries.
-	// "extra": optional, nullable, default null.
 	Extra wire.Opt[map[string]string]
+	// Limit is "limit": optional, nullable, default null.
 	// The most entries to return.
-	// "limit": optional, nullable, default null.
 	Limit wire.Opt[int64]
+	// PartitionKey is "partition_key": optional, nullable, default null.
 	// Keeps only the events of this partition.
-	// "partition_key": optional, nullable, default null.
 	PartitionKey wire.Opt[string]
+	// PartitionKeyRegexpPattern is "partition_key_regexp_pattern": optional, nullable, default null.
 	// Keeps only events whose partition key matches.
-	// "partition_key_regexp_pattern": optional, nullable, default null.
 	PartitionKeyRegexpPattern wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -732,40 +755,40 @@ func (m *GetAssetEventByAssetAlias) AscendingOrDefault() bool {
 	return m.Ascending.Or(true)
 }
 
-// Asks for a connection. The answer is ConnectionResult.
+// GetConnection - Asks for a connection. The answer is ConnectionResult.
 type GetConnection struct {
-	// "conn_id": required.
+	// ConnID is "conn_id": required.
 	ConnID string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // GetConnectionType is the "type" of every [GetConnection].
 const GetConnectionType = "GetConnection"
 
-// Asks for a variable. The answer is VariableResult.
+// GetVariable - Asks for a variable. The answer is VariableResult.
 type GetVariable struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // GetVariableType is the "type" of every [GetVariable].
 const GetVariableType = "GetVariable"
 
-// Asks for one page of variable names. The answer is VariableKeysResult.
+// GetVariableKeys - Asks for one page of variable names. The answer is VariableKeysResult.
 type GetVariableKeys struct {
+	// Limit is "limit": optional, default 1000.
 	// The most entries to return.
-	// "limit": optional, default 1000.
 	Limit wire.Opt[int64]
+	// Offset is "offset": optional, default 0.
 	// How many names to skip.
-	// "offset": optional, default 0.
 	Offset wire.Opt[int64]
+	// Prefix is "prefix": optional, nullable, default null.
 	// Keeps only names that start with this.
-	// "prefix": optional, nullable, default null.
 	Prefix wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -782,26 +805,26 @@ func (m *GetVariableKeys) OffsetOrDefault() int64 {
 	return m.Offset.Or(0)
 }
 
-// Asks for one value that a task stored. The answer is XComResult.
+// GetXCom - Asks for one value that a task stored. The answer is XComResult.
 type GetXCom struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// IncludePriorDates is "include_prior_dates": optional, default false.
 	// Also searches earlier runs.
-	// "include_prior_dates": optional, default false.
 	IncludePriorDates wire.Opt[bool]
+	// MapIndex is "map_index": optional, nullable, default null.
 	// Which instance of a mapped task stored it; 0 is the first.
-	// "map_index": optional, nullable, default null.
 	MapIndex wire.Opt[int64]
+	// PreviousIteration is "previous_iteration": optional, default false.
 	// Inside a loop, reads from the pass before this one.
-	// "previous_iteration": optional, default false.
 	PreviousIteration wire.Opt[bool]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -818,20 +841,21 @@ func (m *GetXCom) PreviousIterationOrDefault() bool {
 	return m.PreviousIteration.Or(false)
 }
 
-// Asks how many values a mapped task stored under a key. The answer is XComCountResponse.
+// GetXComCount - Asks how many values a mapped task stored under a key. The answer is
+// XComCountResponse.
 type GetXComCount struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// PreviousIteration is "previous_iteration": optional, default false.
 	// Inside a loop, reads from the pass before this one.
-	// "previous_iteration": optional, default false.
 	PreviousIteration wire.Opt[bool]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -843,23 +867,24 @@ func (m *GetXComCount) PreviousIterationOrDefault() bool {
 	return m.PreviousIteration.Or(false)
 }
 
-// Asks for one of a mapped task's values, by position. The answer is XComSequenceIndexResult.
+// GetXComSequenceItem - Asks for one of a mapped task's values, by position. The answer is
+// XComSequenceIndexResult.
 type GetXComSequenceItem struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// Offset is "offset": required.
 	// Counts from 0, or from the end when negative.
-	// "offset": required.
 	Offset int64
+	// PreviousIteration is "previous_iteration": optional, default false.
 	// Inside a loop, reads from the pass before this one.
-	// "previous_iteration": optional, default false.
 	PreviousIteration wire.Opt[bool]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -871,32 +896,33 @@ func (m *GetXComSequenceItem) PreviousIterationOrDefault() bool {
 	return m.PreviousIteration.Or(false)
 }
 
-// Asks for a range of a mapped task's values. The answer is XComSequenceSliceResult.
+// GetXComSequenceSlice - Asks for a range of a mapped task's values. The answer is
+// XComSequenceSliceResult.
 type GetXComSequenceSlice struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// Start is "start": required, nullable.
 	// The first position, as in a Python slice.
-	// "start": required, nullable.
 	Start wire.Opt[int64]
+	// Stop is "stop": required, nullable.
 	// The position to end before.
-	// "stop": required, nullable.
 	Stop wire.Opt[int64]
+	// Step is "step": required, nullable.
 	// The stride; null means 1.
-	// "step": required, nullable.
 	Step wire.Opt[int64]
+	// IncludePriorDates is "include_prior_dates": optional, default false.
 	// Also searches earlier runs.
-	// "include_prior_dates": optional, default false.
 	IncludePriorDates wire.Opt[bool]
+	// PreviousIteration is "previous_iteration": optional, default false.
 	// Inside a loop, reads from the pass before this one.
-	// "previous_iteration": optional, default false.
 	PreviousIteration wire.Opt[bool]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -913,32 +939,32 @@ func (m *GetXComSequenceSlice) PreviousIterationOrDefault() bool {
 	return m.PreviousIteration.Or(false)
 }
 
-// Free-form JSON.
+// JSONValue - Free-form JSON.
 type JSONValue = any
 
-// An argument whose value travels in the message itself.
+// LiteralArgBinding - An argument whose value travels in the message itself.
 type LiteralArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// ApplyMap is "apply_map": optional, default false.
 	// True when the Dag's map() functions must still be applied to the value.
-	// "apply_map": optional, default false.
 	ApplyMap wire.Opt[bool]
+	// Fallback is "fallback": optional, nullable, default null.
 	// The partial value or default, for when kwarg is missing.
-	// "fallback": optional, nullable, default null.
 	Fallback wire.Opt[ArgPart]
+	// FromDefault is "from_default": optional, default false.
 	// True when the Dag left the parameter at its default.
-	// "from_default": optional, default false.
 	FromDefault wire.Opt[bool]
+	// Kwarg is "kwarg": optional, nullable, default null.
 	// For expand_kwargs(): the key to pick from the value.
-	// "kwarg": optional, nullable, default null.
 	Kwarg wire.Opt[string]
-	// "value": optional, nullable, default null.
+	// Value is "value": optional, nullable, default null.
 	Value wire.Opt[any]
+	// ValueSchema is "value_schema": optional, nullable, default null.
 	// The parameter's declared type, if known.
-	// "value_schema": optional, nullable, default null.
 	ValueSchema wire.Opt[ArgValueSchema]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -960,97 +986,97 @@ func (m *LiteralArgBinding) FromDefaultOrDefault() bool {
 	return m.FromDefault.Or(false)
 }
 
-// A part whose value travels in the message itself.
+// LiteralValue - A part whose value travels in the message itself.
 type LiteralValue struct {
-	// "value": optional, nullable, default null.
+	// Value is "value": optional, nullable, default null.
 	Value wire.Opt[any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // LiteralValueKind is the "kind" of every [LiteralValue].
 const LiteralValueKind = "literal"
 
-// Where a task instance stands in the loop around it.
+// LoopContext - Where a task instance stands in the loop around it.
 type LoopContext struct {
+	// NodeID is "node_id": required.
 	// Identifies the loop in its Dag.
-	// "node_id": required.
 	NodeID string
+	// Index is "index": required.
 	// The current pass, counted from 1.
-	// "index": required.
 	Index int64
+	// MaxIterations is "max_iterations": required.
 	// The cap on the number of passes.
-	// "max_iterations": required.
 	MaxIterations int64
+	// TerminalTaskID is "terminal_task_id": required.
 	// The task that ends each pass.
-	// "terminal_task_id": required.
 	TerminalTaskID string
+	// TerminalIsMapped is "terminal_is_mapped": required.
 	// True when that task is mapped.
-	// "terminal_is_mapped": required.
 	TerminalIsMapped bool
+	// RegionID is "region_id": required.
 	// The region that this pass runs in.
-	// "region_id": required.
 	RegionID wire.UUID
+	// Trajectory is "trajectory": required.
 	// Tells reruns of the loop apart, counted from 1.
-	// "trajectory": required.
 	Trajectory int64
+	// ForkedFromRegionID is "forked_from_region_id": optional.
 	// The region that this one branched off, if any.
-	// "forked_from_region_id": optional.
 	ForkedFromRegionID wire.Opt[wire.UUID]
+	// ResumesFromIndex is "resumes_from_index": optional.
 	// The pass at which the branch begins.
-	// "resumes_from_index": optional.
 	ResumesFromIndex wire.Opt[int64]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// A task's verdict on whether its loop goes round again.
+// LoopDecisionPayload - A task's verdict on whether its loop goes round again.
 type LoopDecisionPayload struct {
+	// Stop is "stop": required.
 	// True ends the loop.
-	// "stop": required.
 	Stop bool
-	// "reason": optional, nullable, default null.
+	// Reason is "reason": optional, nullable, default null.
 	Reason wire.Opt[string]
 }
 
-// Acknowledges a request that has no data to return.
+// OKResponse - Acknowledges a request that has no data to return.
 type OKResponse struct {
-	// "ok": required.
+	// Ok is "ok": required.
 	Ok bool
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // OKResponseType is the "type" of every [OKResponse].
 const OKResponseType = "OKResponse"
 
-// Creates a variable or replaces its value.
+// PutVariable - Creates a variable or replaces its value.
 type PutVariable struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "value": required, nullable.
+	// Value is "value": required, nullable.
 	Value wire.Opt[string]
-	// "description": required, nullable.
+	// Description is "description": required, nullable.
 	Description wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // PutVariableType is the "type" of every [PutVariable].
 const PutVariableType = "PutVariable"
 
-// Ends this try as failed, and asks for another.
+// RetryTask - Ends this try as failed, and asks for another.
 type RetryTask struct {
-	// "end_date": required.
+	// EndDate is "end_date": required.
 	EndDate time.Time
+	// RenderedMapIndex is "rendered_map_index": optional, nullable, default null.
 	// A label to show in place of the map index.
-	// "rendered_map_index": optional, nullable, default null.
 	RenderedMapIndex wire.Opt[string]
+	// RetryDelaySeconds is "retry_delay_seconds": optional, nullable, default null.
 	// Replaces the task's own retry delay, this once.
-	// "retry_delay_seconds": optional, nullable, default null.
 	RetryDelaySeconds wire.Opt[float64]
+	// RetryReason is "retry_reason": optional, nullable, default null.
 	// Why the task is retried, or is not.
-	// "retry_reason": optional, nullable, default null.
 	RetryReason wire.Opt[string]
 }
 
@@ -1060,28 +1086,28 @@ const RetryTaskState = "up_for_retry"
 // RetryTaskType is the "type" of every [RetryTask].
 const RetryTaskType = "RetryTask"
 
-// Stores a value for other tasks to read.
+// SetXCom - Stores a value for other tasks to read.
 type SetXCom struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "value": required, nullable.
+	// Value is "value": required, nullable.
 	Value any
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// DagResult is "dag_result": optional, default false.
 	// Marks the value as a result of the whole run.
-	// "dag_result": optional, default false.
 	DagResult wire.Opt[bool]
+	// MapIndex is "map_index": optional, nullable, default null.
 	// Which instance of a mapped task stores it; 0 is the first.
-	// "map_index": optional, nullable, default null.
 	MapIndex wire.Opt[int64]
+	// MappedLength is "mapped_length": optional, nullable, default null.
 	// The value's length, when other tasks expand over it.
-	// "mapped_length": optional, nullable, default null.
 	MappedLength wire.Opt[int64]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1093,45 +1119,47 @@ func (m *SetXCom) DagResultOrDefault() bool {
 	return m.DagResult.Or(false)
 }
 
-// The first message that a runtime gets, unprompted: which task to run, and in what context.
+// StartupDetails - The first message that a runtime gets, unprompted: which task to run, and in
+// what context.
 type StartupDetails struct {
-	// "ti": required.
+	// TI is "ti": required.
 	TI *TaskInstance
+	// DagRelPath is "dag_rel_path": required.
 	// The Dag's file, from the root of its bundle.
-	// "dag_rel_path": required.
 	DagRelPath string
-	// "bundle_info": required.
+	// BundleInfo is "bundle_info": required.
 	BundleInfo *BundleInfo
+	// StartDate is "start_date": required.
 	// When this try began.
-	// "start_date": required.
 	StartDate time.Time
-	// "ti_context": required.
+	// TIContext is "ti_context": required.
 	TIContext *TIRunContext
+	// SentryIntegration is "sentry_integration": required.
 	// The Sentry integration to load; empty for none.
-	// "sentry_integration": required.
 	SentryIntegration string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // StartupDetailsType is the "type" of every [StartupDetails].
 const StartupDetailsType = "StartupDetails"
 
-// Ends the task as a success. Send both lists even when they are empty, or the API rejects it.
+// SucceedTask - Ends the task as a success. Send both lists even when they are empty, or the API
+// rejects it.
 type SucceedTask struct {
-	// "end_date": required.
+	// EndDate is "end_date": required.
 	EndDate time.Time
+	// LoopDecision is "loop_decision": optional, nullable, default null.
 	// Set by the task that decides whether a loop goes on.
-	// "loop_decision": optional, nullable, default null.
 	LoopDecision wire.Opt[*LoopDecisionPayload]
+	// OutletEvents is "outlet_events": optional, nullable, default null.
 	// The asset events to record.
-	// "outlet_events": optional, nullable, default null.
 	OutletEvents wire.Opt[[]map[string]any]
+	// RenderedMapIndex is "rendered_map_index": optional, nullable, default null.
 	// A label to show in place of the map index.
-	// "rendered_map_index": optional, nullable, default null.
 	RenderedMapIndex wire.Opt[string]
+	// TaskOutlets is "task_outlets": optional, nullable, default null.
 	// The outlets that the task declares.
-	// "task_outlets": optional, nullable, default null.
 	TaskOutlets wire.Opt[[]*AssetProfile]
 }
 
@@ -1141,53 +1169,54 @@ const SucceedTaskState = "success"
 // SucceedTaskType is the "type" of every [SucceedTask].
 const SucceedTaskType = "SucceedTask"
 
-// What the server knows about a task instance as it starts.
+// TIRunContext - What the server knows about a task instance as it starts.
 type TIRunContext struct {
-	// "dag_run": required.
+	// DagRun is "dag_run": required.
 	DagRun *DagRun
+	// MaxTries is "max_tries": required.
 	// The instance's retry limit.
-	// "max_tries": required.
 	MaxTries int64
+	// ArgBindings is "arg_bindings": optional, nullable, default null.
 	// Where each argument of the task's handler comes from.
-	// "arg_bindings": optional, nullable, default null.
 	ArgBindings wire.Opt[[]TaskArgBinding]
+	// Connections is "connections": optional.
 	// Connections sent ahead, to spare a request.
-	// "connections": optional.
 	Connections wire.Opt[[]*ConnectionResponse]
+	// ExpandedTICount is "expanded_ti_count": optional.
 	// How many instances a mapped task expanded into.
-	// "expanded_ti_count": optional.
 	ExpandedTICount wire.Opt[int64]
+	// FirstTaskRescheduleStartDate is "first_task_reschedule_start_date": optional, nullable, default
+	// null.
 	// When a rescheduled task first ran.
-	// "first_task_reschedule_start_date": optional, nullable, default null.
 	FirstTaskRescheduleStartDate wire.Opt[time.Time]
+	// Loop is "loop": optional, nullable, default null.
 	// Null outside a loop.
-	// "loop": optional, nullable, default null.
 	Loop wire.Opt[*LoopContext]
+	// MultiTeam is "multi_team": optional, default false.
 	// True when the deployment is divided into teams.
-	// "multi_team": optional, default false.
 	MultiTeam wire.Opt[bool]
+	// NextKwargs is "next_kwargs": optional, nullable, default null.
 	// The arguments for next_method; a string is their encoded form.
-	// "next_kwargs": optional, nullable, default null.
 	NextKwargs wire.Opt[TIRunContextNextKwargs]
+	// NextMethod is "next_method": optional, nullable, default null.
 	// After a deferral, the method to resume in.
-	// "next_method": optional, nullable, default null.
 	NextMethod wire.Opt[string]
+	// ShouldRetry is "should_retry": optional, default false.
 	// On failure, send RetryTask if true and TaskState if false.
-	// "should_retry": optional, default false.
 	ShouldRetry wire.Opt[bool]
+	// StartDate is "start_date": optional, nullable, default null.
 	// When the instance started, if that is on record.
-	// "start_date": optional, nullable, default null.
 	StartDate wire.Opt[time.Time]
+	// TaskRescheduleCount is "task_reschedule_count": optional, default 0.
 	// How often the instance has been rescheduled so far.
-	// "task_reschedule_count": optional, default 0.
 	TaskRescheduleCount wire.Opt[int64]
+	// Variables is "variables": optional.
 	// Variables sent ahead, to spare a request.
-	// "variables": optional.
 	Variables wire.Opt[[]*VariableResponse]
+	// XcomKeysToClear is "xcom_keys_to_clear": optional.
 	// XComs left by an earlier try, to delete before running.
-	// "xcom_keys_to_clear": optional.
 	XcomKeysToClear wire.Opt[[]string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1206,7 +1235,7 @@ func (m *TIRunContext) TaskRescheduleCountOrDefault() int64 {
 	return m.TaskRescheduleCount.Or(0)
 }
 
-// The arguments for next_method; a string is their encoded form.
+// TIRunContextNextKwargs - The arguments for next_method; a string is their encoded form.
 //
 // TIRunContextNextKwargs is one of:
 //   - [*TIRunContextNextKwargsValueMap]
@@ -1232,7 +1261,8 @@ type TIRunContextNextKwargsString struct {
 	Value string
 }
 
-// Says where one argument comes from. A runtime that cannot honour a binding must fail the task.
+// TaskArgBinding - Says where one argument comes from. A runtime that cannot honour a binding must
+// fail the task.
 //
 // TaskArgBinding is one of:
 //   - [*XComArgBinding]
@@ -1265,34 +1295,39 @@ func UnmarshalTaskArgBinding(data []byte) (TaskArgBinding, error) {
 	return wire.Unmarshal(data, asTaskArgBinding)
 }
 
-// Points a worker at the exact artifact to run. The executor's workload holds it as
-// task_handler_artifact.
+// UnpackTaskArgBinding checks and decodes MessagePack.
+func UnpackTaskArgBinding(data []byte) (TaskArgBinding, error) {
+	return wire.Unpack(data, asTaskArgBinding)
+}
+
+// TaskHandlerArtifactRef - Points a worker at the exact artifact to run. The executor's workload
+// holds it as task_handler_artifact.
 type TaskHandlerArtifactRef struct {
+	// RelPath is "rel_path": required.
 	// The artifact's file, from the root of its bundle.
-	// "rel_path": required.
 	RelPath string
+	// BundleInfo is "bundle_info": optional, nullable, default null.
 	// Null means the task's own bundle.
-	// "bundle_info": optional, nullable, default null.
 	BundleInfo wire.Opt[*BundleInfo]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// One handler that an artifact offers, with its signature.
+// TaskHandlerDeclaration - One handler that an artifact offers, with its signature.
 type TaskHandlerDeclaration struct {
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
+	// Binding is "binding": required.
 	// Whether arguments meet parameters by order or by name.
-	// "binding": required.
 	Binding TaskHandlerDeclarationBinding
+	// Params is "params": required, nullable.
 	// Null when the runtime cannot list them; empty when there are none.
-	// "params": required, nullable.
 	Params wire.Opt[[]*TaskHandlerParam]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
-// Whether arguments meet parameters by order or by name.
+// TaskHandlerDeclarationBinding - Whether arguments meet parameters by order or by name.
 type TaskHandlerDeclarationBinding string
 
 // The values of [TaskHandlerDeclarationBinding].
@@ -1301,18 +1336,18 @@ const (
 	TaskHandlerDeclarationBindingNamed      TaskHandlerDeclarationBinding = "named"
 )
 
-// One parameter of a handler.
+// TaskHandlerParam - One parameter of a handler.
 type TaskHandlerParam struct {
+	// Name is "name": required, nullable.
 	// Null when the runtime does not know it.
-	// "name": required, nullable.
 	Name wire.Opt[string]
+	// ExactName is "exact_name": optional, default false.
 	// True when an argument must be spelt exactly like name.
-	// "exact_name": optional, default false.
 	ExactName wire.Opt[bool]
+	// ValueSchema is "value_schema": optional, nullable, default null.
 	// The parameter's declared type, if known.
-	// "value_schema": optional, nullable, default null.
 	ValueSchema wire.Opt[ArgValueSchema]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1321,77 +1356,79 @@ func (m *TaskHandlerParam) ExactNameOrDefault() bool {
 	return m.ExactName.Or(false)
 }
 
-// Asks a runtime which handlers an artifact offers. The answer is TaskHandlerParsingResult.
+// TaskHandlerParseRequest - Asks a runtime which handlers an artifact offers. The answer is
+// TaskHandlerParsingResult.
 type TaskHandlerParseRequest struct {
+	// File is "file": required.
 	// The artifact to inspect.
-	// "file": required.
 	File string
+	// BundlePath is "bundle_path": required.
 	// The root folder of its bundle.
-	// "bundle_path": required.
 	BundlePath string
-	// "bundle_name": required.
+	// BundleName is "bundle_name": required.
 	BundleName string
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // TaskHandlerParseRequestType is the "type" of every [TaskHandlerParseRequest].
 const TaskHandlerParseRequestType = "TaskHandlerParseRequest"
 
-// Answers TaskHandlerParseRequest. The runtime waits for the acknowledgement before it exits.
+// TaskHandlerParsingResult - Answers TaskHandlerParseRequest. The runtime waits for the
+// acknowledgement before it exits.
 type TaskHandlerParsingResult struct {
+	// Fileloc is "fileloc": required.
 	// The artifact that was inspected.
-	// "fileloc": required.
 	Fileloc string
+	// TaskHandlers is "task_handlers": required.
 	// For each Dag id, its handlers in order.
-	// "task_handlers": required.
 	TaskHandlers map[string][]*TaskHandlerDeclaration
+	// ImportErrors is "import_errors": optional, nullable, default null.
 	// For each file that failed to load, the reason.
-	// "import_errors": optional, nullable, default null.
 	ImportErrors wire.Opt[map[string]string]
+	// Warnings is "warnings": optional, nullable, default null.
 	// Problems that did not stop the inspection.
-	// "warnings": optional, nullable, default null.
 	Warnings wire.Opt[[]any]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // TaskHandlerParsingResultType is the "type" of every [TaskHandlerParsingResult].
 const TaskHandlerParsingResultType = "TaskHandlerParsingResult"
 
-// Identifies one try of one task in one Dag run.
+// TaskInstance - Identifies one try of one task in one Dag run.
 type TaskInstance struct {
-	// "id": required.
+	// ID is "id": required.
 	ID wire.UUID
-	// "task_id": required.
+	// TaskID is "task_id": required.
 	TaskID string
-	// "dag_id": required.
+	// DagID is "dag_id": required.
 	DagID string
-	// "run_id": required.
+	// RunID is "run_id": required.
 	RunID string
+	// TryNumber is "try_number": required.
 	// Counts from 1.
-	// "try_number": required.
 	TryNumber int64
+	// DagVersionID is "dag_version_id": required.
 	// The stored version of the Dag that this try uses.
-	// "dag_version_id": required.
 	DagVersionID wire.UUID
+	// ContextCarrier is "context_carrier": optional, nullable, default null.
 	// Tracing headers to pass on.
-	// "context_carrier": optional, nullable, default null.
 	ContextCarrier wire.Opt[map[string]any]
-	// "hostname": optional, nullable, default null.
+	// Hostname is "hostname": optional, nullable, default null.
 	Hostname wire.Opt[string]
+	// MapIndex is "map_index": optional, default -1.
 	// Counts from 0; -1 when the task is not mapped.
-	// "map_index": optional, default -1.
 	MapIndex wire.Opt[int64]
-	// "queue": optional, default "default".
+	// Queue is "queue": optional, default "default".
 	Queue wire.Opt[string]
+	// RegionID is "region_id": optional.
 	// The loop or mapping region that holds the instance.
-	// "region_id": optional.
 	RegionID wire.Opt[wire.UUID]
+	// RegionIndex is "region_index": optional.
 	// The instance's position in that region.
-	// "region_index": optional.
 	RegionIndex wire.Opt[int64]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1405,28 +1442,29 @@ func (m *TaskInstance) QueueOrDefault() string {
 	return m.Queue.Or("default")
 }
 
-// Ends the task without success and without a retry.
+// TaskState - Ends the task without success and without a retry.
 type TaskState struct {
-	// "state": required.
+	// State is "state": required.
 	State TaskStateState
-	// "end_date": optional, nullable, default null.
+	// EndDate is "end_date": optional, nullable, default null.
 	EndDate wire.Opt[time.Time]
+	// LoopDecision is "loop_decision": optional, nullable, default null.
 	// Set by the task that decides whether a loop goes on.
-	// "loop_decision": optional, nullable, default null.
 	LoopDecision wire.Opt[*LoopDecisionPayload]
+	// RenderedMapIndex is "rendered_map_index": optional, nullable, default null.
 	// A label to show in place of the map index.
-	// "rendered_map_index": optional, nullable, default null.
 	RenderedMapIndex wire.Opt[string]
+	// RetryReason is "retry_reason": optional, nullable, default null.
 	// Why the task is retried, or is not.
-	// "retry_reason": optional, nullable, default null.
 	RetryReason wire.Opt[string]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // TaskStateType is the "type" of every [TaskState].
 const TaskStateType = "TaskState"
 
+// TaskStateState is the schema's "TaskState.state".
 type TaskStateState string
 
 // The values of [TaskStateState].
@@ -1436,27 +1474,27 @@ const (
 	TaskStateStateRemoved TaskStateState = "removed"
 )
 
-// An argument that is one row of a zip().
+// TupleArgBinding - An argument that is one row of a zip().
 type TupleArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// Parts is "parts": required.
 	// One for each argument of zip(), in order.
-	// "parts": required.
 	Parts []ArgPart
+	// ApplyMap is "apply_map": optional, default false.
 	// True when the Dag's map() functions must still be applied to the value.
-	// "apply_map": optional, default false.
 	ApplyMap wire.Opt[bool]
+	// Fallback is "fallback": optional, nullable, default null.
 	// The partial value or default, for when kwarg is missing.
-	// "fallback": optional, nullable, default null.
 	Fallback wire.Opt[ArgPart]
+	// Kwarg is "kwarg": optional, nullable, default null.
 	// For expand_kwargs(): the key to pick from the value.
-	// "kwarg": optional, nullable, default null.
 	Kwarg wire.Opt[string]
+	// ValueSchema is "value_schema": optional, nullable, default null.
 	// The parameter's declared type, if known.
-	// "value_schema": optional, nullable, default null.
 	ValueSchema wire.Opt[ArgValueSchema]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1473,66 +1511,67 @@ func (m *TupleArgBinding) ApplyMapOrDefault() bool {
 	return m.ApplyMap.Or(false)
 }
 
-// Answers GetVariableKeys.
+// VariableKeysResult - Answers GetVariableKeys.
 type VariableKeysResult struct {
-	// "keys": required.
+	// Keys is "keys": required.
 	Keys []string
+	// TotalEntries is "total_entries": required.
 	// The number of matches over all pages.
-	// "total_entries": required.
 	TotalEntries int64
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // VariableKeysResultType is the "type" of every [VariableKeysResult].
 const VariableKeysResultType = "VariableKeysResult"
 
-// A variable, as it is nested in a task's context.
+// VariableResponse - A variable, as it is nested in a task's context.
 type VariableResponse struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "value": required, nullable.
+	// Value is "value": required, nullable.
 	Value wire.Opt[string]
 }
 
-// Answers GetVariable.
+// VariableResult - Answers GetVariable.
 type VariableResult struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "value": required, nullable.
+	// Value is "value": required, nullable.
 	Value wire.Opt[string]
 }
 
 // VariableResultType is the "type" of every [VariableResult].
 const VariableResultType = "VariableResult"
 
-// Coordinates of an XCom, which the runtime fetches itself and passes as the argument.
+// XComArgBinding - Coordinates of an XCom, which the runtime fetches itself and passes as the
+// argument.
 type XComArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// TaskID is "task_id": required.
 	// The upstream task.
-	// "task_id": required.
 	TaskID string
+	// ApplyMap is "apply_map": optional, default false.
 	// True when the Dag's map() functions must still be applied to the value.
-	// "apply_map": optional, default false.
 	ApplyMap wire.Opt[bool]
+	// ElementIndex is "element_index": optional, nullable, default null.
 	// Which element of the output to take; null takes all of it.
-	// "element_index": optional, nullable, default null.
 	ElementIndex wire.Opt[int64]
+	// Fallback is "fallback": optional, nullable, default null.
 	// The partial value or default, for when kwarg is missing.
-	// "fallback": optional, nullable, default null.
 	Fallback wire.Opt[ArgPart]
+	// Kwarg is "kwarg": optional, nullable, default null.
 	// For expand_kwargs(): the key to pick from the value.
-	// "kwarg": optional, nullable, default null.
 	Kwarg wire.Opt[string]
+	// MapIndex is "map_index": optional, nullable, default null.
 	// Which instance of a mapped upstream to read; 0 is the first.
-	// "map_index": optional, nullable, default null.
 	MapIndex wire.Opt[int64]
+	// ValueSchema is "value_schema": optional, nullable, default null.
 	// The parameter's declared type, if known.
-	// "value_schema": optional, nullable, default null.
 	ValueSchema wire.Opt[ArgValueSchema]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1549,69 +1588,70 @@ func (m *XComArgBinding) ApplyMapOrDefault() bool {
 	return m.ApplyMap.Or(false)
 }
 
-// Answers GetXComCount.
+// XComCountResponse - Answers GetXComCount.
 type XComCountResponse struct {
-	// "len": required.
+	// Len is "len": required.
 	Len int64
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // XComCountResponseType is the "type" of every [XComCountResponse].
 const XComCountResponseType = "XComCountResponse"
 
-// Coordinates of an XCom, which the runtime fetches itself and uses as the part.
+// XComRef - Coordinates of an XCom, which the runtime fetches itself and uses as the part.
 type XComRef struct {
+	// TaskID is "task_id": required.
 	// The upstream task.
-	// "task_id": required.
 	TaskID string
+	// ElementIndex is "element_index": optional, nullable, default null.
 	// Which element of the output to take; null takes all of it.
-	// "element_index": optional, nullable, default null.
 	ElementIndex wire.Opt[int64]
+	// MapIndex is "map_index": optional, nullable, default null.
 	// Which instance of a mapped upstream to read; 0 is the first.
-	// "map_index": optional, nullable, default null.
 	MapIndex wire.Opt[int64]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // XComRefKind is the "kind" of every [XComRef].
 const XComRefKind = "xcom"
 
-// Answers GetXCom.
+// XComResult - Answers GetXCom.
 type XComResult struct {
-	// "key": required.
+	// Key is "key": required.
 	Key string
-	// "value": required, nullable.
+	// Value is "value": required, nullable.
 	Value any
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // XComResultType is the "type" of every [XComResult].
 const XComResultType = "XComResult"
 
-// An argument that is the whole output of a mapped task: one value for each of its instances.
+// XComSequenceArgBinding - An argument that is the whole output of a mapped task: one value for
+// each of its instances.
 type XComSequenceArgBinding struct {
+	// Name is "name": required.
 	// The parameter that this fills.
-	// "name": required.
 	Name string
+	// TaskID is "task_id": required.
 	// The mapped upstream task.
-	// "task_id": required.
 	TaskID string
+	// ApplyMap is "apply_map": optional, default false.
 	// True when the Dag's map() functions must still be applied to the value.
-	// "apply_map": optional, default false.
 	ApplyMap wire.Opt[bool]
+	// Fallback is "fallback": optional, nullable, default null.
 	// The partial value or default, for when kwarg is missing.
-	// "fallback": optional, nullable, default null.
 	Fallback wire.Opt[ArgPart]
+	// Kwarg is "kwarg": optional, nullable, default null.
 	// For expand_kwargs(): the key to pick from the value.
-	// "kwarg": optional, nullable, default null.
 	Kwarg wire.Opt[string]
+	// ValueSchema is "value_schema": optional, nullable, default null.
 	// The parameter's declared type, if known.
-	// "value_schema": optional, nullable, default null.
 	ValueSchema wire.Opt[ArgValueSchema]
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
@@ -1628,24 +1668,24 @@ func (m *XComSequenceArgBinding) ApplyMapOrDefault() bool {
 	return m.ApplyMap.Or(false)
 }
 
-// Answers GetXComSequenceItem.
+// XComSequenceIndexResult - Answers GetXComSequenceItem.
 type XComSequenceIndexResult struct {
+	// Root is "root": required, nullable.
 	// The value at that position.
-	// "root": required, nullable.
 	Root any
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 
 // XComSequenceIndexResultType is the "type" of every [XComSequenceIndexResult].
 const XComSequenceIndexResultType = "XComSequenceIndexResult"
 
-// Answers GetXComSequenceSlice.
+// XComSequenceSliceResult - Answers GetXComSequenceSlice.
 type XComSequenceSliceResult struct {
+	// Root is "root": required.
 	// The values in that range.
-	// "root": required.
 	Root []any
-	// The fields that the schema does not declare.
+	// AdditionalProperties holds the fields that the schema does not declare.
 	AdditionalProperties map[string]any
 }
 

@@ -8,6 +8,9 @@ import "protocols/wire"
 // SchemaVersion is the version that these models are for.
 const SchemaVersion = "2027-02-28"
 
+// SchemaDigest identifies the snapshot, which tells two builds of one draft apart.
+const SchemaDigest = "sha256:3b9c61adf7b0604888c900fbdfb6e2b8b9065eb78d2496a7054632d7e47514c6"
+
 // KnownVersions are the versions of the protocol, oldest first.
 var KnownVersions = []string{
 	"2026-06-16",

@@ -25,125 +25,125 @@ func roundTripOf(key string) wire.RoundTrip {
 	case "ArgPart":
 		return wire.Through(asArgPart)
 	case "ArgValueSchema":
-		return wire.Through(wire.AsValue[ArgValueSchema])
+		return wire.Through(wire.AsValue[ArgValueSchema]())
 	case "AssetAliasReferenceAssetEventDagRun":
-		return wire.Through(wire.AsModel[AssetAliasReferenceAssetEventDagRun])
+		return wire.Through(wire.AsModel[AssetAliasReferenceAssetEventDagRun]())
 	case "AssetEventDagRunReference":
-		return wire.Through(wire.AsModel[AssetEventDagRunReference])
+		return wire.Through(wire.AsModel[AssetEventDagRunReference]())
 	case "AssetEventResponse":
-		return wire.Through(wire.AsModel[AssetEventResponse])
+		return wire.Through(wire.AsModel[AssetEventResponse]())
 	case "AssetEventsResult":
-		return wire.Through(wire.AsModel[AssetEventsResult])
+		return wire.Through(wire.AsModel[AssetEventsResult]())
 	case "AssetProfile":
-		return wire.Through(wire.AsModel[AssetProfile])
+		return wire.Through(wire.AsModel[AssetProfile]())
 	case "AssetReferenceAssetEventDagRun":
-		return wire.Through(wire.AsModel[AssetReferenceAssetEventDagRun])
+		return wire.Through(wire.AsModel[AssetReferenceAssetEventDagRun]())
 	case "AssetResponse":
-		return wire.Through(wire.AsModel[AssetResponse])
+		return wire.Through(wire.AsModel[AssetResponse]())
 	case "BundleInfo":
-		return wire.Through(wire.AsModel[BundleInfo])
+		return wire.Through(wire.AsModel[BundleInfo]())
 	case "ConnectionResponse":
-		return wire.Through(wire.AsModel[ConnectionResponse])
+		return wire.Through(wire.AsModel[ConnectionResponse]())
 	case "ConnectionResult":
-		return wire.Through(wire.AsModel[ConnectionResult])
+		return wire.Through(wire.AsModel[ConnectionResult]())
 	case "DagRun":
-		return wire.Through(wire.AsModel[DagRun])
+		return wire.Through(wire.AsModel[DagRun]())
 	case "DagRunAssetReference":
-		return wire.Through(wire.AsModel[DagRunAssetReference])
+		return wire.Through(wire.AsModel[DagRunAssetReference]())
 	case "DagRunState":
-		return wire.Through(wire.AsValue[DagRunState])
+		return wire.Through(asDagRunState)
 	case "DagRunType":
-		return wire.Through(wire.AsValue[DagRunType])
+		return wire.Through(asDagRunType)
 	case "DeferTask":
-		return wire.Through(wire.AsModel[DeferTask])
+		return wire.Through(wire.AsModel[DeferTask]())
 	case "DeleteVariable":
-		return wire.Through(wire.AsModel[DeleteVariable])
+		return wire.Through(wire.AsModel[DeleteVariable]())
 	case "DeleteXCom":
-		return wire.Through(wire.AsModel[DeleteXCom])
+		return wire.Through(wire.AsModel[DeleteXCom]())
 	case "ErrorResponse":
-		return wire.Through(wire.AsModel[ErrorResponse])
+		return wire.Through(wire.AsModel[ErrorResponse]())
 	case "ErrorType":
-		return wire.Through(wire.AsValue[ErrorType])
+		return wire.Through(asErrorType)
 	case "GetAssetEventByAsset":
-		return wire.Through(wire.AsModel[GetAssetEventByAsset])
+		return wire.Through(wire.AsModel[GetAssetEventByAsset]())
 	case "GetAssetEventByAssetAlias":
-		return wire.Through(wire.AsModel[GetAssetEventByAssetAlias])
+		return wire.Through(wire.AsModel[GetAssetEventByAssetAlias]())
 	case "GetConnection":
-		return wire.Through(wire.AsModel[GetConnection])
+		return wire.Through(wire.AsModel[GetConnection]())
 	case "GetVariable":
-		return wire.Through(wire.AsModel[GetVariable])
+		return wire.Through(wire.AsModel[GetVariable]())
 	case "GetVariableKeys":
-		return wire.Through(wire.AsModel[GetVariableKeys])
+		return wire.Through(wire.AsModel[GetVariableKeys]())
 	case "GetXCom":
-		return wire.Through(wire.AsModel[GetXCom])
+		return wire.Through(wire.AsModel[GetXCom]())
 	case "GetXComCount":
-		return wire.Through(wire.AsModel[GetXComCount])
+		return wire.Through(wire.AsModel[GetXComCount]())
 	case "GetXComSequenceItem":
-		return wire.Through(wire.AsModel[GetXComSequenceItem])
+		return wire.Through(wire.AsModel[GetXComSequenceItem]())
 	case "GetXComSequenceSlice":
-		return wire.Through(wire.AsModel[GetXComSequenceSlice])
+		return wire.Through(wire.AsModel[GetXComSequenceSlice]())
 	case "JsonValue":
 		return wire.Through(wire.AsJSON)
 	case "LiteralArgBinding":
-		return wire.Through(wire.AsModel[LiteralArgBinding])
+		return wire.Through(wire.AsModel[LiteralArgBinding]())
 	case "LiteralValue":
-		return wire.Through(wire.AsModel[LiteralValue])
+		return wire.Through(wire.AsModel[LiteralValue]())
 	case "LoopContext":
-		return wire.Through(wire.AsModel[LoopContext])
+		return wire.Through(wire.AsModel[LoopContext]())
 	case "LoopDecisionPayload":
-		return wire.Through(wire.AsModel[LoopDecisionPayload])
+		return wire.Through(wire.AsModel[LoopDecisionPayload]())
 	case "OKResponse":
-		return wire.Through(wire.AsModel[OKResponse])
+		return wire.Through(wire.AsModel[OKResponse]())
 	case "PutVariable":
-		return wire.Through(wire.AsModel[PutVariable])
+		return wire.Through(wire.AsModel[PutVariable]())
 	case "RetryTask":
-		return wire.Through(wire.AsModel[RetryTask])
+		return wire.Through(wire.AsModel[RetryTask]())
 	case "SetXCom":
-		return wire.Through(wire.AsModel[SetXCom])
+		return wire.Through(wire.AsModel[SetXCom]())
 	case "StartupDetails":
-		return wire.Through(wire.AsModel[StartupDetails])
+		return wire.Through(wire.AsModel[StartupDetails]())
 	case "SucceedTask":
-		return wire.Through(wire.AsModel[SucceedTask])
+		return wire.Through(wire.AsModel[SucceedTask]())
 	case "TIRunContext":
-		return wire.Through(wire.AsModel[TIRunContext])
+		return wire.Through(wire.AsModel[TIRunContext]())
 	case "TaskArgBinding":
 		return wire.Through(asTaskArgBinding)
 	case "TaskHandlerArtifactRef":
-		return wire.Through(wire.AsModel[TaskHandlerArtifactRef])
+		return wire.Through(wire.AsModel[TaskHandlerArtifactRef]())
 	case "TaskHandlerDeclaration":
-		return wire.Through(wire.AsModel[TaskHandlerDeclaration])
+		return wire.Through(wire.AsModel[TaskHandlerDeclaration]())
 	case "TaskHandlerParam":
-		return wire.Through(wire.AsModel[TaskHandlerParam])
+		return wire.Through(wire.AsModel[TaskHandlerParam]())
 	case "TaskHandlerParseRequest":
-		return wire.Through(wire.AsModel[TaskHandlerParseRequest])
+		return wire.Through(wire.AsModel[TaskHandlerParseRequest]())
 	case "TaskHandlerParsingResult":
-		return wire.Through(wire.AsModel[TaskHandlerParsingResult])
+		return wire.Through(wire.AsModel[TaskHandlerParsingResult]())
 	case "TaskInstance":
-		return wire.Through(wire.AsModel[TaskInstance])
+		return wire.Through(wire.AsModel[TaskInstance]())
 	case "TaskState":
-		return wire.Through(wire.AsModel[TaskState])
+		return wire.Through(wire.AsModel[TaskState]())
 	case "TupleArgBinding":
-		return wire.Through(wire.AsModel[TupleArgBinding])
+		return wire.Through(wire.AsModel[TupleArgBinding]())
 	case "VariableKeysResult":
-		return wire.Through(wire.AsModel[VariableKeysResult])
+		return wire.Through(wire.AsModel[VariableKeysResult]())
 	case "VariableResponse":
-		return wire.Through(wire.AsModel[VariableResponse])
+		return wire.Through(wire.AsModel[VariableResponse]())
 	case "VariableResult":
-		return wire.Through(wire.AsModel[VariableResult])
+		return wire.Through(wire.AsModel[VariableResult]())
 	case "XComArgBinding":
-		return wire.Through(wire.AsModel[XComArgBinding])
+		return wire.Through(wire.AsModel[XComArgBinding]())
 	case "XComCountResponse":
-		return wire.Through(wire.AsModel[XComCountResponse])
+		return wire.Through(wire.AsModel[XComCountResponse]())
 	case "XComRef":
-		return wire.Through(wire.AsModel[XComRef])
+		return wire.Through(wire.AsModel[XComRef]())
 	case "XComResult":
-		return wire.Through(wire.AsModel[XComResult])
+		return wire.Through(wire.AsModel[XComResult]())
 	case "XComSequenceArgBinding":
-		return wire.Through(wire.AsModel[XComSequenceArgBinding])
+		return wire.Through(wire.AsModel[XComSequenceArgBinding]())
 	case "XComSequenceIndexResult":
-		return wire.Through(wire.AsModel[XComSequenceIndexResult])
+		return wire.Through(wire.AsModel[XComSequenceIndexResult]())
 	case "XComSequenceSliceResult":
-		return wire.Through(wire.AsModel[XComSequenceSliceResult])
+		return wire.Through(wire.AsModel[XComSequenceSliceResult]())
 	}
 	return nil
 }

@@ -115,7 +115,7 @@ func (e *Edit) Tag(key string) (any, bool) {
 // Passes reports whether the current value passes a check.
 func (e *Edit) Passes(check Check) bool {
 	e.private = false // The verdict is remembered by the object's address.
-	return !e.stopped() && check(&e.checker, e.value) == nil
+	return !e.stopped() && e.passes(check, e.value)
 }
 
 // Is reports whether the current value has one of these kinds.

@@ -79,3 +79,14 @@ var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 func pointerTo(key string) string {
 	return "/" + pointerEscaper.Replace(key)
 }
+
+func listed[T any](values []T) string {
+	var text []byte
+	for i, value := range values {
+		if i > 0 {
+			text = append(text, ", "...)
+		}
+		text = fmt.Appendf(text, "%#v", value)
+	}
+	return string(text)
+}

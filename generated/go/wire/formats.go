@@ -38,8 +38,17 @@ func (d Date) String() string {
 	return fmt.Sprintf("%04d-%02d-%02d", d.Year, d.Month, d.Day)
 }
 
-// Transcode implements [Model].
-func (d *Date) Transcode(c *Coder) { AsDate(c, d) }
+// ReadWire implements [Model].
+func (d *Date) ReadWire(r *Reader) { AsDate.Read(r, d) }
+
+// WriteWire implements [Model].
+func (d *Date) WriteWire(w *Writer) { AsDate.Write(w, d) }
+
+// MarshalMsgpack implements msgpack.Marshaler.
+func (d Date) MarshalMsgpack() ([]byte, error) { return ToMsgpack(&d) }
+
+// UnmarshalMsgpack implements msgpack.Unmarshaler.
+func (d *Date) UnmarshalMsgpack(data []byte) error { return FromMsgpack(data, d) }
 
 // MarshalJSON implements json.Marshaler.
 func (d Date) MarshalJSON() ([]byte, error) { return ToJSON(&d) }
@@ -55,16 +64,27 @@ func ParseUUID(text string) (UUID, error) {
 	return Decode(text, AsUUID)
 }
 
-func (u UUID) String() string {
-	text := hex.AppendEncode(make([]byte, 0, 36), u[:4])
+func (u UUID) String() string { return string(u.appendTo(make([]byte, 0, 36))) }
+
+func (u *UUID) appendTo(text []byte) []byte {
+	text = hex.AppendEncode(text, u[:4])
 	for _, group := range [][]byte{u[4:6], u[6:8], u[8:10], u[10:]} {
 		text = hex.AppendEncode(append(text, '-'), group)
 	}
-	return string(text)
+	return text
 }
 
-// Transcode implements [Model].
-func (u *UUID) Transcode(c *Coder) { AsUUID(c, u) }
+// ReadWire implements [Model].
+func (u *UUID) ReadWire(r *Reader) { AsUUID.Read(r, u) }
+
+// WriteWire implements [Model].
+func (u *UUID) WriteWire(w *Writer) { AsUUID.Write(w, u) }
+
+// MarshalMsgpack implements msgpack.Marshaler.
+func (u UUID) MarshalMsgpack() ([]byte, error) { return ToMsgpack(&u) }
+
+// UnmarshalMsgpack implements msgpack.Unmarshaler.
+func (u *UUID) UnmarshalMsgpack(data []byte) error { return FromMsgpack(data, u) }
 
 // MarshalJSON implements json.Marshaler.
 func (u UUID) MarshalJSON() ([]byte, error) { return ToJSON(&u) }
@@ -73,45 +93,53 @@ func (u UUID) MarshalJSON() ([]byte, error) { return ToJSON(&u) }
 func (u *UUID) UnmarshalJSON(data []byte) error { return FromJSON(data, u) }
 
 // AsUUID is the codec of a UUID.
-func AsUUID(c *Coder, p *UUID) {
-	if c.mode != reading {
-		text := p.String()
-		AsString(c, &text)
-		return
-	}
-	text, _ := plain(c.value).(string)
-	var ok bool
-	if *p, ok = scanUUID(text); !ok {
-		c.fail(Invalid, "expected a UUID")
-	}
+var AsUUID = Codec[UUID]{
+	Read: func(r *Reader, p *UUID) {
+		text, ok := r.source.text()
+		if ok {
+			*p, ok = scanUUID(text)
+		}
+		if !ok {
+			fail(Invalid, "expected a UUID")
+		}
+	},
+	Write: func(w *Writer, p *UUID) { w.sink.ascii(p.appendTo(w.scratch[:0])) },
 }
 
-func scanUUID(s string) (u UUID, ok bool) {
+func scanUUID(s []byte) (u UUID, ok bool) {
 	if len(s) != 36 || s[8] != '-' || s[13] != '-' || s[18] != '-' || s[23] != '-' {
 		return u, false
 	}
-	_, err := hex.Decode(u[:], []byte(s[:8]+s[9:13]+s[14:18]+s[19:23]+s[24:]))
+	digits := make([]byte, 0, 32)
+	for _, group := range [][]byte{s[:8], s[9:13], s[14:18], s[19:23], s[24:]} {
+		digits = append(digits, group...)
+	}
+	_, err := hex.Decode(u[:], digits)
 	return u, err == nil
 }
 
 // AsDate is the codec of a date.
-func AsDate(c *Coder, p *Date) {
-	var text string
-	if c.mode == reading {
-		text, _ = plain(c.value).(string)
-	} else {
-		text = p.String()
+var AsDate = Codec[Date]{
+	Read: func(r *Reader, p *Date) {
+		text, _ := r.source.text()
+		*p = dateIn(string(text))
+	},
+	Write: func(w *Writer, p *Date) {
+		if *p != DateOf(p.In(time.UTC)) || p.Year < 1 || p.Year > 9999 {
+			dateIn(p.String()) // Reports what is wrong with it.
+		}
+		w.sink.ascii(p.In(time.UTC).AppendFormat(w.scratch[:0], time.DateOnly))
+	},
+}
+
+func dateIn(text string) Date {
+	date, ok := scanDate(text)
+	if !ok {
+		fail(Invalid, "expected a date")
+	} else if date.Year == 0 {
+		fail(OutOfRange, "is in the year 0000")
 	}
-	switch date, ok := scanDate(text); {
-	case !ok:
-		c.fail(Invalid, "expected a date")
-	case date.Year == 0:
-		c.fail(OutOfRange, "is in the year 0000")
-	case c.mode == reading:
-		*p = date
-	default:
-		AsString(c, &text)
-	}
+	return date
 }
 
 func scanDate(s string) (Date, bool) {
@@ -119,7 +147,10 @@ func scanDate(s string) (Date, bool) {
 		return Date{}, false
 	}
 	date := Date{decimal(s[:4], 9999), time.Month(decimal(s[5:7], 12)), decimal(s[8:], 31)}
-	return date, date.Year >= 0 && DateOf(date.In(time.UTC)) == date
+	if date.Year < 0 || date.Month < 1 || date.Day < 1 {
+		return date, false
+	}
+	return date, date.Day <= 28 || DateOf(date.In(time.UTC)) == date
 }
 
 // decimal gives the value of a few digits, or -1 if they are not digits or exceed most.
@@ -134,30 +165,35 @@ func decimal(digits string, most int) int {
 }
 
 // AsTime is the codec of a date-time, which keeps its offset.
-func AsTime(c *Coder, p *time.Time) {
-	t, held, ok := *p, true, true
-	if stamp, isStamp := c.value.(time.Time); c.mode == reading && isStamp {
-		t = stamp.UTC()
-	} else if c.mode == reading {
-		text, _ := plain(c.value).(string)
-		t, held, ok = scanTime(text)
-	}
+var AsTime = Codec[time.Time]{
+	Read: func(r *Reader, p *time.Time) {
+		t, held := r.source.timestamp()
+		if !held {
+			text, ok := r.source.text()
+			if ok {
+				t, held, ok = scanTime(string(text))
+			}
+			if !ok {
+				fail(Invalid, "expected an RFC 3339 date-time with an offset")
+			}
+		}
+		*p = heldTime(t, held)
+	},
+	Write: func(w *Writer, p *time.Time) {
+		w.sink.ascii(heldTime(*p, true).AppendFormat(w.scratch[:0], time.RFC3339Nano))
+	},
+}
+
+// heldTime rejects what not every language can hold.
+func heldTime(t time.Time, held bool) time.Time {
 	_, offset := t.Zone()
 	if offset%60 != 0 {
 		t = t.UTC() // RFC 3339 has no seconds in an offset.
 	}
-	switch year := t.Year(); {
-	case !ok:
-		c.fail(Invalid, "expected an RFC 3339 date-time with an offset")
-	case !held || year < 1 || year > 9999 || offset < -maxOffset || offset > maxOffset:
-		c.fail(OutOfRange, "is a date-time that cannot be held exactly")
-	case c.mode == reading:
-		*p = t
-	case c.mode == building:
-		c.value = t.Format(time.RFC3339Nano)
-	default:
-		c.text = append(t.AppendFormat(append(c.text, '"'), time.RFC3339Nano), '"')
+	if year := t.Year(); !held || year < 1 || year > 9999 || offset < -maxOffset || offset > maxOffset {
+		fail(OutOfRange, "is a date-time that cannot be held exactly")
 	}
+	return t
 }
 
 // scanTime is stricter than time.Parse, which takes a one-digit hour and cuts long fractions.
@@ -177,7 +213,10 @@ func scanTime(s string) (t time.Time, held, ok bool) {
 	if !ok || zone == nil || min(hour, minute, second) < 0 {
 		return t, false, false
 	}
-	nanos := decimal((fraction + "000000000")[:9], 1e9)
+	nanos := 0
+	if fraction != "" {
+		nanos = decimal((fraction + "000000000")[:9], 1e9)
+	}
 	t = time.Date(date.Year, date.Month, date.Day, hour, minute, second, nanos, zone)
 	return t, second < 60 && len(strings.TrimRight(fraction, "0")) <= 9, true
 }
@@ -203,7 +242,7 @@ func scanZone(s string) *time.Location {
 //go:noinline
 func HasFormat(name string) Check {
 	failure := &fault{message: "expected a " + name}
-	return func(_ *checker, value any) *fault {
+	return &check{run: func(_ *checker, value any) *fault {
 		text, ok := value.(string)
 		switch {
 		case !ok:
@@ -213,11 +252,11 @@ func HasFormat(name string) Check {
 		case name == "date":
 			_, ok = scanDate(text)
 		default:
-			_, ok = scanUUID(text)
+			_, ok = scanUUID([]byte(text))
 		}
 		if ok {
 			return nil
 		}
 		return failure
-	}
+	}}
 }

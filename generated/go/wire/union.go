@@ -6,10 +6,11 @@ import "fmt"
 
 // Branch is one member of a union, and the values that go to it.
 type Branch struct {
-	create func() any
-	tags   []string
-	kinds  ValueKind
-	guard  Check
+	create   func() any
+	tags     []string
+	kinds    ValueKind
+	guard    Check
+	fallback bool
 }
 
 // Case returns the branch whose type is *T, for the objects that have one of these tags.
@@ -17,6 +18,12 @@ type Branch struct {
 //go:noinline
 func Case[T any](tags ...string) Branch {
 	return Branch{create: func() any { return new(T) }, tags: tags}
+}
+
+// Otherwise also gives the branch the objects whose tag no other branch has.
+func (b Branch) Otherwise() Branch {
+	b.fallback = true
+	return b
 }
 
 // For also gives the branch the values of these kinds that have no tag.
@@ -37,72 +44,152 @@ func (b Branch) If(guard Check) Branch {
 
 type dispatcher struct {
 	branches []Branch
-	tag      string
-	byTag    map[string]*Branch // nil for a union with no tag
-	expected string
+	tag      *KeyTable // the one key of the tag, or nil for a union with none
+	known    *KeyTable // the values of the tag
+	byTag    []*Branch
+	fallback *Branch
 }
 
 // AsUnion is the codec of a union, whose first fitting branch gets the value.
+//
+//go:noinline
 func AsUnion[U Model](branches ...Branch) Codec[U] {
 	return dispatchOn[U](&dispatcher{branches: branches})
 }
 
 // AsTaggedUnion is [AsUnion], except that an object's tag decides if it has one.
+//
+//go:noinline
 func AsTaggedUnion[U Model](tag string, branches ...Branch) Codec[U] {
-	d := &dispatcher{branches: branches, tag: tag, byTag: map[string]*Branch{}}
+	return dispatchOn[U](newTagDispatcher(tag, branches))
+}
+
+func newTagDispatcher(tag string, branches []Branch) *dispatcher {
+	d := &dispatcher{branches: branches, tag: NewKeys().Optional(tag)}
 	var known []string
 	for i, branch := range branches {
 		for _, value := range branch.tags {
-			d.byTag[value], known = &branches[i], append(known, value)
+			d.byTag, known = append(d.byTag, &branches[i]), append(known, value)
+		}
+		if branch.fallback {
+			d.fallback = &branches[i]
 		}
 	}
-	d.expected = fmt.Sprintf("expected the tag %q to be one of %s", tag, listed(known))
-	return dispatchOn[U](d)
+	d.known = NewKeys().Optional(known...)
+	return d
 }
 
 //go:noinline
 func dispatchOn[U Model](d *dispatcher) Codec[U] {
-	return func(c *Coder, p *U) {
-		if c.mode != reading {
-			c.model(*p)
-		} else if branch := d.pick(c); branch != nil {
+	return Codec[U]{
+		Read: func(r *Reader, p *U) {
+			branch, next := d.pick(r)
 			*p = branch.create().(U)
-			(*p).Transcode(c)
+			(*p).ReadWire(r)
+			r.resume(next)
+		},
+		Write: func(w *Writer, p *U) { w.member(*p) },
+	}
+}
+
+func (w *Writer) member(m Model) {
+	rejectNil(m)
+	m.WriteWire(w)
+}
+
+func (d *dispatcher) pick(r *Reader) (*Branch, preview) {
+	kind := r.source.kind()
+	if kind != Objects || d.tag == nil {
+		branch, next := d.byKind(r, kind)
+		if branch == nil {
+			fail(Invalid, "fits no member of the union")
+		}
+		return branch, next
+	}
+	branch, next := d.fallback, preview{}
+	if index := d.findTag(r); index >= 0 {
+		branch = d.byTag[index]
+	} else if index == noMore {
+		branch, next = d.byKind(r, kind)
+	}
+	if branch == nil {
+		tag := d.tag.names[0]
+		message := fmt.Sprintf("expected the tag %q to be one of %s", tag, listed(d.known.names))
+		panic(abort{&Error{Kind: Invalid, Path: pointerTo(tag), Message: message}})
+	}
+	return branch, next
+}
+
+// findTag looks ahead in an object. It returns the index of the tag's value, undeclared for any
+// other value, and noMore if the object has no tag.
+func (d *dispatcher) findTag(r *Reader) int {
+	if r.tree != nil {
+		tag, found := r.tree.value.(map[string]any)[d.tag.names[0]]
+		if !found {
+			return noMore
+		} else if text, ok := plain(tag).(string); ok {
+			return keyIndex(d.known, text)
+		}
+		return undeclared
+	}
+	ahead := r.stream.fork()
+	ahead.openObject()
+	for {
+		switch ahead.nextField(d.tag) {
+		case noMore:
+			return noMore
+		case undeclared:
+			r.skipAhead(ahead)
+		default:
+			if text, ok := ahead.text(); ok {
+				return keyIndex(d.known, text)
+			}
+			return undeclared
 		}
 	}
 }
 
-func (d *dispatcher) pick(c *Coder) *Branch {
-	value := plain(c.value)
-	object, isObject := value.(map[string]any)
-	tagged := isObject && d.byTag != nil
-	if tag, ok := object[d.tag]; ok && tagged {
-		if text, ok := plain(tag).(string); ok && d.byTag[text] != nil {
-			return d.byTag[text]
+// byKind looks at the value only if its first token does not decide, and only as far as it must.
+func (d *dispatcher) byKind(r *Reader, kind ValueKind) (*Branch, preview) {
+	next, seen := preview{}, -1
+	for i := range d.branches {
+		b := &d.branches[i]
+		if b.kinds&kind == 0 {
+			continue
 		}
-	} else {
-		kind := kindOf(value)
-		for i, b := range d.branches {
-			if b.kinds&kind != 0 && (b.guard == nil || b.guard(&c.checker, value) == nil) {
-				return &d.branches[i]
-			}
+		levels := 0
+		if b.guard != nil {
+			levels = b.guard.levels
+		} else if b.kinds&kind == kind {
+			return b, next
+		}
+		if levels > seen && !next.detached {
+			next, seen = r.look(levels), levels
+		}
+		if b.kinds&kindOf(next.value) != 0 && (b.guard == nil || r.passes(b.guard, next.value)) {
+			return b, next
+		}
+		if r.tooDeep {
+			panic(abort{DepthError()})
 		}
 	}
-	if tagged {
-		c.err = &Error{Kind: Invalid, Path: pointerTo(d.tag), Message: d.expected}
-	} else {
-		c.fail(Invalid, "fits no member of the union")
-	}
-	return nil
+	return nil, next
 }
 
 // NilAsNull adds null to what a union's codec accepts, as the nil interface.
 func NilAsNull[U Model](codec Codec[U]) Codec[U] {
-	return func(c *Coder, p *U) {
-		if c.mode == reading && c.value == nil || c.mode != reading && any(*p) == nil {
-			AsNull(c, nil)
-		} else {
-			codec(c, p)
-		}
+	return Codec[U]{
+		Read: func(r *Reader, p *U) {
+			if !r.source.null() {
+				codec.Read(r, p)
+			}
+		},
+		Write: func(w *Writer, p *U) {
+			if any(*p) == nil {
+				w.sink.null()
+			} else {
+				codec.Write(w, p)
+			}
+		},
 	}
 }

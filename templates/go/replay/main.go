@@ -9,7 +9,6 @@ import (
 	"os"
 
 	"protocols/wire"
-	"protocols/wire/msgpack"
 )
 
 type binding struct {
@@ -65,24 +64,21 @@ func answer(r request) map[string]any {
 }
 
 func run(r request) (text []byte, losses []wire.Loss, err error) {
-	var tree any
-	if r.JSON != nil {
-		tree, err = wire.ParseJSON([]byte(*r.JSON))
-	} else {
-		tree, err = msgpack.ParseMsgpack(r.Msgpack)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
 	source := bindings[[2]string{r.Protocol, r.Version}]
 	roundTrip := source.message
 	if r.Type != nil {
 		roundTrip = source.types(*r.Type)
 	}
-	if text, err = roundTrip(tree); err != nil || r.To == nil || *r.To == r.Version {
+	if r.JSON != nil {
+		text, err = roundTrip.JSON([]byte(*r.JSON))
+	} else {
+		text, err = roundTrip.Msgpack(r.Msgpack)
+	}
+	if err != nil || r.To == nil || *r.To == r.Version {
 		return text, nil, err
 	}
-	if tree, err = wire.ParseJSON(text); err != nil {
+	tree, err := wire.ParseJSON(text)
+	if err != nil {
 		return nil, nil, err
 	}
 	var converted wire.Converted
@@ -94,6 +90,6 @@ func run(r request) (text []byte, losses []wire.Loss, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	text, err = bindings[[2]string{r.Protocol, *r.To}].types(converted.Type)(converted.Message)
+	text, err = bindings[[2]string{r.Protocol, *r.To}].types(converted.Type).Tree(converted.Message)
 	return text, converted.Losses, err
 }

@@ -1,230 +1,103 @@
 package wire
 
-import (
-	"encoding/json"
-	"slices"
-	"unicode/utf8"
-)
-
-// AsModel is the codec of a generated struct, which is held by pointer.
-func AsModel[T any](c *Coder, p **T) {
-	if c.mode == reading {
-		*p = new(T)
-	} else if *p == nil {
-		c.fail(Invalid, "is nil")
-		return
-	}
-	any(*p).(Model).Transcode(c)
-}
-
-// AsValue is the codec of a generated type that is held by value, such as an enum.
-func AsValue[T any](c *Coder, p *T) {
-	any(p).(Model).Transcode(c)
-}
+import "slices"
 
 // OrNull adds null to what a codec accepts.
+//
+//go:noinline
 func OrNull[T any](codec Codec[T]) Codec[Opt[T]] {
-	return func(c *Coder, p *Opt[T]) { nullOr(c, p, codec) }
-}
-
-func nullOr[T any](c *Coder, p *Opt[T], codec Codec[T]) {
-	switch {
-	case c.mode == reading && c.value == nil:
-		*p = Opt[T]{state: null}
-	case c.mode == reading:
-		p.state = present
-		codec(c, &p.value)
-	case p.state == present:
-		codec(c, &p.value)
-	default:
-		AsNull(c, nil)
+	return Codec[Opt[T]]{
+		Read:  func(r *Reader, p *Opt[T]) { ReadOrNull(r, p, codec) },
+		Write: func(w *Writer, p *Opt[T]) { writeOrNull(w, p, codec) },
 	}
 }
+
+// Containers inside one another can each claim all of the input, so a claim reserves at most this.
+const maxReserved = 64
 
 // AsList is the codec of an array. A nil slice is written as an empty one.
+//
+//go:noinline
 func AsList[T any](item Codec[T]) Codec[[]T] {
-	return func(c *Coder, p *[]T) { listOf(c, p, item) }
-}
-
-func listOf[T any](c *Coder, p *[]T, item Codec[T]) {
-	if outer, ok := c.open('[', len(*p)); ok {
-		remainingItems(c, p, item)
-		c.close(']', outer)
+	return Codec[[]T]{
+		Read:  func(r *Reader, p *[]T) { *p = readList(r, item.Read) },
+		Write: func(w *Writer, p *[]T) { writeList(w, *p, item.Write) },
+		judge: func(check Check) typedCheck[[]T] {
+			limits := check.limits
+			if limits == nil {
+				return judgeTree[[]T](check)
+			}
+			return func(_ *checker, p *[]T) bool {
+				fits := limits.items.has(float64(len(*p)))
+				return fits && (!limits.unique || distinct(*p, item.Write))
+			}
+		},
 	}
 }
 
-func remainingItems[T any](c *Coder, p *[]T, item Codec[T]) {
-	if c.mode == reading {
-		*p = make([]T, len(c.array)-c.count)
+// judgeTree is for the lists and maps of free-form values, which are trees already.
+func judgeTree[T any](check Check) typedCheck[T] {
+	switch any((*T)(nil)).(type) {
+	case *[]any, *map[string]any:
+		return func(k *checker, p *T) bool { return k.passes(check, *p) }
 	}
-	for i := 0; i < len(*p) && c.err == nil; i++ {
-		c.startItem()
-		item(c, &(*p)[i])
-		c.endItem()
+	return nil
+}
+
+func readList[T any](r *Reader, read func(*Reader, *T)) []T {
+	size, items := r.openArray(), []T{}
+	if size > 0 {
+		items = make([]T, 0, min(size, maxReserved))
 	}
+	for i := 0; r.source.nextItem(); i++ {
+		if i == cap(items) {
+			items = slices.Grow(items, max(i, 4))
+		}
+		items = items[:i+1]
+		read(r, &items[i])
+	}
+	r.depth--
+	return items
+}
+
+func writeList[T any](w *Writer, items []T, write func(*Writer, *T)) {
+	array := w.open(Arrays)
+	for i := range items {
+		write(w, &items[i])
+	}
+	w.size = len(items)
+	array.Close()
 }
 
 // AsMap is the codec of an object with free keys. A nil map is written as an empty one.
+//
+//go:noinline
 func AsMap[T any](entry Codec[T]) Codec[map[string]T] {
-	return func(c *Coder, p *map[string]T) { mapOf(c, p, entry) }
-}
-
-func mapOf[T any](c *Coder, p *map[string]T, entry Codec[T]) {
-	outer, ok := c.open('{', len(*p))
-	if !ok {
-		return
-	}
-	if c.mode == reading {
-		*p = readUndeclared(c, entry)
-	} else if len(*p) > 0 {
-		encodeUndeclared(c, *p, entry)
-	}
-	c.close('}', outer)
-}
-
-func (c *Coder) isDeclared(key string) bool {
-	return slices.Contains(c.keys[c.firstKey:], key)
-}
-
-// readUndeclared reports the least faulty key, without sorting the keys of a sound object.
-func readUndeclared[T any](c *Coder, entry Codec[T]) map[string]T {
-	entries := make(map[string]T, len(c.object)-c.count)
-	if len(c.object) == c.count {
-		return entries
-	}
-	var value T
-	var least *Error
-	var leastKey string
-	for key, tree := range c.object {
-		if least != nil && key > leastKey || c.isDeclared(key) {
-			continue
-		}
-		if c.value = tree; c.parsed || utf8.ValidString(key) {
-			entry(c, &value)
-		} else {
-			c.fail(Invalid, notUnicode)
-		}
-		if c.endEntry(key); c.err != nil {
-			least, leastKey, c.err = c.err, key, nil
-		}
-		entries[key] = value
-	}
-	c.err = least
-	return entries
-}
-
-func encodeUndeclared[T any](c *Coder, entries map[string]T, entry Codec[T]) {
-	keys := make([]string, 0, 8)
-	for key := range entries {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	var value T
-	for _, key := range keys {
-		c.startEntry(key)
-		if !utf8.ValidString(key) {
-			c.fail(Invalid, notUnicode)
-		} else if c.isDeclared(key) {
-			c.fail(Invalid, "is a declared field, so it cannot be an additional property")
-		} else {
-			value = entries[key]
-			entry(c, &value)
-		}
-		if c.endEntry(key); c.err != nil {
-			return
-		}
-	}
-}
-
-// AsJSON is the codec of free-form JSON. A number is read as an int64, a float64 or, past
-// int64, a uint64.
-func AsJSON(c *Coder, p *any) {
-	if c.mode != reading {
-		c.encodeTree(*p)
-		return
-	}
-	if c.parsed {
-		// Copying the tree instead finds the pointer of the number that is not held.
-		if *p, c.parsed = adopt(c.value); c.parsed {
-			return
-		}
-	}
-	c.value = plain(c.value)
-	*p = c.value
-	switch v := c.value.(type) {
-	case string:
-		AsString(c, &v)
-	case []any:
-		listOf(c, &v, AsJSON)
-		*p = v
-	case map[string]any:
-		mapOf(c, &v, AsJSON)
-		*p = v
-	default:
-		c.rejectNonJSON(v)
-	}
-}
-
-// adopt gives the numbers of a parsed tree their Go types, in place.
-func adopt(tree any) (_ any, held bool) {
-	switch v := tree.(type) {
-	case json.Number:
-		number := plainNumber(string(v))
-		_, lost := number.(unheld)
-		return number, !lost
-	case []any:
-		for i, item := range v {
-			if item, held = adopt(item); !held {
-				return nil, false
+	return Codec[map[string]T]{
+		Read: func(r *Reader, p *map[string]T) {
+			r.openObject()
+			entries, value := map[string]T{}, (*T)(nil)
+			for r.source.nextField(noKeys) != noMore {
+				if value == nil {
+					value = new(T)
+				}
+				key := r.key()
+				entry.Read(r, value)
+				entries[key] = *value
 			}
-			v[i] = item
-		}
-	case map[string]any:
-		for key, entry := range v {
-			adopted, held := adopt(entry)
-			if !held {
-				return nil, false
+			r.depth--
+			*p = entries
+		},
+		Write: func(w *Writer, p *map[string]T) {
+			object := w.open(Objects)
+			Additional(w, noKeys, *p, entry)
+			object.Close()
+		},
+		judge: func(check Check) typedCheck[map[string]T] {
+			if check.limits == nil {
+				return judgeTree[map[string]T](check)
 			}
-			if _, changed := entry.(json.Number); changed {
-				v[key] = adopted
-			}
-		}
-	}
-	return tree, true
-}
-
-func (c *Coder) encodeTree(tree any) {
-	if m, ok := modelIn(tree); ok {
-		c.model(m)
-		return
-	}
-	switch v := plain(tree).(type) {
-	case nil:
-		AsNull(c, nil)
-	case bool:
-		AsBool(c, &v)
-	case string:
-		AsString(c, &v)
-	case int64:
-		AsInt(c, &v)
-	case uint64:
-		AsUint(c, &v)
-	case float64:
-		AsFloat(c, &v)
-	case []any:
-		listOf(c, &v, AsJSON)
-	case map[string]any:
-		mapOf(c, &v, AsJSON)
-	default:
-		c.rejectNonJSON(v)
-	}
-}
-
-func (c *Coder) rejectNonJSON(value any) {
-	switch value.(type) {
-	case unheld:
-		c.fail(OutOfRange, notHeld)
-	case foreign:
-		c.fail(Invalid, "is not a JSON value")
+			return func(_ *checker, p *map[string]T) bool { return check.limits.fields.has(float64(len(*p))) }
+		},
 	}
 }

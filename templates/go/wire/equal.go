@@ -44,6 +44,9 @@ func numeric(value any) bool {
 // compareNumbers is exact for plain numbers of any two types.
 func compareNumbers(a, b any) int {
 	x, y := nearestFloat(a), nearestFloat(b)
+	if _, isDecimal := a.(precise); isDecimal && x == y {
+		return rational(a, -1).Cmp(rational(b, -1))
+	}
 	if x != y || math.Abs(x) < maxExact || math.IsInf(x, 0) {
 		return cmp.Compare(x, y)
 	}
@@ -58,6 +61,8 @@ func nearestFloat(number any) float64 {
 		return float64(n)
 	case unheld:
 		return n.nearest
+	case precise:
+		return n.nearest
 	}
 	return number.(float64)
 }
@@ -71,6 +76,8 @@ func rational(number any, precision int) *big.Rat {
 	case uint64:
 		r.SetUint64(n)
 	case unheld:
+		r.SetString(n.text)
+	case precise:
 		r.SetString(n.text)
 	case float64:
 		r.SetString(strconv.FormatFloat(n, 'f', precision, 64))

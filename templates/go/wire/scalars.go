@@ -1,11 +1,8 @@
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"unicode/utf8"
 )
 
@@ -14,201 +11,203 @@ const (
 	notHeld    = "is a number that cannot be held exactly"
 )
 
-// maxListed is the size of the largest enum whose members an error lists.
-const maxListed = 50
-
 // AsNull is the codec of null.
-func AsNull(c *Coder, _ *struct{}) {
-	switch {
-	case c.mode == writing:
-		c.text = append(c.text, "null"...)
-	case c.mode == building:
-		c.value = nil
-	case c.value != nil:
-		c.fail(Invalid, "expected null")
-	}
+var AsNull = Codec[struct{}]{
+	Read: func(r *Reader, _ *struct{}) {
+		if !r.source.null() {
+			fail(Invalid, "expected null")
+		}
+	},
+	Write: func(w *Writer, _ *struct{}) { w.sink.null() },
 }
 
 // AsBool is the codec of a boolean.
-func AsBool(c *Coder, p *bool) {
-	switch c.mode {
-	case writing:
-		c.text = strconv.AppendBool(c.text, *p)
-	case building:
-		c.value = *p
-	default:
-		var ok bool
-		if *p, ok = plain(c.value).(bool); !ok {
-			c.fail(Invalid, "expected a boolean")
-		}
+var AsBool = Codec[bool]{
+	Read:  func(r *Reader, p *bool) { *p = r.boolean() },
+	Write: func(w *Writer, p *bool) { w.sink.boolean(*p) },
+}
+
+func (r *Reader) boolean() bool {
+	value, ok := r.source.boolean()
+	if !ok {
+		fail(Invalid, "expected a boolean")
 	}
+	return value
 }
 
 // AsString is the codec of a string.
-func AsString(c *Coder, p *string) {
-	if c.mode == reading {
-		var ok bool
-		if *p, ok = plain(c.value).(string); !ok {
-			c.fail(Invalid, "expected a string")
+var AsString = Codec[string]{
+	Read:  func(r *Reader, p *string) { *p = r.str() },
+	Write: func(w *Writer, p *string) { w.str(*p) },
+	judge: func(check Check) typedCheck[string] {
+		if check.limits == nil {
+			return func(k *checker, p *string) bool { return k.passes(check, *p) }
+		}
+		return func(_ *checker, p *string) bool { return check.limits.allowText(*p) }
+	},
+}
+
+func (r *Reader) str() string {
+	text, ok := r.source.str()
+	if !ok {
+		fail(Invalid, "expected a string")
+	}
+	return text
+}
+
+func (w *Writer) str(text string) {
+	if !w.sink.str(text) {
+		fail(Invalid, notUnicode)
+	}
+}
+
+func (s span) has(n float64) bool { return s.least <= n && n <= s.most }
+
+func (l *limits) allowText(text string) bool {
+	// A character has one to four bytes, so most strings need no counting.
+	fits := l.length.has(float64(len(text))) && l.length.has(float64((len(text)+3)/4))
+	if !fits && !l.length.has(float64(utf8.RuneCountInString(text))) {
+		return false
+	}
+	for _, matches := range l.patterns {
+		if !matches(text) {
+			return false
 		}
 	}
-	switch {
-	case !c.parsed && !utf8.ValidString(*p):
-		c.fail(Invalid, notUnicode)
-	case c.mode == writing:
-		c.text = appendString(c.text, *p)
-	case c.mode == building:
-		c.value = *p
+	return true
+}
+
+// judgeNumber leaves the numbers that a float64 would round to the check itself.
+func judgeNumber[T int64 | uint64 | float64](check Check) typedCheck[T] {
+	return func(k *checker, p *T) bool {
+		if f := float64(*p); check.limits != nil && math.Abs(f) < maxExact {
+			return check.limits.number.has(f)
+		}
+		return k.passes(check, plain(*p))
 	}
 }
 
 // AsInt is the codec of an integer.
-func AsInt(c *Coder, p *int64) {
-	switch c.mode {
-	case writing:
-		c.text = strconv.AppendInt(c.text, *p, 10)
-	case building:
-		c.value = *p
-	default:
-		*p = c.readInt()
-	}
+var AsInt = Codec[int64]{
+	Read:  func(r *Reader, p *int64) { *p = r.source.number().asInt() },
+	Write: func(w *Writer, p *int64) { w.sink.integer(*p) },
+	judge: judgeNumber[int64],
 }
 
-func (c *Coder) readInt() int64 {
-	if text, ok := c.value.(json.Number); ok {
-		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-			return n
-		}
+// exactInt gives the value of an integer that an int64 holds and that no rounding has touched.
+func (n number) exactInt() (int64, bool) {
+	if n.form == Fractions && n.float == math.Trunc(n.float) && math.Abs(n.float) < maxExact {
+		return int64(n.float), true
 	}
-	value := plain(c.value)
-	if n, ok := value.(int64); ok {
-		return n
+	return n.integer, n.form == Integers
+}
+
+func (n number) asInt() int64 {
+	value, ok := n.exactInt()
+	if !ok && (kindOf(n.other) == Integers || n.form == Fractions && kindOf(n.float) == Integers) {
+		fail(OutOfRange, notHeld)
+	} else if !ok {
+		fail(Invalid, "expected an integer")
 	}
-	if kindOf(value) != Integers {
-		c.fail(Invalid, "expected an integer")
-	} else if f, ok := value.(float64); ok && math.Abs(f) < maxExact {
-		return int64(f)
-	} else {
-		c.fail(OutOfRange, notHeld)
-	}
-	return 0
+	return value
 }
 
 // AsUint is the codec of an unsigned integer.
-func AsUint(c *Coder, p *uint64) {
-	switch c.mode {
-	case writing:
-		c.text = strconv.AppendUint(c.text, *p, 10)
-	case building:
-		c.value = plain(*p)
-	default:
-		if n, ok := plain(c.value).(uint64); ok {
-			*p = n
-		} else if n := c.readInt(); n >= 0 {
-			*p = uint64(n)
+var AsUint = Codec[uint64]{
+	Read: func(r *Reader, p *uint64) {
+		n := r.source.number()
+		if large, ok := n.other.(uint64); ok {
+			*p = large
+		} else if value := n.asInt(); value >= 0 {
+			*p = uint64(value)
 		} else {
-			c.fail(OutOfRange, "is negative")
+			fail(OutOfRange, "is negative")
 		}
-	}
+	},
+	Write: func(w *Writer, p *uint64) { w.sink.unsigned(*p) },
+	judge: judgeNumber[uint64],
 }
 
 // AsFloat is the codec of a number.
-func AsFloat(c *Coder, p *float64) {
-	switch {
-	case c.mode == reading:
-		*p = c.readFloat()
-	case math.IsNaN(*p) || math.IsInf(*p, 0):
-		c.fail(Invalid, "is not a finite number")
-	case c.mode == building:
-		c.value = *p
-	case c.unsigned && *p == 0:
-		c.text = append(c.text, '0')
-	default:
-		c.text = appendFloat(c.text, *p)
-	}
+var AsFloat = Codec[float64]{
+	Read:  func(r *Reader, p *float64) { *p = r.source.number().asFloat() },
+	Write: func(w *Writer, p *float64) { w.float(*p) },
+	judge: func(check Check) typedCheck[float64] {
+		passes := judgeNumber[float64](check)
+		if check.limits != nil {
+			return passes
+		}
+		// A large integer and its float64 have other shortest spellings, which multipleOf divides.
+		return func(k *checker, p *float64) bool { return math.Abs(*p) < maxExact && passes(k, p) }
+	},
 }
 
-func (c *Coder) readFloat() float64 {
-	switch v := plain(c.value).(type) {
-	case float64:
-		return v
-	case int64:
-		if f := float64(v); f < 1<<63 && int64(f) == v {
-			return f
-		}
-	case uint64:
-		if f := float64(v); f < 1<<64 && uint64(f) == v {
-			return f
-		}
-	case unheld:
-	default:
-		c.fail(Invalid, "expected a number")
-		return 0
+func (n number) asFloat() float64 {
+	if n.form == Fractions {
+		return n.float
 	}
-	c.fail(OutOfRange, notHeld)
+	if f := float64(n.integer); n.form == Integers && f < 1<<63 && int64(f) == n.integer {
+		return f
+	}
+	if large, ok := n.other.(uint64); ok && float64(large) < 1<<64 && uint64(float64(large)) == large {
+		return float64(large)
+	}
+	if n.form == Integers || kindOf(n.other) == Integers {
+		fail(OutOfRange, notHeld)
+	}
+	fail(Invalid, "expected a number")
 	return 0
 }
 
-// Const is the codec of one string, boolean or int, which needs no place in a model.
-func (c *Coder) Const(value any) {
-	if c.mode != reading {
-		c.encodeTree(value)
-		return
+func (w *Writer) float(f float64) {
+	if !isFinite(f) {
+		fail(Invalid, "is not a finite number")
 	}
-	got := plain(c.value)
-	if f, ok := got.(float64); ok && f == math.Trunc(f) && math.Abs(f) < maxExact {
-		got = int64(f)
+	w.sink.float(f)
+}
+
+// Const reads one string, boolean or integer, which needs no place in a model.
+func (r *Reader) Const(value any) {
+	var same bool
+	switch want := value.(type) {
+	case string:
+		text, ok := r.source.text()
+		same = ok && string(text) == want
+	case bool:
+		got, ok := r.source.boolean()
+		same = ok && got == want
+	default:
+		got, ok := r.source.number().exactInt()
+		same = ok && got == plain(value)
 	}
-	if got != plain(value) {
-		c.fail(Invalid, fmt.Sprintf("expected %#v", value))
+	if !same {
+		fail(Invalid, fmt.Sprintf("expected %#v", value))
 	}
 }
+
+// ConstOrNull is [Reader.Const], and reads null as absent.
+func (r *Reader) ConstOrNull(value any) {
+	if !r.source.null() {
+		r.Const(value)
+	}
+}
+
+// Const writes one string, boolean or integer.
+func (w *Writer) Const(value any) { w.freeForm(value) }
 
 // AsConst is the codec of one value.
 func AsConst[T string | bool | int64](value T) Codec[T] {
-	return func(c *Coder, p *T) {
-		if c.mode == reading {
+	boxed := any(value)
+	return Codec[T]{
+		Read: func(r *Reader, p *T) {
+			r.Const(boxed)
 			*p = value
-		} else if *p != value {
-			c.fail(Invalid, fmt.Sprintf("expected %#v", value))
-			return
-		}
-		c.Const(value)
+		},
+		Write: func(w *Writer, p *T) {
+			if *p != value {
+				fail(Invalid, fmt.Sprintf("expected %#v", value))
+			}
+			w.Const(boxed)
+		},
 	}
-}
-
-// StringEnum decodes or encodes one of the members.
-func StringEnum[T ~string](c *Coder, p *T, members []T) {
-	text := string(*p)
-	AsString(c, &text)
-	keepMember(c, p, T(text), members)
-}
-
-// IntEnum decodes or encodes one of the members.
-func IntEnum[T ~int64](c *Coder, p *T, members []T) {
-	number := int64(*p)
-	AsInt(c, &number)
-	keepMember(c, p, T(number), members)
-}
-
-func keepMember[T comparable](c *Coder, p *T, value T, members []T) {
-	switch known := c.err == nil && slices.Contains(members, value); {
-	case !known && len(members) > maxListed:
-		c.fail(Invalid, fmt.Sprintf("expected one of %d values", len(members)))
-	case !known:
-		c.fail(Invalid, "expected one of "+listed(members))
-	case c.mode == reading:
-		*p = value
-	}
-}
-
-func listed[T any](values []T) string {
-	var text []byte
-	for i, value := range values {
-		if i > 0 {
-			text = append(text, ", "...)
-		}
-		text = fmt.Appendf(text, "%#v", value)
-	}
-	return string(text)
 }

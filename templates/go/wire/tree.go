@@ -19,9 +19,15 @@ type unheld struct {
 	nearest float64
 }
 
+// precise is a decimal that no float64 holds. Only the checks on its own place meet one.
+type precise struct {
+	unheld
+	whole bool
+}
+
 // foreign stands for anything that JSON lacks.
 type foreign struct {
-	tooDeep bool // it is a model that nests past the limit
+	tooDeep bool // it is a model or a struct that nests past the limit
 }
 
 // plain gives the top level of a tree its one spelling: nil, bool, string, int64, uint64 (only
@@ -31,12 +37,17 @@ func plain(tree any) any {
 	case nil, bool, string, int64, []any, map[string]any:
 		return tree
 	case float64:
-		if math.IsNaN(v) || math.IsInf(v, 0) {
+		if !isFinite(v) {
 			return foreign{}
 		}
 		return tree
 	case int:
 		return int64(v)
+	case uint64:
+		if v <= math.MaxInt64 {
+			return int64(v)
+		}
+		return tree
 	case json.Number:
 		return plainNumber(string(v))
 	case time.Time:
@@ -45,26 +56,10 @@ func plain(tree any) any {
 		}
 		return v.Format(time.RFC3339Nano)
 	}
-	if model, ok := modelIn(tree); ok {
-		built, err := ToTree(model)
-		if fault, failed := err.(*Error); failed {
-			return foreign{tooDeep: *fault == *DepthError()}
-		}
-		return built
-	}
-	return plainOfKind(reflect.ValueOf(tree))
+	return plainOfOther(tree)
 }
 
-// modelIn finds the model that a tree holds, by pointer or by value.
-func modelIn(tree any) (Model, bool) {
-	model, ok := tree.(Model)
-	if v := reflect.ValueOf(tree); !ok && (v.Kind() == reflect.Struct || v.Kind() == reflect.Array) {
-		pointer := reflect.New(v.Type())
-		pointer.Elem().Set(v)
-		model, ok = pointer.Interface().(Model)
-	}
-	return model, ok
-}
+func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
 
 func plainNumber(text string) any {
 	if strings.ContainsAny(text, ".eE") {
@@ -93,41 +88,6 @@ func plainFloat(text string) any {
 	return plain(f)
 }
 
-// plainOfKind is for what people put in free-form values, such as a []string.
-func plainOfKind(v reflect.Value) any {
-	switch kind := v.Kind(); {
-	case v.CanInt():
-		return v.Int()
-	case v.CanUint() && v.Uint() > math.MaxInt64:
-		return v.Uint()
-	case v.CanUint():
-		return int64(v.Uint())
-	case v.CanFloat():
-		return plain(v.Float())
-	case kind == reflect.Bool:
-		return v.Bool()
-	case kind == reflect.String:
-		return v.String()
-	case kind == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
-		items := make([]any, v.Len())
-		for i := range items {
-			items[i] = v.Index(i).Interface()
-		}
-		return items
-	case kind == reflect.Map:
-		entries := make(map[string]any, v.Len())
-		for key, entry := range v.Seq2() {
-			text, ok := plain(key.Interface()).(string)
-			if !ok {
-				return foreign{}
-			}
-			entries[text] = entry.Interface()
-		}
-		return entries
-	}
-	return foreign{}
-}
-
 // ValueKind is a kind of JSON value. 3.0 is an integer.
 type ValueKind uint8
 
@@ -150,6 +110,11 @@ func kindOf(value any) ValueKind {
 		return Booleans
 	case int64, uint64, unheld:
 		return Integers
+	case precise:
+		if v.whole {
+			return Integers
+		}
+		return Fractions
 	case float64:
 		if v == math.Trunc(v) {
 			return Integers

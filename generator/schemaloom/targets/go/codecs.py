@@ -1,110 +1,128 @@
-"""What `codec.go` adds to the view: how each type is read and written."""
+"""The codec of each IR type: the value that reads and writes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from ...ir import types as ir
+from ...ir.checks import Check
 from ...ir.checks import call as check_call
-from ..backend.code import Items
-from ..backend.view import DefinitionView
+from ..backend.code import Call, Code, Joined, Literal
 from ..layout import Doc
 from .escapes import call, string
-from .names import ADDITIONAL
 from .syntax import WIRE
-from .types import Types, constant_type, is_boxed
+from .types import Types, constant_type, scalar
 
 
-@dataclass(frozen=True)
-class Transcoder:
-    """The body of a `Transcode` method. A type with no `visits` has none."""
+class Codecs:
+    def __init__(self, types: Types) -> None:
+        self._types, self._syntax = types, types.syntax
+        self._definitions = types.binding.schema.definitions
+        self._own = {
+            each.id: types.scope.name(f"as {each.name}")
+            for each in types.binding.definitions
+            if isinstance(each.body, ir.Union) or _is_closed_enum(each.body)
+        }
+        """The variables that `declare` prints."""
+        self._variables: dict[tuple[ir.Type, str], str] = {}
 
-    visits: Sequence[str] = ()
-    opening: str = ""
-    check: str = ""
-    variable: str = ""
-    """A union's codec."""
+    def variable(self, shape: ir.Type, place: str) -> str:
+        """For code that runs for each value. A codec with checks is named after its place."""
+        shape = self._types.simplify(shape)
+        hint = self._describe(shape) or place
+        if (shape, hint) not in self._variables or self._is_built_in(shape):
+            self._variables[shape, hint] = self._types.scope.hoist(f"as {hint}", self._code(shape))
+        return self._variables[shape, hint]
 
+    def inline(self, shape: ir.Type) -> str:
+        """For code that runs once."""
+        return self._syntax.line(self._code(shape))
 
-def transcoder(model: DefinitionView[Types]) -> Transcoder:
-    types, definition = model.spelling, model.ir
-    if isinstance(definition.body, ir.Union):
-        return Transcoder(variable=_union(types, definition, definition.body))
-    found = _body(model)
-    return replace(found, check=_check(types, definition)) if definition.checks else found
+    def of_value(self, definition: ir.Definition) -> str:
+        """That of what an alias or an enum stands for, with the definition's own checks."""
+        if definition.id in self._own:
+            return self._own[definition.id]
+        body = definition.body
+        if isinstance(body, ir.Enum):
+            body = ir.String() if body.values[0].kind == "string" else ir.Integer()
+        assert not isinstance(body, ir.Nominal)
+        shape = ir.Checked(body, definition.checks) if definition.checks else body
+        return self.variable(shape, f"{definition.name} value")
 
-
-def wrapper(types: Types, name: str, shape: ir.Type) -> Transcoder:
-    if isinstance(shape, ir.Const):
-        return Transcoder([f"c.Const({types.syntax.literal(shape.value.data)})"])
-    return Transcoder([f"{types.codec(shape, name)}(c, &m.Value)"])
-
-
-def _check(types: Types, definition: ir.Definition) -> str:
-    return types.checks.hoisted(check_call("all_of", *definition.checks), definition.name)
-
-
-def _body(model: DefinitionView[Types]) -> Transcoder:
-    types, body, place = model.spelling, model.ir.body, model.ir.name
-    use = types.syntax.use
-    match body:
-        case ir.Record(_, None):
-            last = f"{use(WIRE['NoAdditional'])}(c)"
-            return Transcoder([*(field.visit for field in model.fields), last], "c.Record(func() {")
-        case ir.Record(_, extra) if extra:
-            visits = [field.visit for field in model.fields]
-            codec = types.codec(extra, f"{place} additional")
-            last = f"{use(WIRE['Additional'])}(c, &m.{ADDITIONAL}, {codec})"
-            return Transcoder([*visits, last], "c.Record(func() {")
-        case ir.Tuple():
-            return _tuple(types, place, body)
-        case ir.Enum(values):
-            members = types.scope.hoist(
-                f"all {place}", Items([m.name for m in model.members], model.name)
-            )
-            function = "StringEnum" if constant_type(values[0]) == "string" else "IntEnum"
-            return Transcoder([f"{use(WIRE[function])}(c, m, {members})"])
-    assert not isinstance(body, ir.Nominal)
-    if is_boxed(model.ir):
-        return wrapper(types, place, body)
-    if isinstance(body, ir.Json | ir.Null | ir.Ref):
-        return Transcoder()
-    return Transcoder([f"{types.codec(body, place)}(c, (*{types.type(body)})(m))"])
-
-
-def _tuple(types: Types, place: str, body: ir.Tuple) -> Transcoder:
-    use, size, visits = types.syntax.use, len(body.items), []
-    use(WIRE["Tuple"])
-    for at, item in enumerate(body.items):
-        codec = types.codec(item, f"{place} Item{at}")
-        if at < body.required:
-            visits.append(f"{use(WIRE['RequiredItem'])}(c, &m.Item{at}, {codec})")
+    def declare(self, definition: ir.Definition) -> str:
+        """The variable of a union or a closed enum, and nothing for any other type."""
+        if definition.id not in self._own:
+            return ""
+        body = definition.body
+        if isinstance(body, ir.Union):
+            codec: Code = self._union(definition.id, body)
         else:
-            visits.append(f"{use(WIRE['OptionalItem'])}(c, {at}, &m.Item{at}, {codec})")
-    if body.rest:
-        codec = types.codec(body.rest, f"{place} rest")
-        visits.append(f"{use(WIRE['RestItems'])}(c, {size}, &m.Rest, {codec})")
-    opening = f"c.Tuple({body.required}, {-1 if body.rest else size}, func() {{"
-    return Transcoder(visits or ["// It has no items."], opening)
+            assert isinstance(body, ir.Enum)
+            is_text = constant_type(body.values[0]) == "string"
+            members = [self._types.member_name(definition.id, value) for value in body.values]
+            codec = Call(WIRE["AsStringEnum" if is_text else "AsIntEnum"], members)
+        if definition.checks:
+            codec = self._checked(codec, definition.checks)
+        return self._syntax.text(Joined([f"var {self._own[definition.id]} = ", codec]))
+
+    def _is_built_in(self, shape: ir.Type) -> bool:
+        """Such a codec is spelled anew each time, since that is what imports it."""
+        return not ir.children(shape) and not isinstance(shape, ir.Ref | ir.Const)
+
+    def _describe(self, shape: ir.Type) -> str:
+        """Words for a type that needs no place to tell it from others, or else nothing."""
+        match shape := self._types.simplify(shape):
+            case ir.Checked() | ir.Const():
+                return ""
+            case ir.Ref(name):
+                return self._definitions[name].name
+            case ir.Nullable(inner) | ir.ListOf(inner) | ir.MapOf(inner):
+                word = {ir.Nullable: "or null", ir.ListOf: "list", ir.MapOf: "map"}[type(shape)]
+                described = self._describe(inner)
+                return f"{described} {word}" if described else ""
+        return scalar(shape)[1].removeprefix("As")
+
+    def _code(self, shape: ir.Type) -> Code:
+        match shape := self._types.simplify(shape):
+            case ir.Ref(name) if name in self._own:
+                return self._own[name]
+            case ir.Ref(name):
+                function = WIRE["AsModel" if self._types.is_pointer(name) else "AsValue"]
+                return Joined([function, f"[{self._types.type_name(name)}]()"])
+            case ir.Nullable(inner):
+                return Call(WIRE["OrNull"], [self._code(inner)])
+            case ir.ListOf(inner):
+                return Call(WIRE["AsList"], [self._code(inner)])
+            case ir.MapOf(inner):
+                return Call(WIRE["AsMap"], [self._code(inner)])
+            case ir.Checked(inner, checks):
+                return self._checked(self._code(inner), checks)
+            case ir.Const(value):
+                return Call(WIRE["AsConst"], [Literal(value.data, stored=True)])
+        return WIRE[scalar(shape)[1]]
+
+    def _checked(self, codec: Code, checks: Sequence[Check]) -> Code:
+        check = self._types.checks.inline(check_call("all_of", *checks))
+        return Call(WIRE["Checked"], [codec, check])
+
+    def _union(self, name: str, union: ir.Union) -> Doc:
+        use, interface = self._syntax.use, self._types.type_name(name)
+        cases = [self._case(name, branch) for branch in union.branches]
+        if union.tag is None:
+            return call(f"{use(WIRE['AsUnion'])}[{interface}]", cases)
+        return call(f"{use(WIRE['AsTaggedUnion'])}[{interface}]", [string(union.tag), *cases])
+
+    def _case(self, union: str, branch: ir.Branch) -> Doc:
+        syntax = self._syntax
+        function = f"{syntax.use(WIRE['Case'])}[{self._types.member(union, branch)}]"
+        case = [call(function, [string(tag) for tag in branch.tags])]
+        if branch.fallback:
+            case.append(".Otherwise()")
+        if branch.kinds:
+            kinds = ", ".join(syntax.line(syntax.kind(kind)) for kind in branch.kinds)
+            case.append(f".For({kinds})")
+        if branch.guard:
+            case.append(call(".If", [self._types.checks.inline(branch.guard)]))
+        return case
 
 
-def _union(types: Types, definition: ir.Definition, union: ir.Union) -> str:
-    use, name = types.syntax.use, types.type_name(definition.id)
-    cases = [_case(types, definition.id, branch) for branch in union.branches]
-    if union.tag is None:
-        codec = call(f"{use(WIRE['AsUnion'])}[{name}]", cases)
-    else:
-        codec = call(f"{use(WIRE['AsTaggedUnion'])}[{name}]", [string(union.tag), *cases])
-    if definition.checks:
-        codec = call(use(WIRE["Checked"]), [codec, _check(types, definition)])
-    return types.syntax.text([f"var {types.codec(ir.Ref(definition.id), '')} = ", codec])
-
-
-def _case(types: Types, union: str, branch: ir.Branch) -> Doc:
-    syntax = types.syntax
-    function = f"{syntax.use(WIRE['Case'])}[{types.member(union, branch)}]"
-    case = [call(function, [string(tag) for tag in branch.tags])]
-    if branch.kinds:
-        case.append(f".For({', '.join(syntax.line(syntax.kind(kind)) for kind in branch.kinds)})")
-    if branch.guard:
-        case.append(call(".If", [types.checks.inline(branch.guard)]))
-    return case
+def _is_closed_enum(body: ir.Shape) -> bool:
+    return isinstance(body, ir.Enum) and not body.open

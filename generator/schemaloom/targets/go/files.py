@@ -16,7 +16,7 @@ from ..package import Package
 from . import runtime
 from .converters import converter_files
 from .escapes import chosen_package_name, comment, doc_comment, package_name
-from .models import Model
+from .models import GoBinding
 from .names import Names
 from .syntax import WIRETEST, GoSyntax
 from .types import Types
@@ -46,7 +46,7 @@ class GoOutput(Output[GoSyntax]):
         if not flat:
             self.parts.add("doc")
         if package.options.get("msgpack", True):
-            self.parts.add(runtime.MSGPACK)
+            self.parts.add("msgpack_stream" if flat else runtime.MSGPACK)
 
     def protocol_names(self, protocols: Sequence[str]) -> dict[str, str]:
         return assign(Claim(name, name, package_name) for name in protocols)
@@ -62,12 +62,14 @@ class GoOutput(Output[GoSyntax]):
     def view(self, place: Place) -> BindingView[Types]:
         names = Names(place.binding, place.bundle.names, self.package.initialisms, self._reserved)
         scope = Scope(self.syntax, self._reserved)
-        return BindingView(place, Types(place.binding, scope, names), Model)
+        return GoBinding(place, Types(place.binding, scope, names))
 
     def binding_files(self, place: Place, view: BindingView[Types]) -> None:
         folder = place.folder
         parent = Module("/".join([self.module, *place.home]), "parent")
         name = self.package_of(folder)
+        # This comes first, since it declares the codecs that the other files use.
+        self.write(f"{folder}codec.go", "codec.go.j2", binding=view)
         self.write(
             f"{folder}protocol.go",
             "protocol.go.j2",
@@ -76,7 +78,7 @@ class GoOutput(Output[GoSyntax]):
             parent=None if place.is_main else self.library(parent),
         )
         self.write(f"{folder}models.go", "models.go.j2", binding=view)
-        self.write(f"{folder}codec.go", "codec.go.j2", binding=view)
+        self.write(f"{folder}marshal.go", "marshal.go.j2", binding=view)
 
     def test_files(self, place: Place, view: BindingView[Any]) -> None:
         path = f"{place.folder}vectors_test.go"
@@ -92,7 +94,7 @@ class GoOutput(Output[GoSyntax]):
             text = self.package.templates.source(name).replace("\r\n", "\n")
             for part, owner in runtime.LIBRARIES.items():
                 if part not in self.parts:
-                    text = re.sub(rf"^.*{owner}.*\n+", "", text, flags=re.M)
+                    text = re.sub(rf"^.*(?:{owner}).*\n+", "", text, flags=re.M)
             if text := text.strip().replace(f"module {runtime.MODULE}", f"module {self.module}"):
                 self.files[name] = f"{text}\n"
         self.files["go.mod"] = f"// {NOTICE}\n\n{self.files['go.mod']}"

@@ -7,17 +7,20 @@ from ...base.findings import CommandError
 from ...ir import ids
 from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Type, Union
 from ...ir.values import Value
-from ..naming import Claim, assign, definition_claim, member_claim
+from ..naming import Claim, assign, definition_claim, member_claims
 from ..package import Binding
 from .escapes import INITIALISMS, exported, word
 
 ADDITIONAL = "AdditionalProperties"
-_MEMBERS = (ADDITIONAL, "Transcode", "MarshalJSON", "UnmarshalJSON", "SchemaKey")
+_MEMBERS = (
+    *(ADDITIONAL, "ReadWire", "WriteWire", "SchemaKey"),
+    *("MarshalJSON", "UnmarshalJSON", "MarshalMsgpack", "UnmarshalMsgpack"),
+)
 _PACKAGE_LEVEL = (
-    *("SchemaVersion", "KnownVersions", "Converter", "Convert", "OldestVersion"),
+    *("SchemaVersion", "SchemaDigest", "KnownVersions", "Converter", "Convert", "OldestVersion"),
     *("ToVersion", "FromVersion", "MessageFromVersion", "TestVectors"),
 )
-_UNION_FUNCTIONS = ("Decode", "Unmarshal", "Encode", "Marshal")
+_UNION_FUNCTIONS = ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal")
 
 
 class Helpers:
@@ -80,8 +83,8 @@ class Names:
                 for member in fields:
                     if member.tag is not None and member.tag.kind == "string":
                         yield claim("tag", ids.field_id(owner, member.key), member.key)
-            case Enum(values):
-                for plain in (member_claim(owner, value, str) for value in values):
+            case Enum() as enum:
+                for plain in member_claims(owner, enum, str).values():
                     yield claim("value", plain.id, plain.text)
             case Union(branches, _):
                 for branch in branches:

@@ -11,7 +11,7 @@ from ..backend.view import BindingView
 from ..package import Package
 from .converters import converter_files
 from .files import GoOutput
-from .models import Model
+from .models import GoBinding
 from .names import Names
 from .types import Types
 
@@ -31,7 +31,7 @@ class _Replay(GoOutput):
         self._count += 1
         scope = Scope(self.syntax, suffix=f"_{self._count}_")
         names = Names(place.binding, {}, (), suffix=scope.suffix)
-        return BindingView(place, Types(place.binding, scope, names), Model)
+        return GoBinding(place, Types(place.binding, scope, names))
 
     def binding_files(self, place: Place, view: BindingView[Types]) -> None:
         suffix = view.spelling.scope.suffix

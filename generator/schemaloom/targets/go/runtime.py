@@ -7,21 +7,28 @@ from ..templates import Templates
 
 MODULE = "protocols"
 """The module that the runtime's sources are written for."""
-CORE = ("coder", "containers", "duration", "errors", "json", "opt", "record", "scalars", "tree")
+CORE = (
+    *("codec", "format", "reader", "writer", "checker", "errors"),
+    *("json_stream", "json_sink", "tree", "tree_source", "tree_sink", "digest"),
+    *("record", "keys", "opt", "defaults", "containers", "free_form", "own_values"),
+    *("scalars", "decimal", "duration"),
+)
+MSGPACK, SUITE = "msgpack/msgpack", "wiretest/wiretest"
 NEEDS = {
-    "backtracking": ("checks",),
+    "applicators": ("checks",),
     "checks": ("equal",),
     "converter": ("attempts", "edit", "equal"),
-    "regexp": ("checks",),
+    "msgpack_stream": ("msgpack_sink",),
+    MSGPACK: ("msgpack_stream",),
+    SUITE: ("roundtrip",),
 }
 """A file outside the core is there only when its names are used, or another one needs it."""
-MSGPACK, SUITE = "msgpack/msgpack", "wiretest/wiretest"
-LIBRARIES = {"backtracking": "/dlclark/", MSGPACK: "/vmihailenco/"}
-"""How go.mod and go.sum name the library that a file imports."""
+LIBRARIES = {"backtracking": "/dlclark/", "msgpack_stream": "/tinylib/|/philhofer/"}
+"""How go.mod and go.sum name the libraries that a file imports."""
 
 _TEXT = r'"(?:[^"\\\n]|\\.)*"|`[^`]*`|\'(?:[^\'\\\n]|\\.)+\'|//.*'
 _QUALIFIER = re.compile(rf"({_TEXT})|\bwire(?:test)?\.")
-_DECLARED = re.compile(r"^(?:func (?:\(c \*Coder\) )?|type |var |const )(\w+)", re.M)
+_DECLARED = re.compile(r"^(?:func |type |var |const )(\w+)", re.M)
 _GROUPED = re.compile(r"^(?:const|var) \((.*?)^\)", re.M | re.S)
 
 
@@ -37,7 +44,7 @@ class Runtime:
         """The file of each top-level name."""
         files = [name.removesuffix(".go") for name in self._templates.listing("wire", "*.go")]
         found = {}
-        for part in (SUITE, MSGPACK, *(name for name in files if not name.endswith("_test"))):
+        for part in (SUITE, *(name for name in files if not name.endswith("_test"))):
             text = self._source(part)
             grouped = re.findall(r"^\t(\w+)", "".join(_GROUPED.findall(text)), re.M)
             found.update(dict.fromkeys([*_DECLARED.findall(text), *grouped], part))
@@ -51,8 +58,6 @@ class Runtime:
         """As a file of the models' own package."""
         text = re.sub(r"\A(?://.*\n)*package \w+", f"package {package}", self._source(part))
         text = unqualified(text.replace(f'\n\n\t"{MODULE}/wire"', ""))
-        if part == MSGPACK:
-            return "wire_msgpack.go", f"//go:build msgpack\n\n{text}"
         return "wire_suite_test.go" if part == SUITE else f"wire_{part}.go", text
 
 

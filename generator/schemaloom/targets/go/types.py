@@ -1,8 +1,7 @@
-"""The Go type and the codec of each IR type."""
+"""The Go type of each IR type."""
 
 from functools import cached_property
 
-from ...ir.checks import call
 from ...ir.types import (
     Boolean,
     Branch,
@@ -32,12 +31,13 @@ from ..package import Binding
 from ..unions import common_fields
 from .escapes import literal
 from .names import ADDITIONAL, Names
-from .syntax import TIME, WIRE
+from .syntax import JSON, TIME, WIRE
 
 _FORMATS: dict[Type, tuple[Code, str]] = {
     String("date-time"): (TIME["Time"], "AsTime"),
     String("date"): (WIRE["Date"], "AsDate"),
     String("uuid"): (WIRE["UUID"], "AsUUID"),
+    Number(decimal=True): (JSON["Number"], "AsDecimal"),
 }
 _SCALARS: dict[type, tuple[Code, str]] = {
     Json: ("any", "AsJSON"),
@@ -59,7 +59,7 @@ def is_boxed(definition: Definition) -> bool:
     return bool(definition.checks) and isinstance(definition.body, Json | Null | Ref)
 
 
-def _scalar(shape: Type) -> tuple[Code, str]:
+def scalar(shape: Type) -> tuple[Code, str]:
     """Its type, and the name of its codec."""
     if isinstance(shape, Integer) and shape.unsigned:
         return "uint64", "AsUint"
@@ -69,16 +69,9 @@ def _scalar(shape: Type) -> tuple[Code, str]:
 class Types(Spelling):
     def __init__(self, binding: Binding, scope: Scope, names: Names) -> None:
         super().__init__(binding, scope)
-        self._definitions, self.names, self._use = (
-            binding.schema.definitions,
-            names,
-            self.syntax.use,
-        )
+        self._definitions, self.names = binding.schema.definitions, names
         self._fields: dict[str, dict[str, tuple[str, str]]] = {}
         self._unions = {d.id: d.body for d in binding.definitions if isinstance(d.body, Union)}
-        self._union_codecs = {
-            u: scope.name(f"as {self._definitions[u].name}") for u in self._unions
-        }
 
     def type_name(self, definition: str) -> str:
         return self.names.type(definition)
@@ -133,18 +126,17 @@ class Types(Spelling):
         return shape
 
     def optional(self, held: str) -> str:
-        return f"{self._use(WIRE['Opt'])}[{held}]"
+        return f"{self.syntax.use(WIRE['Opt'])}[{held}]"
 
-    def _is_pointer(self, name: str) -> bool:
+    def is_pointer(self, name: str) -> bool:
         definition = self._definitions[name]
         return isinstance(definition.body, Record | Tuple) or is_boxed(definition)
 
     def type(self, shape: Type) -> str:
         match shape := self.simplify(shape):
             case Ref(name):
-                return (
-                    f"*{self.type_name(name)}" if self._is_pointer(name) else self.type_name(name)
-                )
+                named = self.type_name(name)
+                return f"*{named}" if self.is_pointer(name) else named
             case Nullable(inner):
                 return self.optional(self.type(inner))
             case ListOf(inner):
@@ -155,43 +147,22 @@ class Types(Spelling):
                 return self.type(inner)
             case Const(value):
                 return constant_type(value)
-        return self.syntax.line(_scalar(shape)[0])
-
-    def codec(self, shape: Type, place: str) -> str:
-        """`place` is what the variables of its checks are named after."""
-        use = self._use
-        match shape := self.simplify(shape):
-            case Ref(name) if name in self._union_codecs:
-                return self._union_codecs[name]
-            case Ref(name):
-                function = use(WIRE["AsModel" if self._is_pointer(name) else "AsValue"])
-                return f"{function}[{self.type_name(name)}]"
-            case Nullable(inner):
-                return f"{use(WIRE['OrNull'])}({self.codec(inner, place)})"
-            case ListOf(inner):
-                return f"{use(WIRE['AsList'])}({self.codec(inner, f'{place} item')})"
-            case MapOf(inner):
-                return f"{use(WIRE['AsMap'])}({self.codec(inner, f'{place} entry')})"
-            case Checked(inner, checks):
-                codec = self.codec(inner, place)
-                check = self.checks.hoisted(call("all_of", *checks), place)
-                return f"{use(WIRE['Checked'])}({codec}, {check})"
-            case Const(value):
-                return f"{use(WIRE['AsConst'])}({literal(value.data, typed=True)})"
-        return use(WIRE[_scalar(shape)[1]])
+        return self.syntax.line(scalar(shape)[0])
 
     def value(self, shape: Type, value: Value) -> str | None:
         """A value that is not null, to be passed where the type is expected, if Go can spell it."""
         shape = self.simplify(shape.inner if isinstance(shape, Checked) else shape)
         data = value.data
-        if isinstance(shape, Ref) and isinstance(self._definitions[shape.id].body, Enum):
-            return self.names.member(shape.id, value)
         if isinstance(shape, Json):
             return self.syntax.line(self.syntax.literal(data, stored=True))
         body = self._definitions[shape.id].body if isinstance(shape, Ref) else shape
+        if isinstance(shape, Ref) and isinstance(body, Enum):
+            return self.names.member(shape.id, value) if value in body.values else None
+        if body in _FORMATS:
+            return None
         unsigned = isinstance(body, Integer) and body.unsigned
         # An untyped constant fits the named types around these too.
-        if isinstance(body, Boolean | Const | String) and body not in _FORMATS:
+        if isinstance(body, Boolean | Const | String):
             return literal(data) if value.kind != "integer" else value.text
         if isinstance(body, Integer | Number) and (0 if unsigned else -(2**63)) <= data < 2**63:
             return str(int(data) if isinstance(body, Integer) else data)

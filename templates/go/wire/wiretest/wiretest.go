@@ -71,7 +71,10 @@ func (s VectorSuite) Run(t *testing.T) {
 }
 
 func (s VectorSuite) runCase(t *testing.T, c vectorCase) {
-	got, err := s.Types(c.Type)(mustParse(t, c.Input))
+	got, err := s.Types(c.Type).JSON(c.Input)
+	if fromTree, _ := s.Types(c.Type).Tree(mustParse(t, c.Input)); !bytes.Equal(fromTree, got) {
+		t.Fatalf("got %s from the text, but %s from its tree", got, fromTree)
+	}
 	if c.Error != "" {
 		var fault *wire.Error
 		if !errors.As(err, &fault) || fault.Kind != c.Error || fault.Path != c.Path {
