@@ -141,17 +141,12 @@ class _Writer:
     def _body(self, definition: Definition) -> tuple[str, Table | None, list[str]]:
         """What kind of type it is, its parts, and notes on them."""
         words, name = self._words, definition.id
-        rows: Iterable[Sequence[str]]
         match body := definition.body:
             case Record(fields, extra):
                 table = _table(_FIELD_COLUMNS, (self._field(name, member) for member in fields))
                 return "An object", table, [words.others("Other fields", extra)]
-            case Enum(values):
-                rows = (
-                    (literal(v), self._since(name, ids.aspect_id(name, str(v.data))))
-                    for v in values
-                )
-                return "One of these values", _table(("Value", "Since"), rows), []
+            case Enum():
+                return self._enum(name, body)
             case Tuple(items, required, rest):
                 rows = (
                     (str(at), words.type(item), "yes" if at < required else "no")
@@ -159,19 +154,31 @@ class _Writer:
                 )
                 table = _table(("Item", "Type", "Required"), rows)
                 return "An array", table, [words.others("Further items", rest)]
-            case Union(branches, tag):
-                tagged = tag is not None
-                rows = (
-                    (
-                        *[", ".join(map(key_of, branch.tags))] * tagged,
-                        words.type(branch.type),
-                        self._since(name, ids.aspect_id(name, branch.label)),
-                    )
-                    for branch in branches
-                )
-                kind = "One of these types" + f", told apart by {key_of(tag or '')}" * tagged
-                return kind, _table((*["Tag"] * tagged, "Type", "Since"), rows), []
+            case Union():
+                return self._union(name, body)
         return f"Stands for {words.type(body)}", None, []
+
+    def _enum(self, name: str, enum: Enum) -> tuple[str, Table | None, list[str]]:
+        rows = (
+            (literal(v), self._since(name, ids.aspect_id(name, str(v.data))), text(enum.doc_of(v)))
+            for v in enum.values
+        )
+        notes = [f"Any other {enum.values[0].kind} is kept too."] if enum.open else []
+        return "One of these values", _table(("Value", "Since", "Description"), rows), notes
+
+    def _union(self, name: str, union: Union) -> tuple[str, Table | None, list[str]]:
+        rows = [
+            (
+                "any other" if branch.fallback else ", ".join(map(key_of, branch.tags)),
+                self._words.type(branch.type),
+                self._since(name, ids.aspect_id(name, branch.label)),
+            )
+            for branch in union.branches
+        ]
+        if union.tag is None:
+            return "One of these types", _table(("Type", "Since"), (row[1:] for row in rows)), []
+        kind = f"One of these types, told apart by {key_of(union.tag)}"
+        return kind, _table(("Tag", "Type", "Since"), rows), []
 
     def _field(self, owner: str, member: Field) -> Sequence[str]:
         is_tag = member.key == self._tag and owner in self._tags

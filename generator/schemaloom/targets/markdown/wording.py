@@ -21,6 +21,7 @@ from ...ir.types import (
     ListOf,
     MapOf,
     Nullable,
+    Number,
     Ref,
     Shape,
     String,
@@ -93,6 +94,8 @@ class Wording:
                 return f"{name} string"
             case Integer(wide, unsigned) if wide or unsigned:
                 return "unsigned 64-bit integer" if unsigned else "64-bit integer"
+            case Number(decimal=True):
+                return "exact decimal number"
             case Json():
                 return "any JSON"
         return type(shape).__name__.lower()
