@@ -37,8 +37,8 @@ def test_fields_say_when_they_arrived(tmp_path):
         '| `type` | `"order"` | as the tag | `"order"` | 1 |  |',
         "Other fields are not allowed.",
         "Used in [Order](#type-order).",
-        '| `"paid"` | 1 |',
-        '| `"sent"` | 2 |',
+        '| `"paid"` | 1 |  |',
+        '| `"sent"` | 2 |  |',
         "### 1 to 2",
     } <= set(found["shop.md"].splitlines())
     assert "`tags`" not in found["shop/1.md"]
@@ -104,3 +104,21 @@ def test_any_short_run_of_markup_reads_back_as_itself():
         if words := " ".join("".join(letters).split()):
             (inline,) = (token for token in PARSER.parse(text(words)) if token.children)
             assert [(part.type, part.content) for part in inline.children] == [("text", words)]
+
+
+def test_open_types_say_what_else_they_keep(tmp_path):
+    colors = [{"const": "red", "description": "Like *blood*."}, {"const": "green"}]
+    schema = {
+        "Color": {"oneOf": colors},
+        "Price": {"type": "number", "format": "decimal"},
+        "Shape": {"oneOf": [{"$ref": "#/$defs/Dot"}, {"$ref": "#/$defs/Line"}]},
+        "Dot": record("kind", kind={"const": "dot"}),
+        "Line": record("kind", kind={"const": "line"}),
+    }
+    files = {"1.json": {"$defs": schema}, "protocol.toml": 'open = ["Color", "Shape"]'}
+    write(tmp_path / "schema" / "shop", files)
+    page = pages(tmp_path, "")["shop.md"]
+    assert '| `"red"` | 1 | Like \\*blood\\*. |' in page
+    assert "Any other string is kept too." in page
+    assert "| any other | [Shape" in page
+    assert "Stands for exact decimal number." in page

@@ -1,4 +1,4 @@
-"""Each stage of the pipeline, as text to read. `pytest tests/snapshots --snapshot-update` renews it.
+"""Each stage of the pipeline as text. `pytest tests/snapshots --snapshot-update` renews them.
 
 A snapshot shows that something changed, not that it is right: read the diff before you commit it.
 """

@@ -56,7 +56,12 @@ def outcomes():
         protocol = case.split()[0]
         name, message, key = carrying(protocol, binding)
         newest, *older = reversed(protocols[protocol].versions)
-        request = {"protocol": protocol, "version": newest, "type": name, "json": json.dumps(message)}
+        request = {
+            "protocol": protocol,
+            "version": newest,
+            "type": name,
+            "json": json.dumps(message),
+        }
         asked += [(case, version, key) for version in (newest, *older)]
         requests += [request, *(request | {"to": version} for version in older)]
     found = {case: [] for case in BINDINGS}
