@@ -108,7 +108,7 @@ class _Restater:
                 )
                 found.setdefault(self._target(target), []).append(tag)
             except InputError as error:
-                if error.findings[0].rule != "dangling-ref":
+                if error.findings[0].rule not in ("dangling-ref", "missing-ref-file"):
                     raise
                 self._warn(owner, f"the tag {tag!r} is mapped to {ref!r}, which leads nowhere")
         return found
