@@ -99,3 +99,10 @@ def test_json_schema_gives_a_discriminator_no_meaning(tmp_path):
     snapshot = lowered(tmp_path, defs(Pet=pet, Cat=CAT, Dog=DOG))
     assert read_as(snapshot, "Pet", {"kind": "Dog"}) == ""
     assert read_as(snapshot, "Pet", {"kind": "Dog", "bark": 1}) == "Cat"
+
+
+def test_without_its_optional_tag_a_value_goes_by_its_shape(tmp_path):
+    cat, dog = record("lives", kind=STRING), record("bark", kind=STRING)
+    snapshot = lowered(tmp_path, api(Pet=one_of(*BOTH) | MAPPED, Cat=cat, Dog=dog))
+    values = [{"bark": 1}, {"kind": "cat", "bark": 1}]
+    assert [read_as(snapshot, "Pet", value) for value in values] == ["Dog", "/lives"]

@@ -2,7 +2,7 @@
 
 from schemaloom.ir.types import Union
 from schemaloom.project.project import Project
-from schemaloom.targets.naming import Claim, assign, camel, pascal, snake
+from schemaloom.targets.naming import Claim, assign, camel, definition_claim, pascal, snake
 
 from tests.convert.laws import snapshot
 from tests.projects import write
@@ -81,3 +81,53 @@ def test_only_overlapping_branches_get_guards():
         ("string", False),
         ("object", False),
     ]
+
+
+def published(root, *versions, refs=None):
+    """The name of each definition in the newest version's binding, by id, and the binding."""
+    files = {f"schema/p/{at}.json": schema for at, schema in enumerate(versions, 1)}
+    files |= {f"schema/p/refs/{name}": schema for name, schema in (refs or {}).items()}
+    binding = Project(write(root, files)).protocol("p").binding(str(len(versions)))
+    claims = [definition_claim(definition, pascal) for definition in binding.definitions]
+    return assign(claims, first_version=binding.first_version), binding
+
+
+def test_titles_and_keys_in_other_files_are_names(tmp_path):
+    def titled(title):
+        return record(n=INTEGER) | {"title": title}
+
+    order = record(
+        a=titled("Postal address"),
+        b=titled("Person"),
+        c=titled("Person"),
+        line_item=titled("Line Item"),
+        d={"$ref": "money_facet.json#/$defs/MoneyFacet"},
+    )
+    refs = {"money_facet.json": defs(MoneyFacet=record(unit=enum("a", "b")))}
+    assert sorted(published(tmp_path, defs(Order=order), refs=refs)[0].values()) == [
+        *("MoneyFacet", "MoneyFacetUnit", "Order", "OrderB", "OrderC"),
+        *("OrderLineItem", "PostalAddress"),
+    ]
+
+
+def test_branches_with_one_label_are_named_by_what_differs(tmp_path):
+    branches = [record("v", key, v={"const": "form"}) for key in ("session", "request")]
+    names, _ = published(tmp_path, defs(Ask=any_of(*branches)))
+    assert sorted(names.values()) == ["Ask", "AskForm", "AskFormRequest"]
+
+
+def test_a_definition_keeps_its_name_before_an_older_inline_type(tmp_path):
+    old = defs(Order=record(state=enum("a", "b")))
+    names, _ = published(tmp_path, old, defs(OrderState=record(n=INTEGER), **old["$defs"]))
+    assert (names["OrderState"], names["Order.state"]) == ("OrderState", "OrderStateInline")
+
+
+def test_equal_inline_unions_are_one_type(tmp_path):
+    def unions(folder, *versions):
+        names, binding = published(tmp_path / folder, *versions)
+        return [names[d.id] for d in binding.definitions if isinstance(d.body, Union)]
+
+    either = any_of(STRING, INTEGER)
+    one, three = defs(T=record(z=either)), defs(T=record(a=either, b=either, z=either))
+    assert unions("together", three) == ["StringOrInteger"]
+    assert unions("later", one, three) == ["TZ"]

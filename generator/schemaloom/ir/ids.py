@@ -39,6 +39,12 @@ def split_parts(place: str) -> list[str] | None:
     return parts if "".join(parts) == place else None
 
 
+def head_of(place: str) -> str:
+    """The definition in which a place is: `A` for `A.b[]`, and for `A` itself."""
+    head = re.match(_PART, place)
+    return head[0] if head else place
+
+
 def split_keys(place: str) -> tuple[str, tuple[str, ...]]:
     """A place as what it starts from and the keys that follow: `A[].b.c` is `A[]`, then b and c."""
     parts = re.findall(_PART, place)

@@ -222,8 +222,8 @@ class Definition:
     """The definitions that it includes and adds to, nearest first. Only converters see these."""
     name: str = field(default="", compare=False)
     """What its name in code is made from, such as "Order items item"."""
-    long_name: str = field(default="", compare=False)
-    """Where `name` is a title or another file's key: one to use if that is taken."""
+    other_names: tuple[str, ...] = field(default=(), compare=False)
+    """Where `name` is a title or another file's key: longer ones, to use if that is taken."""
     doc: str = field(default="", compare=False)
     deprecated: bool = field(default=False, compare=False)
     place: Place | None = field(default=None, compare=False, repr=False)

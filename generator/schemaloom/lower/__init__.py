@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ..base.findings import Finding, Location
+from ..ir import ids
 from ..ir.schema import Schema, Snapshot
 from ..load.documents import Document
 from ..load.graph import SchemaGraph
@@ -47,7 +48,10 @@ def lower(
         return passes(for_converters=True)[1]
 
     draft, schema, warnings = passes(for_converters=False)
-    tag, messages = find_messages(schema, settings.tag, chosen_by_a_field(settings))
+    operations = {
+        ids.quoted(key) for key, node in graph.declared.items() if node in graph.operations
+    }
+    tag, messages = find_messages(schema, settings.tag, chosen_by_a_field(settings), operations)
     warnings += [*unclear, *schema_warnings(graph, draft.visited, schema)]
     again = lower_again if draft.converters_see_more else None
     return Snapshot(version, schema, tag, messages, tuple(sorted(set(warnings))), again)

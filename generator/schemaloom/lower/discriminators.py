@@ -44,13 +44,17 @@ def _union_keyword(node: Node) -> str | None:
     return next((keyword for keyword in _UNIONS if node.keywords.get(keyword)), None)
 
 
-def _restriction(owner: Node, key: str, tags: Collection[Value]) -> Node:
-    values = [tag.data for tag in sorted(tags)]
-    return owner.made("allOf", {"required": [key], "properties": {key: {"enum": values}}})
+def _restriction(owner: Node, key: str, facts: FieldFacts, tags: Collection[Value]) -> Node:
+    """Where a schema declares its tag as optional, a value without one goes by its shape."""
+    tagged = {key: {"enum": [tag.data for tag in sorted(tags)]}}
+    return owner.made(
+        "allOf", {"properties": tagged, "required": [] if facts.is_declared else [key]}
+    )
 
 
-def _narrow(node: Node, key: str, tags: Collection[Value]) -> None:
-    node.restate({**node.keywords, "allOf": [_restriction(node, key, tags), *node.each("allOf")]})
+def _narrow(node: Node, key: str, facts: FieldFacts, tags: Collection[Value]) -> None:
+    restriction = _restriction(node, key, facts, tags)
+    node.restate({**node.keywords, "allOf": [restriction, *node.each("allOf")]})
 
 
 def _all_of(owner: Node, *parts: Node) -> Node:
@@ -162,13 +166,15 @@ class _Restater:
                 if node not in bases:
                     self._warn(node, f"no value of {key!r} chooses {self._name(node)}")
             elif node in bases:
-                concrete[node] = _all_of(node, bases[node], _restriction(node, key, tags))
+                concrete[node] = _all_of(
+                    node, bases[node], _restriction(node, key, facts[node], tags)
+                )
             else:
                 concrete[node] = node
                 if tags != facts[node].values:
-                    _narrow(node, key, tags)
+                    _narrow(node, key, facts[node], tags)
         for node, base in bases.items():
-            branches = [concrete[n] for n in (*below[node], node) if n in concrete]
+            branches = [concrete[n] for n in (node, *below[node]) if n in concrete]
             for stranger in self._members.get(node, ()):
                 if stranger not in family:
                     branches.append(self._adopted(node, base, stranger, key))
@@ -202,7 +208,7 @@ class _Restater:
         facts = field_facts(self._graph, stranger, key)
         tags = self._tags(stranger, key, facts, self._mappings[parent].get(stranger, []))
         return _all_of(
-            parent, base, stranger, _restriction(parent, key, tags or facts.values or ())
+            parent, base, stranger, _restriction(parent, key, facts, tags or facts.values or ())
         )
 
     def _restate_union(self, owner: Node) -> None:
@@ -228,9 +234,9 @@ class _Restater:
             if own.values is not None and takers.keys() & own.values <= tags[member]:
                 continue
             if self._is_only_a_branch(member, key):
-                _narrow(member, key, tags[member])
+                _narrow(member, key, own, tags[member])
             else:
-                restriction = _restriction(owner, key, tags[member])
+                restriction = _restriction(owner, key, own, tags[member])
                 branches[member] = _all_of(owner, restriction, branches[member])
         owner.restate({**owner.keywords, keyword: list(branches.values())})
 

@@ -16,7 +16,7 @@ class FieldFacts:
     values: frozenset[Value] | None
     """Every value that it may have, if they are listed."""
     kinds: frozenset[Kind]
-    required: bool
+    is_declared: bool
 
     def value_for(self, text: str) -> Value:
         """A tag that was written as a table's key, which is text whatever the field holds."""
@@ -44,13 +44,12 @@ def field_facts(
     declaring = [part for part in parts if key in part.keywords.get("properties", ())]
     own = [n for part in declaring for n in included(graph, part.child("properties", key))]
     lists = [frozenset(map(Value.of, values)) - {NULL} for n in own for values in _lists(n)]
-    required = any(key in part.keywords.get("required", ()) for part in parts)
     for options in (part.each(keyword) for part in parts for keyword in ("oneOf", "anyOf")):
         inner = [field_facts(graph, option, key, (*seen, *parts)) for option in options]
         if inner and all(facts.values is not None for facts in inner):
             lists.append(frozenset().union(*(facts.values or () for facts in inner)))
     kinds = ALL_KINDS.intersection(*map(declared_kinds, own))
-    return FieldFacts(frozenset.intersection(*lists) if lists else None, kinds, required)
+    return FieldFacts(frozenset.intersection(*lists) if lists else None, kinds, bool(declaring))
 
 
 def _lists(node: Node) -> Iterator[list[object]]:

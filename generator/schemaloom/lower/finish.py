@@ -62,7 +62,7 @@ class _Finisher:
                 source,
                 id=self._owner,
                 name=identities[name].name,
-                long_name=identities[name].long_name,
+                other_names=identities[name].other_names,
                 body=body,
                 checks=checks,
                 nullable=nullable,

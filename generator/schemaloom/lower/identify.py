@@ -29,17 +29,18 @@ from .named import own_name, short_title
 class Identity:
     id: str
     name: str
-    long_name: str = ""
-    """The name that it would have with no titles, if that differs."""
+    other_names: tuple[str, ...] = ()
+    """For when its name is taken. The last is the one that it would have with no titles."""
     word: str = ""
     """The last part of its name."""
 
     def child(self, suffix: str, word: str) -> "Identity":
-        long_name = f"{self.long_name} {word}" if self.long_name else ""
-        return Identity(self.id + suffix, f"{self.name} {word}", long_name, word)
+        other_names = tuple(f"{name} {word}" for name in self.other_names)
+        return Identity(self.id + suffix, f"{self.name} {word}", other_names, word)
 
-    def called(self, name: str) -> "Identity":
-        return replace(self, name=name, long_name=self.long_name or self.name)
+    def called(self, name: str, *others: str) -> "Identity":
+        other_names = dict.fromkeys([*others, self.name, *self.other_names])
+        return replace(self, name=name, other_names=tuple(other_names))
 
 
 def _letters(text: str) -> str:
@@ -102,7 +103,7 @@ class Identifier:
             if name in self.models:
                 return
             self.models.add(name)
-            identity = self.identities[name] = self._titled(name, identity)
+            identity = self.identities[name] = self._titled(name, identity, home)
         for inner, place in (*self._parts(name, identity), *self._applied(name, identity)):
             if not isinstance(inner, Ref):
                 continue
@@ -111,7 +112,7 @@ class Identifier:
             else:
                 borrowed.append((inner.id, place))
 
-    def _titled(self, name: str, identity: Identity) -> Identity:
+    def _titled(self, name: str, identity: Identity, home: str) -> Identity:
         """An inline type takes its title, unless that only repeats its field's key."""
         origin = self._draft.origins.get(name)
         if (
@@ -124,7 +125,8 @@ class Identifier:
         title = azure.get("name") if isinstance(azure, dict) else short_title(origin)
         if not isinstance(title, str) or _letters(title) in ("", _letters(identity.word)):
             return identity
-        return identity.called(title)
+        owner = self.identities.get(home, identity)
+        return identity.called(title, f"{owner.name} {title}")
 
     def _converters_need(self, name: str) -> bool:
         definition = self._definitions[name]

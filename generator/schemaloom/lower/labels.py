@@ -52,6 +52,7 @@ class Labeller:
         namesakes: dict[str, list[Ref]] = {}
         labels: set[str] = set()
         names: set[str] = set()
+        records = [branch.type for branch in union.branches if self._schema.fields(branch.type)]
         for branch in union.branches:
             assert isinstance(member := branch.type, Ref)
             origin = self._draft.origins.get(member.id)
@@ -60,9 +61,13 @@ class Labeller:
                 label += f" {crc32(_fingerprint(origin.data if origin else None)) % 0xFFFF:04x}"
             earlier = namesakes.setdefault(plain, [])
             differences = self._differences(member, earlier) if earlier else ()
-            options = [plain, *(f"{plain} {word}" for word in differences)]
-            if earlier and origin and short_title(origin):
-                options.insert(0, short_title(origin))
+            options = [plain, *(f"{plain} {word}" for word in differences if word != plain)]
+            title = short_title(origin) if origin else ""
+            if earlier and title:
+                options.insert(0, title)
+            elif title == plain and records == [member] and member.id not in self._draft.named:
+                # Its title is its name, so this short word counts only where that is taken.
+                options.insert(0, "object")
             name = next((option for option in options if option not in names), label)
             earlier.append(member)
             labels.add(label)

@@ -1,22 +1,28 @@
 """Which records are messages, and the tag that tells them apart."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from ..ir.ids import ROOT
+from ..ir.ids import ROOT, head_of
 from ..ir.overlap import preferred_keys
 from ..ir.schema import Schema
-from ..ir.types import Field, Record, Ref, Union, walk
+from ..ir.types import Definition, Field, Record, Ref, Union, walk
 
 
 def find_messages(
-    schema: Schema, tag: str | None, unions: Collection[str]
+    schema: Schema, tag: str | None, unions: Collection[str], operations: Collection[str]
 ) -> tuple[str | None, dict[str, str]]:
     """Unless the protocol names it, the tag is the constant that tells most top-level records
     apart. Where two records share a value, it goes to the top-level one, or to the first of
-    identical ones, or else to neither. `unions` are records that a correction has split."""
-    nested = _nested(schema)
+    identical ones, or else to neither. `unions` are records that a correction has split,
+    and `operations` are the ids of OpenAPI's bodies and parameters, which have no say."""
+    definitions = {
+        name: definition
+        for name, definition in schema.definitions.items()
+        if not operations or head_of(name) not in operations
+    }
+    nested = _nested(schema, definitions.values())
     holders: dict[str, dict[str, list[str]]] = {}
-    for name, definition in schema.definitions.items():
+    for name, definition in definitions.items():
         if definition.key is not None and (isinstance(definition.body, Record) or name in unions):
             for member in _fields(schema, name):
                 if member.tag is not None and member.tag.kind == "string":
@@ -57,10 +63,10 @@ def _fields(schema: Schema, name: str) -> tuple[Field, ...]:
     return tuple(member for member in first if all(member in fields for fields in others))
 
 
-def _nested(schema: Schema) -> set[str]:
+def _nested(schema: Schema, holders: Iterable[Definition]) -> set[str]:
     """The definitions that occur inside some object or array."""
     found: set[str] = set()
-    for definition in schema.definitions.values():
+    for definition in holders:
         if not isinstance(definition.body, Union | Ref):
             found.update(part.id for part in walk(definition.body) if isinstance(part, Ref))
     pending = list(found)

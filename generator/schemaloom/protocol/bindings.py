@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from ..ir import ids
 from ..ir.checks import reachable
 from ..ir.schema import Schema, Snapshot
+from ..ir.sharing import place_of, with_shared_unions
 from ..ir.types import Branch, Definition, Enum, Field, Record, Ref, Union, checks_in
 from ..load.protocols import ProtocolSettings
 from ..targets.package import Binding
@@ -34,7 +35,8 @@ def binding_of(
         )
         if isinstance(union.body, Union) and union.body.branches:
             groups[name], unions[union.id] = union.id, union
-    schema = Schema({**snapshot.schema.definitions, **unions}, snapshot.schema.unnamed_validators)
+    shared = with_shared_unions(snapshot.schema.definitions, first_version)
+    schema = Schema(shared | unions, snapshot.schema.unnamed_validators)
     shown = with_root or snapshot.has_root
     definitions = tuple(
         d for name, d in sorted(schema.definitions.items()) if shown or name != ids.ROOT
@@ -47,7 +49,14 @@ def binding_of(
     validators = reachable((c for d in definitions for c in checks_in(d)), schema.validator)
     message = _ALL_MESSAGES if snapshot.messages else None
     return Binding(
-        snapshot.version, schema, definitions, validators, message, groups, tables, first_version
+        snapshot.version,
+        schema,
+        definitions,
+        validators,
+        message,
+        groups,
+        tables,
+        lambda subject: first_version(place_of(subject)),
     )
 
 

@@ -208,8 +208,10 @@ class Sampler:
             case Record() as record:
                 yield "minimal", base
                 yield from self._of_record(definition, record, base)
-            case Enum(members):
+            case Enum(members) as enum:
                 yield from ((f"member {member.data}", member.data) for member in members)
+                if enum.open:
+                    yield "unknown member", unknown_member(enum)
             case Union(branches) as union:
                 for branch in branches:
                     value = self._of_branch(definition, union, branch)
@@ -257,6 +259,11 @@ class Sampler:
         for key, value in values.items():
             base = base | {key: value} if fits(base | {key: value}) else base
         return base
+
+
+def unknown_member(enum: Enum) -> Any:
+    last = max(member.data for member in enum.values)
+    return last + ("?" if isinstance(last, str) else 1)
 
 
 def seed_of(definition: Definition) -> Seed:

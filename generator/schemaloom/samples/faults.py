@@ -17,7 +17,7 @@ from ..ir.types import (
     Union,
 )
 from ..ir.values import kind_of
-from .cases import UNDECLARED, Sample, Sampler, seed_of
+from .cases import UNDECLARED, Sample, Sampler, seed_of, unknown_member
 from .choices import negation
 from .scalars import Seed
 from .solver import NONE
@@ -32,9 +32,8 @@ def invalid(sampler: Sampler, definition: Definition, base: Any) -> Iterator[Sam
     match body := definition.body:
         case Record():
             yield from _of_record(sampler, body, base)
-        case Enum(members):
-            beyond = max(member.data for member in members)
-            yield "unknown member", beyond + ("?" if isinstance(beyond, str) else 1)
+        case Enum(open=False):
+            yield "unknown member", unknown_member(body)
         case Union(_, str(tag)):
             yield "unknown tag", {tag: "no such tag"}
         case Tuple(_, required) if required:

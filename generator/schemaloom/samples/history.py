@@ -30,10 +30,11 @@ def _by_age(definition: Definition, since: FirstVersions) -> Enum | Union | None
         return since[ids.aspect_id(definition.id, str(aspect))]
 
     match definition.body:
-        case Enum(members):
-            return Enum(tuple(sorted(members, key=lambda member: age(member.data))))
+        case Enum(members, is_open):
+            return Enum(tuple(sorted(members, key=lambda member: age(member.data))), is_open)
         case Union(branches, tag):
-            return Union(tuple(sorted(branches, key=lambda branch: age(branch.label))), tag)
+            ordered = sorted(branches, key=lambda branch: (branch.fallback, age(branch.label)))
+            return Union(tuple(ordered), tag)
     return None
 
 

@@ -136,10 +136,10 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
             role="definition",
         )
     word = "group" if definition.id.startswith("@") else "inline"
-    long_name = definition.long_name or definition.name
-    fallbacks = (long_name, f"{long_name} {word}")
+    names = (definition.name, *definition.other_names)
+    fallbacks = (*names[1:], f"{names[-1]} {word}")
     # A title gives way to a name that comes from an owner and a field.
-    rank = 3 if definition.long_name else 2
+    rank = 3 if definition.other_names else 2
     role: Literal["inline", ""] = "inline" if word == "inline" else ""
     return Claim(definition.id, definition.name, spell, rank, fallbacks, role=role)
 
