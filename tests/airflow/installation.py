@@ -29,7 +29,7 @@ _SETTINGS = {
 }
 
 
-def _installed():
+def installed():
     """The environment's Python. Once the packages are there, this takes no time."""
     (folder := ROOT / "build" / "airflow").mkdir(parents=True, exist_ok=True)
     python, uv = folder / "env" / "bin" / "python", [sys.executable, "-m", "uv", "--quiet"]
@@ -40,23 +40,26 @@ def _installed():
     return python
 
 
+def environment_for(home):
+    """The variables that keep Airflow to this folder, and off the network."""
+    settings = {f"AIRFLOW__{key}": value for key, value in _SETTINGS.items()}
+    return settings | {"AIRFLOW_HOME": str(home), "OTEL_SDK_DISABLED": "true"}
+
+
 @contextmanager
 def running_airflow(project, home):
     """Yields a function that calls one of inside/host.py. Airflow starts in the background."""
     foreign = ("AIRFLOW", "OTEL_", "PYTHON")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
-    environment |= {f"AIRFLOW__{key}": value for key, value in _SETTINGS.items()}
-    environment |= {
-        "AIRFLOW_HOME": str(home),
+    environment |= environment_for(home) | {
         "AIRFLOW__CORE__DAGS_FOLDER": str(project / "dags"),
-        "OTEL_SDK_DISABLED": "true",
         "PYTHONPATH": os.pathsep.join(map(str, [project, project / "generated" / "python"])),
     }
     log = home / "host.log"
     with (
         log.open("wb") as errors,
         subprocess.Popen(
-            [_installed(), INSIDE / "start.py"],
+            [installed(), INSIDE / "start.py"],
             cwd=home,
             env=environment,
             stdin=subprocess.PIPE,

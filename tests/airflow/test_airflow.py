@@ -139,6 +139,14 @@ def test_an_unexpected_error_response_fails_the_task(airflow, sdks, language):
     assert "the supervisor answered CONNECTION_NOT_FOUND" in stored["log"]
 
 
+def test_a_refused_downgrade_fails_the_task_and_logs_the_rules_reason(airflow, sdks):
+    stored = airflow(
+        "run_loop", command=sdks.runtime("python", OLDEST), version=OLDEST, converters=True
+    )
+    assert (stored["state"], stored["xcom"]) == ("failed", None)
+    assert "This task runs in a loop. Upgrade the SDK" in stored["log"]
+
+
 @pytest.fixture
 def probe(airflow, tmp_path):
     def exchange(version, *requests, converters):

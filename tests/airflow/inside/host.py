@@ -13,7 +13,7 @@ from airflow.cli.cli_parser import get_parser
 from airflow.configuration import conf
 from airflow.dag_processing.dagbag import BundleDagBag
 from airflow.executors.workloads import ExecuteTask
-from airflow.models import Connection, Variable
+from airflow.models import Connection, TaskInstance, Variable
 from airflow.models.asset import AssetActive, AssetEvent, AssetModel
 from airflow.models.serialized_dag import SerializedDagModel
 from airflow.models.xcom import XComModel
@@ -41,9 +41,9 @@ def set_up():
             event.created_dagruns.append(_new_run(session, state))
 
 
-def _new_run(session, state):
+def _new_run(session, state, dag_id="sales"):
     now = datetime.now(UTC)
-    return SerializedDagModel.get_dag("sales", session=session).create_dagrun(
+    return SerializedDagModel.get_dag(dag_id, session=session).create_dagrun(
         run_id=str(uuid4()),
         run_after=now,
         start_date=now if state == DagRunState.RUNNING else None,
@@ -62,22 +62,37 @@ def _queue_report(upstream, host):
         run = _new_run(session, DagRunState.RUNNING)
         source = {"dag_id": "sales", "task_id": "extract", "run_id": run.run_id}
         XComModel.set("return_value", upstream, **source, serialize=False, session=session)
-        ti = run.get_task_instance("report", session=session)
-        ti.state, ti.try_number = TaskInstanceState.QUEUED, 1
-        session.flush()
-        return run, ExecuteTask.make(ti)
+        return _queue(session, run, "report")
+
+
+def _queue(session, run, task_id):
+    ti = next(ti for ti in run.get_task_instances(session=session) if ti.task_id == task_id)
+    ti.state, ti.try_number = TaskInstanceState.QUEUED, 1
+    session.flush()
+    return ExecuteTask.make(ti)
 
 
 def _install_converters(undo):
     for module in (supervisor, _subprocess, _bundle_metadata):
         undo.enter_context(mock.patch.object(module, "get_schema_version_migrator"))
-    undo.enter_context(mock.patch.object(supervisor.WatchedSubprocess, "handle_requests"))
+    for method in ("handle_requests", "send_msg"):
+        undo.enter_context(mock.patch.object(supervisor.WatchedSubprocess, method))
     migrator.install()
 
 
 def run_report(command, version, upstream, host, converters):
     """Runs the task `report` in a new Dag run, and returns what Airflow stored."""
-    run, work = _queue_report(upstream, host)
+    return _supervise(_queue_report(upstream, host), command, version, converters)
+
+
+def run_loop(command, version, converters):
+    """Likewise for the first round of a task in a loop."""
+    with create_session() as session:
+        work = _queue(session, _new_run(session, DagRunState.RUNNING, "polling"), "rounds.poll")
+    return _supervise(work, command, version, converters)
+
+
+def _supervise(work, command, version, converters):
     Coordinator.runtime = command, version
     uses_before = schema.get_schema_version_migrator.cache_info()
     with ExitStack() as undo:
@@ -92,10 +107,10 @@ def run_report(command, version, upstream, host, converters):
             client=supervisor.InProcessTestSupervisor._api_client(attempt_id=work.ti.id),
         )
     with create_session() as session:
-        ti = run.get_task_instance("report", session=session)
+        ti = session.get(TaskInstance, work.ti.id)
         return {
             "state": ti.state,
-            "xcom": ti.xcom_pull("report", session=session),
+            "xcom": ti.xcom_pull(ti.task_id, session=session),
             "log": Path(conf.get("logging", "base_log_folder"), work.log_path).read_text("utf-8"),
             "used_migrator": schema.get_schema_version_migrator.cache_info() != uses_before,
         }
