@@ -1,50 +1,71 @@
-"""The TypeScript binding beside quicktype's converters and compiled Ajv."""
+"""The TypeScript binding beside Ajv, TypeBox, msgpackr and zod/mini."""
 
 import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import harness
+from schemaloom.targets.typescript.files import TOOLS
+
+from .. import workloads
 from ..harness import Row, run
 
-_PEERS = {"quicktype": ("quicktype's converters", 2.0), "ajv": ("Ajv with ajv-formats", 1.0)}
-_ALONE = {
-    "parse": "JSON text to a checked type",
-    "stringify": "a model to JSON text",
-    "fromMsgpack": "MessagePack to a checked type",
-    "toMsgpack": "a model to MessagePack",
-    "convert": "converter, newest to oldest",
+_PEERS = {
+    "ajv": "8.21.0",
+    "ajv-formats": "3.0.1",
+    "esbuild": "0.28.2",
+    "typebox": "1.4.9",
+    "zod": "4.7.0",
+}
+_GOALS = {
+    "JSON text to a model": 1 / 1.1,
+    "a model to JSON text": 1 / 1.1,
+    "MessagePack to a model": 1 / 1.2,
+    "a model to MessagePack": None,
+}
+"""The keys are those that measure.mjs prints."""
+_ENTRIES = {
+    "version": 'export { version } from "./src/supervisor/index.js";',
+    "ours": 'export { GetVariable } from "./src/supervisor/index.js";',
+    "zod": """
+        import * as z from "zod/mini";
+        export const GetVariable = z.looseObject({
+          type: z._default(z.literal("GetVariable"), "GetVariable"),
+          key: z.string(),
+        });
+    """,
 }
 
 
 def rows() -> Iterator[Row]:
-    ours = harness.generated("typescript")
-    run(["npm", "install", "--no-audit", "--no-fund"], ours)
-    sources = [path for path in ours.glob("src/**/*.ts") if not path.name.endswith(".test.ts")]
-    yield Row("generated code", sum(p.stat().st_size for p in sources), unit="B")
-    yield Row("`tsc`", harness.wall_time(["npx", "tsc"], ours, runs=3))
+    root = workloads.project("typescript")
+    folder = root / "generated" / "typescript"
+    # With no `sideEffects` field, a bundler sees the sources as it sees a vendored copy.
+    manifest = {"type": "module", "dependencies": TOOLS | _PEERS}
+    (folder / "package.json").write_text(json.dumps(manifest), encoding="utf-8")
+    run(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"], folder)
+    run(["npx", "tsc"], folder)
+    for script in Path(__file__).parent.glob("*.mjs"):
+        shutil.copy(script, folder)
 
-    folder = _prepare_peers()
-    (folder / "messages.json").write_text(json.dumps(harness.messages()), encoding="utf-8")
-    shutil.copy(Path(__file__).with_name("measure.mjs"), folder)
-    times = json.loads(run(["node", "measure.mjs", (ours / "dist").as_uri()], folder))
-    for size, took in times.items():
-        work = f"parsed value to a checked type, {size}"
-        for key, (peer, target) in _PEERS.items():
-            yield Row(work, took["decode"], peer, took[key], target)
-        for key, work in _ALONE.items():
-            yield Row(f"{work}, {size}", took[key])
+    for each in workloads.workloads():
+        (folder / "message.json").write_bytes(each.json)
+        # A process each, so that no side is slowed by the shapes of an earlier schema.
+        command = ["node", "measure.mjs", each.protocol, each.type, str(root / "schema")]
+        for work, times in json.loads(run(command, folder)).items():
+            name, ours = f"{work}, {each.name}", times.pop("ours")
+            bare = times.pop("bare", None)
+            peer = min(times, key=times.get)
+            yield Row(name, ours, peer, times[peer], _GOALS[work])
+            if bare:
+                yield Row(name, ours, "`JSON.parse`, unchecked", bare, 1 / 1.2)
+
+    sizes = {name: _bundle_size(folder, entry) for name, entry in _ENTRIES.items()}
+    yield Row("bundle of one small codec", sizes["ours"], "zod/mini", sizes["zod"], 1.0, "B")
+    yield Row("bundle of `version` alone", sizes["version"], unit="B")
 
 
-def _prepare_peers() -> Path:
-    """A folder beside the peers' node_modules, with the schema and quicktype's compiled output."""
-    folder = harness.empty_folder(f"{harness.npm_peers().name}/typescript")
-    schema, source = harness.rooted_schema(folder, "StartupDetails"), folder / "quicktype.mts"
-    options = ["--src-lang", "schema", "--lang", "ts", "--top-level", "Startup"]
-    code = run(["npx", "quicktype", *options, schema], folder)
-    # Its public function takes text, and parsing is no part of this comparison.
-    entry = 'export const fromValue = (value: unknown) => cast(value, r("Startup"));\n'
-    source.write_text(code + entry, encoding="utf-8")
-    run(["npx", "tsc", "--noCheck", "--target", "es2022", source], folder)
-    return folder
+def _bundle_size(folder: Path, entry: str) -> int:
+    (folder / "entry.js").write_text(entry, encoding="utf-8")
+    command = ["npx", "esbuild", "entry.js", "--bundle", "--minify", "--format=esm"]
+    return len(run(command, folder).encode())

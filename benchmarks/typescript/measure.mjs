@@ -1,78 +1,96 @@
-// Prints the seconds that one call of each contender takes, by message size.
+// Prints the seconds that each contender takes on message.json, for each kind of work.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 
 import Ajv from "ajv/dist/2020.js";
+import standalone from "ajv/dist/standalone/index.js";
 import addFormats from "ajv-formats";
+import { Packr, isNativeAccelerationEnabled } from "msgpackr";
+import { Compile } from "typebox/schema";
 
-import { fromValue } from "./quicktype.mjs";
+import { fromMsgpack, toMsgpack } from "./dist/runtime/msgpack.js";
+import { best } from "./timing.mjs";
 
-const [, , dist] = process.argv;
-const binding = await import(`${dist}/supervisor/index.js`);
-const { fromMsgpack, toMsgpack } = await import(`${dist}/runtime/msgpack.js`);
-const { StartupDetails: codec, convert, version, versions } = binding;
+const [, , protocol, type, schemas] = process.argv;
+const binding = await import(`./dist/${protocol}/index.js`);
+const codec = Object.values(binding).find((each) => each?.key === type);
 
-const read = (name) => JSON.parse(readFileSync(name, "utf8"));
-const ajv = addFormats(new Ajv({ strict: false, logger: false }));
-const validate = ajv.compile(read("rooted.json"));
-
-function checkAnswers(message) {
-  const model = codec.decode(message);
-  assert.deepEqual(codec.parse(codec.stringify(model)), message);
-  assert.deepEqual(fromMsgpack(codec, toMsgpack(codec, model)), message);
-  assert.equal(fromValue(message).ti.task_id, message.ti.task_id);
-  assert.ok(validate(message));
-  const old = convert(message, version, versions[0]).message;
-  assert.ok(!("arg_bindings" in old.ti_context));
-
-  const wrong = structuredClone(message);
-  wrong.ti_context.dag_run.run_after = "soon";
-  assert.throws(() => codec.decode(wrong));
-  assert.throws(() => fromValue(wrong));
-  assert.ok(!validate(wrong));
+/** The snapshot, rooted at the message's type, in the draft that both peers read. */
+function rootedSchema() {
+  const path = `${schemas}/${protocol}/${binding.version}.json`;
+  const { $schema, ...schema } = JSON.parse(readFileSync(path, "utf8"));
+  return type === "#"
+    ? schema
+    : { $defs: schema.$defs, $ref: `#/$defs/${type}` };
 }
 
-function batch(call, count) {
-  const start = performance.now();
-  for (let done = 0; done < count; done++) call();
-  return (performance.now() - start) / 1000;
+async function standaloneAjv(schema) {
+  const options = { strict: false, logger: false, code: { source: true } };
+  const ajv = addFormats(new Ajv(options));
+  writeFileSync("ajv.cjs", standalone(ajv, ajv.compile(schema)));
+  return (await import("./ajv.cjs")).default;
 }
 
-/** The best of many short batches, taken in turn so that noise hits all alike. */
-function best(calls) {
-  const contenders = Object.entries(calls).map(([name, call]) => {
-    let count = 1;
-    for (let spent = 0; spent < 0.2;) {
-      const took = batch(call, count);
-      if (took < 0.002) count *= 2;
-      spent += took;
-    }
-    return { name, call, count, time: Infinity };
-  });
-  for (let round = 0; round < 100; round++) {
-    for (const each of contenders) {
-      const time = batch(each.call, each.count) / each.count;
-      each.time = Math.min(each.time, time);
-    }
-  }
-  return Object.fromEntries(contenders.map(({ name, time }) => [name, time]));
+const ajv = await standaloneAjv(rootedSchema());
+const compiled = Compile(rootedSchema());
+const typebox = (tree) => compiled.Check(tree);
+const packr = new Packr({ useRecords: false, variableMapSize: true });
+assert.ok(isNativeAccelerationEnabled);
+
+function rejected() {
+  throw new Error("invalid");
 }
+
+const text = readFileSync("message.json", "utf8");
+const model = codec.parse(text);
+const bytes = Buffer.from(toMsgpack(codec, model));
+
+/** Each takes what a user holds, and gives what the user needs. */
+const works = {
+  "JSON text to a model": {
+    ours: (json) => codec.parse(json),
+    Ajv: (json, tree = JSON.parse(json)) => (ajv(tree) ? tree : rejected()),
+    TypeBox: (json, tree = JSON.parse(json)) =>
+      typebox(tree) ? tree : rejected(),
+  },
+  "a model to JSON text": {
+    ours: (tree) => codec.stringify(tree),
+    Ajv: (tree) => (ajv(tree) ? JSON.stringify(tree) : rejected()),
+    TypeBox: (tree) => (typebox(tree) ? JSON.stringify(tree) : rejected()),
+  },
+  // A new view each time, since msgpackr caches on one that it has seen before.
+  "MessagePack to a model": {
+    ours: (data) => fromMsgpack(codec, data.subarray()),
+    "msgpackr with Ajv": (data, tree = packr.unpack(data.subarray())) =>
+      ajv(tree) ? tree : rejected(),
+  },
+  "a model to MessagePack": {
+    ours: (tree) => toMsgpack(codec, tree),
+    "msgpackr with Ajv": (tree) => (ajv(tree) ? packr.pack(tree) : rejected()),
+  },
+};
+
+const same = (value) => value;
+const unpacked = (data) => packr.unpack(data);
+/** For each work: its input, how a tree becomes an input, and how an output becomes a tree. */
+const forms = {
+  "JSON text to a model": [text, JSON.stringify, same],
+  "a model to JSON text": [model, same, JSON.parse],
+  "MessagePack to a model": [bytes, (tree) => packr.pack(tree), same],
+  "a model to MessagePack": [model, same, unpacked],
+};
 
 const times = {};
-for (const [size, message] of Object.entries(read("messages.json"))) {
-  checkAnswers(message);
-  const text = JSON.stringify(message);
-  const bytes = toMsgpack(codec, message);
-  times[size] = best({
-    decode: () => codec.decode(message),
-    quicktype: () => fromValue(message),
-    ajv: () => validate(message),
-    parse: () => codec.parse(text),
-    stringify: () => codec.stringify(message),
-    fromMsgpack: () => fromMsgpack(codec, bytes),
-    toMsgpack: () => toMsgpack(codec, message),
-    convert: () => convert(message, version, versions[0]),
-  });
+for (const [work, contenders] of Object.entries(works)) {
+  const [input, toInput, toTree] = forms[work];
+  const calls = {};
+  for (const [name, call] of Object.entries(contenders)) {
+    assert.deepEqual(toTree(call(input)), JSON.parse(text));
+    assert.throws(() => call(toInput({ type: 1 })));
+    calls[name] = () => call(input);
+  }
+  if (input === text) calls.bare = () => JSON.parse(text);
+  times[work] = best(calls);
 }
 console.log(JSON.stringify(times));

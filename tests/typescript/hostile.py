@@ -6,6 +6,7 @@ from tests.shorthand import (
     BOOLEAN,
     INTEGER,
     NULL,
+    NUMBER,
     STRING,
     any_of,
     defs,
@@ -69,13 +70,18 @@ def widths(lengths, newer):
             f"{quoted}t": tag(key),
             f"{key}m": map_of(list_of(ref(name)), maxProperties=3),
             f"{key}p": STRING | {"pattern": f"^(a|{key})$", "default": key},
-            f"{key}e": enum(key, "b", *["c"] * newer),
+            f"{key}b": INTEGER | {"minimum": -1, "exclusiveMaximum": 2**40},
+            f"{quoted}s": any_of(STRING | {"minLength": 2, "maxLength": 9}, NULL),
+            f"{key}o": STRING | {"x-extensible-enum": [key]},
+            f"{key}e": enum(key, "b", "c") if newer else enum(key, "b"),
             f"{key}x": {"type": "array", "prefixItems": [ref(name), STRING], "items": BOOLEAN},
         }
         types[name] = record(
             **fields, **{f"{quoted}n": BOOLEAN | {"default": False}} if newer else {}
         )
         types[f"{name}U"] = one_of(record(key, **{key: STRING}), list_of(ref(name)), ref(name))
+        types[f"{name}B"] = record(key, **{key: STRING | {"minLength": 2, "pattern": key}})
+        types[f"{name}P"] = {"type": "array", "prefixItems": [list_of(STRING), map_of(ref(name))]}
         types[f"{name}A"] = ref(name)
         types[f"{name}L"] = list_of(any_of(ref(name), NULL))
         types[f"{name}C"] = enum({key: [1, 2]}, {quoted: {}}, [key], [1, 2], None)
@@ -106,6 +112,22 @@ SHAPES = defs(
         ratio={"type": "number", "default": 1e-7},
         free={"default": {"__proto__": [1, 2], "a": [[1, 2], [3, 4]]}},
     ),
+    Line=record(
+        "qty",
+        qty=INTEGER | {"minimum": 1},
+        value=NUMBER | {"exclusiveMinimum": 0, "maximum": 1.5},
+        sku=STRING | {"minLength": 2, "maxLength": 2},
+        readLine=STRING | {"pattern": "^a"},
+        lineKeys=INTEGER | {"maximum": 1},
+        tags=list_of(STRING, uniqueItems=True),
+        next=ref("Line"),
+    ),
+    Price=record(sum=NUMBER | {"format": "decimal"}, ratio=NUMBER),
+    State=enum("new", "done") | {"x-enum-descriptions": ["Not yet */ begun.", ""]},
+    Level=INTEGER | {"x-extensible-enum": [1, 2]},
+    Figure=one_of(ref("Circle"), ref("Square")),
+    Circle=record("kind", "radius", kind={"const": "circle"}, radius=NUMBER),
+    Square=record("kind", "side", kind={"const": "square"}, side=NUMBER),
     Login=record("password", closed=True, password=STRING | {"maxLength": 4}, role=enum("a", "b")),
 )
 _DEEPER = {"Chain": record(next=ref("Chain"), mark=BOOLEAN | {"default": False})}
@@ -119,6 +141,7 @@ FILES = {
     "schema/widths/protocol.toml": "null_as_absent = true\n",
     "schema/shapes/1.json": SHAPES,
     "schema/shapes/2.json": {"$defs": SHAPES["$defs"] | _DEEPER},
+    "schema/shapes/protocol.toml": 'open = ["State", "Figure"]\n',
     "schema/runtime/1.json": STRING,
 }
 SETTINGS = f"""

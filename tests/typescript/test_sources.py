@@ -34,11 +34,11 @@ def test_a_new_field_changes_a_few_lines(tmp_path):
     diff = difflib.unified_diff(before.splitlines(), after.splitlines(), n=0)
     changed = [line for line in list(diff)[2:] if line[0] in "+-"]
     assert "+  note?: string;" in changed
-    assert len(changed) <= 4
+    assert len(changed) <= 6  # Two of them are the digest.
 
 
 def test_a_new_type_renames_no_other(tmp_path):
-    versions = [defs(Order=ORDER), defs(Order=ORDER, OrderAddress=record(), order=record())]
+    versions = [defs(Order=ORDER), defs(Order=ORDER, order=record(address=record()))]
     models = sources(tmp_path, versions)["shop/models.ts"]
     assert "export interface OrderAddress {\n  city?: string;\n}" in models
     assert "export interface Order {\n  id: string;" in models

@@ -11,6 +11,9 @@ from schemaloom.targets.typescript.replay import installed
 from tests.projects import write
 
 PRETTIER = {"prettier": "3.10.3"}
+ESBUILD = {"esbuild": "0.28.2"}
+VITEST = {"vitest": "3.2.4"}
+OLDEST_TYPESCRIPT = {"typescript": "5.4.2"}
 
 
 def generate(root, settings=""):
@@ -19,14 +22,30 @@ def generate(root, settings=""):
     return write(root / "generated" / "typescript", Project(root).generate()["typescript"])
 
 
-def install(folder):
-    toolchain.run(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"], folder)
+def install(folder, *others):
+    options = ["--prefer-offline", "--no-audit", "--no-fund", "--no-save"]
+    toolchain.run(["npm", "install", *options, *others], folder)
+
+
+def run_tool(packages, script, folder, *arguments):
+    """Runs a script of a package that is installed once for each user."""
+    return toolchain.run(["node", str(installed(packages) / script), *arguments], folder)
+
+
+def bundle(folder, entry):
+    """The minified bundle of a module with this text."""
+    write(folder, {"entry.mjs": entry})
+    script = """
+        const options = { entryPoints: ["entry.mjs"], bundle: true, minify: true, format: "esm" };
+        require(process.argv[1]).buildSync({ ...options, outfile: "bundle.mjs" });
+    """
+    toolchain.run(["node", "-e", script, str(installed(ESBUILD) / "esbuild")], folder)
+    return (folder / "bundle.mjs").read_bytes()
 
 
 def lint(folder):
     """Raises CommandError, naming the files that default Prettier would change."""
-    prettier = installed(PRETTIER) / "prettier" / "bin" / "prettier.cjs"
-    toolchain.run(["node", str(prettier), "--no-config", "--check", "."], folder)
+    run_tool(PRETTIER, "prettier/bin/prettier.cjs", folder, "--no-config", "--check", ".")
 
 
 def run_node(folder, script):

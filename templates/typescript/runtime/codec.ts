@@ -1,15 +1,26 @@
 import { nullable } from "./containers.js";
 import { readJson, writeJson } from "./json.js";
+import { attempt, standard, type Result, type Standard } from "./results.js";
 import { run, type Reader } from "./run.js";
 import { keysOf, own, put, type Entries, type Json } from "./tree.js";
 
-export { nullable };
-export type { Json };
+export type { Json, Result as CodecResult };
 
 /** What an absent field named like a member of Object, such as `toString`, reads as. */
 export type Inherited = Function;
 
-/** Joins a type to value trees and JSON. Every method may throw a DecodeError. */
+/**
+ * The tag of a branch that this version does not know. It can be any string, and
+ * is declared as an enum so that a `switch` still narrows the known branches.
+ */
+export declare enum UnknownTag {
+  Any = "",
+}
+
+/**
+ * Joins a type to value trees and JSON. What the schema rejects is a DecodeError
+ * in either direction, which the `safe` methods return and the others throw.
+ */
 export interface Codec<Model, Input = Model> {
   /** The type's key in the schema. A union of messages has none. */
   readonly key: string | undefined;
@@ -19,6 +30,11 @@ export interface Codec<Model, Input = Model> {
   readonly encode: (model: Input) => Json;
   readonly parse: (json: string | Uint8Array) => Model;
   readonly stringify: (model: Input) => string;
+  readonly safeDecode: (tree: unknown) => Result<Model>;
+  readonly safeEncode: (model: Input) => Result<Json>;
+  readonly safeParse: (json: string | Uint8Array) => Result<Model>;
+  readonly safeStringify: (model: Input) => Result<string>;
+  readonly "~standard": Standard<Model>;
 }
 
 type MayLeaveOut<T, Key extends keyof T, Tag> = Key extends Tag
@@ -74,13 +90,30 @@ interface RecordSpec<T, Tags, Defaulted extends PropertyKey> {
 }
 
 export function codec<T>(key: string | undefined, read: Reader<T>): Codec<T> {
+  const decode = (tree: unknown) => run(read, tree, "decode");
+  const encode = (model: T) => run(read, model, "encode") as Json;
+  const parse = (json: string | Uint8Array) => readJson(read, json, "decode");
+  const stringify = (model: T) => writeJson(read, model);
   return {
     key,
-    decode: (tree) => run(read, tree, "decode"),
-    encode: (model) => run(read, model, "encode") as Json,
-    parse: (text) => run(read, readJson(text), "decode"),
-    stringify: (model) => writeJson(run(read, model, "encode") as Json),
+    decode,
+    encode,
+    parse,
+    stringify,
+    safeDecode: (tree) => attempt(decode, tree),
+    safeEncode: (model) => attempt(encode, model),
+    safeParse: (json) => attempt(parse, json),
+    safeStringify: (model) => attempt(stringify, model),
+    "~standard": standard(decode),
   };
+}
+
+/** A type that, as a whole message, may also be null. */
+export function nullableCodec<T>(
+  key: string,
+  read: Reader<T>,
+): Codec<T | null> {
+  return codec(key, nullable(read));
 }
 
 export function messages<T>(read: Reader<T>): Codec<T> {
@@ -119,7 +152,7 @@ export function record<
     },
     resolve(model, overlay = {}) {
       const base = structuredClone(defaults);
-      const resolved = create(merge(tags, base, overlay, model));
+      const resolved = run(read, merge(tags, base, overlay, model), "encode");
       // Where null is read as absent, it must not hide the default.
       return create(merge(base, resolved)) as never;
     },
@@ -132,6 +165,6 @@ export function nullableRecord<
   const Tags extends object = {},
   Defaulted extends PropertyKey = never,
 >(spec: RecordSpec<T, Tags, Defaulted>): RecordCodec<T, Tags, Defaulted, null> {
-  const whole = codec(spec.key, nullable(spec.read));
+  const whole = nullableCodec(spec.key, spec.read);
   return { ...record(spec), ...(whole as Codec<T | null, unknown>) };
 }

@@ -1,23 +1,28 @@
 import { Fault, under } from "./errors.js";
 import { current, type Reader } from "./run.js";
-import { narrow, number, string } from "./scalars.js";
-import { byCodePoint, deeper, isObject, put } from "./tree.js";
+import { isSmall, isText, narrow, number, string } from "./scalars.js";
+import { byCodePoint, deeper, isObject, notUnicode, put } from "./tree.js";
 import type { Entries, Json } from "./tree.js";
 
-export const NOT_AN_OBJECT = new Fault("must be an object");
-const NOT_AN_ARRAY = new Fault("must be an array");
+export const NOT_AN_OBJECT = /* @__PURE__ */ new Fault("must be an object");
+const NOT_AN_ARRAY = /* @__PURE__ */ new Fault("must be an array");
 
-export const json: Reader<Json> = (value, depth) => {
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (value === null) return value;
-  if (Number.isFinite(value)) return value as number;
+export function json(value: unknown, depth: number): Json {
+  if (typeof value === "string") return string(value);
+  if (typeof value === "boolean" || value === null) return value;
+  if (isSmall(value)) return value;
   if (Array.isArray(value)) return list(value, depth, json);
   if (isObject(value)) return entries(value, deeper(depth), json) as Json;
-  if (value instanceof Date) return string(value, depth);
-  if (typeof value !== "bigint") throw new Fault("must be JSON");
-  const fits = value >= -(2n ** 63n) && value < 2n ** 64n;
-  return fits ? narrow(value, current.mode) : number(value, depth);
-};
+  if (value instanceof Date) return string(value);
+  if (typeof value !== "bigint" && !Number.isFinite(value)) {
+    throw new Fault("must be JSON");
+  }
+  if (typeof value !== "bigint" || value < -(2n ** 63n) || value >= 2n ** 64n) {
+    return number(value);
+  }
+  current.large++;
+  return narrow(value, current.mode);
+}
 
 export function nullable<T>(read: Reader<T>): Reader<T | null> {
   return (value, depth) => (value === null ? null : read(value, depth));
@@ -95,6 +100,7 @@ export function entries(
   for (const key in object) {
     if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
     if (declared?.has(key)) continue;
+    if (!isText(key)) throw notUnicode();
     const value = object[key];
     if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
     try {

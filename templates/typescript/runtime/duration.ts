@@ -1,10 +1,12 @@
 import { DecodeError } from "./errors.js";
 
-const AMOUNT = String.raw`(\d+(?:[.,]\d+)?)`;
-const DURATION = new RegExp(
-  `^([+-])?P(?!$)(?:${AMOUNT}W)?(?:${AMOUNT}D)?` +
-    `(?:T(?!$)(?:${AMOUNT}H)?(?:${AMOUNT}M)?(?:${AMOUNT}S)?)?$`,
-);
+const DURATION = /* @__PURE__ */ (() => {
+  const amount = String.raw`(\d+(?:[.,]\d+)?)`;
+  return new RegExp(
+    `^([+-])?P(?!$)(?:${amount}W)?(?:${amount}D)?` +
+      `(?:T(?!$)(?:${amount}H)?(?:${amount}M)?(?:${amount}S)?)?$`,
+  );
+})();
 const SECONDS = [604_800, 86_400, 3_600, 60, 1];
 
 /**

@@ -4,11 +4,14 @@ export class DecodeError extends Error {
   readonly kind: "invalid" | "range";
   /** A JSON pointer to the fault. */
   readonly path: string;
+  /** The message, without the pointer. */
+  readonly reason: string;
 
   constructor(kind: "invalid" | "range", path: string, reason: string) {
     super(path === "" ? reason : `${path}: ${reason}`);
     this.kind = kind;
     this.path = path;
+    this.reason = reason;
   }
 }
 
@@ -32,7 +35,7 @@ export class Fault {
   }
 }
 
-export const MISSING = new Fault("is required");
+export const MISSING = /* @__PURE__ */ new Fault("is required");
 
 /** What to throw for an error that came from the value at `key`. */
 export function under(key: string | number, error: unknown): unknown {

@@ -1,35 +1,57 @@
 import { Fault } from "./errors.js";
 import * as formats from "./formats.js";
-import { current, type Mode, type Reader } from "./run.js";
-import { SAFE, plain, timestampText } from "./tree.js";
+import { current, type Mode } from "./run.js";
+import { SAFE, isUnicode, notUnicode, plain, timestampText } from "./tree.js";
 
-const OUT_OF_RANGE = new Fault("is out of range for its type", "range");
+export function outOfRange(): Fault {
+  return new Fault("is out of range for its type", "range");
+}
 
-export const nothing: Reader<null> = (value) => {
+/** Whether it is a number that every format carries as it is. */
+export function isSmall(value: unknown): value is number {
+  return typeof value === "number" && Math.abs(value) < SAFE;
+}
+
+/** Whether it is a string, and one that can be written if that is the aim. */
+export function isText(value: unknown): value is string {
+  if (typeof value !== "string") return false;
+  return current.mode !== "encode" || isUnicode(value);
+}
+
+export function nothing(value: unknown, _depth?: number): null {
   if (value === null) return value;
   throw new Fault("must be null");
-};
+}
 
-export const boolean: Reader<boolean> = (value) => {
+export function boolean(value: unknown, _depth?: number): boolean {
   if (typeof value === "boolean") return value;
   throw new Fault("must be a boolean");
-};
+}
 
-export const string: Reader<string> = (value) => {
-  if (typeof value === "string") return value;
+export function string(value: unknown, _depth?: number): string {
+  return isText(value) ? value : timestamp(value);
+}
+
+function timestamp(value: unknown): string {
+  if (typeof value === "string") throw notUnicode();
   if (!(value instanceof Date)) throw new Fault("must be a string");
   const text = timestampText(value);
-  if (text === undefined) throw OUT_OF_RANGE;
+  if (text === undefined) throw outOfRange();
   return text;
-};
+}
 
-export const number: Reader<number> = (value) => {
-  if (typeof value === "number" && Number.isFinite(value)) return value;
+export function number(value: unknown, _depth?: number): number {
+  return isSmall(value) ? value : largeNumber(value);
+}
+
+function largeNumber(value: unknown): number {
+  current.large++;
+  if (Number.isFinite(value)) return value as number;
   if (typeof value !== "bigint") throw new Fault("must be a number");
   const double = Number(value);
   if (Number.isFinite(double) && BigInt(double) === value) return double;
-  throw OUT_OF_RANGE;
-};
+  throw outOfRange();
+}
 
 /**
  * An integer as a number where that is exact. A tree holds 2^53 itself as a
@@ -40,57 +62,67 @@ export function narrow(value: bigint, mode: Mode): number | bigint {
   return value >= -most && value <= most ? Number(value) : value;
 }
 
-function integerIn(least: bigint, most: bigint): Reader<number | bigint> {
-  return (value) => {
-    if (Number.isSafeInteger(value) && (value as number) >= 0) {
-      return value as number;
-    }
-    if (typeof value === "number" && Number.isInteger(value)) {
-      // From 2^53 on, a double may have been rounded on its way here.
-      const exact = current.mode === "decode" ? SAFE - 1 : SAFE;
-      if (Math.abs(value) > exact) throw OUT_OF_RANGE;
-      value = BigInt(value);
-    }
-    if (typeof value !== "bigint") throw new Fault("must be an integer");
-    if (value < least || value > most) throw OUT_OF_RANGE;
-    return narrow(value, current.mode);
-  };
+function integerIn(value: unknown, least: bigint, most: bigint) {
+  current.large++;
+  if (typeof value === "number" && Number.isInteger(value)) {
+    // From 2^53 on, a double may have been rounded on its way here.
+    const exact = current.mode === "decode" ? SAFE - 1 : SAFE;
+    if (Math.abs(value) > exact) throw outOfRange();
+    value = BigInt(value);
+  }
+  if (typeof value !== "bigint") throw new Fault("must be an integer");
+  if (value < least || value > most) throw outOfRange();
+  return narrow(value, current.mode);
 }
 
-export const integer = integerIn(-(2n ** 53n), 2n ** 53n) as Reader<number>;
-export const int64 = integerIn(-(2n ** 63n), 2n ** 63n - 1n);
-export const uint64 = integerIn(0n, 2n ** 64n - 1n);
+export function integer(value: unknown, _depth?: number): number {
+  if (Number.isSafeInteger(value)) return value as number;
+  return integerIn(value, -(2n ** 53n), 2n ** 53n) as number;
+}
 
-export const dateTime: Reader<string> = (value, depth) => {
-  const text = string(value, depth);
+export function int64(value: unknown, _depth?: number): number | bigint {
+  if (Number.isSafeInteger(value)) return value as number;
+  return integerIn(value, -(2n ** 63n), 2n ** 63n - 1n);
+}
+
+export function uint64(value: unknown, _depth?: number): number | bigint {
+  if (isSmall(value) && Number.isInteger(value) && value >= 0) return value;
+  return integerIn(value, 0n, 2n ** 64n - 1n);
+}
+
+export function dateTime(value: unknown, _depth?: number): string {
+  const text = string(value);
   if (formats.USUAL_DATE_TIME.test(text)) return text;
   if (!formats.isDateTime(text)) throw new Fault("must be a date-time");
-  if (!formats.isInRange(text)) throw OUT_OF_RANGE;
+  if (!formats.isInRange(text)) throw outOfRange();
   return text;
-};
+}
 
-export const date: Reader<string> = (value, depth) => {
-  const text = string(value, depth);
+export function date(value: unknown, _depth?: number): string {
+  const text = string(value);
   if (!formats.isDate(text)) throw new Fault("must be a date");
-  if (!formats.isInRange(text)) throw OUT_OF_RANGE;
+  if (text.startsWith("0000")) throw outOfRange();
   return text;
-};
+}
 
-export const uuid: Reader<string> = (value, depth) => {
-  const text = string(value, depth);
+export function uuid(value: unknown, _depth?: number): string {
+  const text = string(value);
   if (!formats.isUuid(text)) throw new Fault("must be a UUID");
   return text;
-};
+}
 
 const LONGEST_LISTED = 50;
 
 export function literal<const T extends string | number | boolean>(
   values: readonly T[],
-): Reader<T> {
+): (value: unknown, depth?: number) => T {
   const known = new Set<unknown>(values);
   return (value) => {
-    if (known.has(value)) return value as T;
-    if (known.has(plain(value))) return plain(value) as T;
+    if (typeof value === "string" && known.has(value)) return value as T;
+    const member = plain(value);
+    if (known.has(member)) {
+      return (typeof member === "number" ? integer(value) : member) as T;
+    }
     if (values.length > LONGEST_LISTED) {
       throw new Fault(`must be one of ${values.length} values`);
     }

@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 
 import type { Codec } from "./codec.js";
 import type { Converted } from "./converter.js";
 import { equal } from "./equality.js";
-import { parseJson, readJson, stringifyJson } from "./json.js";
+import { exactTree, parseJson, stringifyJson } from "./json.js";
+
+// Neither runner sees the other's tests. Vitest announces itself in this variable.
+const runner = process.env["VITEST"] ? "vitest" : "node:test";
+const { test }: { test(name: string, body: () => void): void } = await import(
+  runner
+);
 
 interface Older {
   to: string;
@@ -82,7 +87,7 @@ export function runSuite(
 ): void {
   const codecs = new Map(Object.values(models).map((c) => [c.key, c]));
   for (const line of caseLines(vectors)) {
-    const each = readJson(line) as Case;
+    const each = exactTree(line) as Case;
     test(each.name, () => {
       const codec = codecs.get(each.type);
       assert.ok(codec, `there is no type ${each.type}`);

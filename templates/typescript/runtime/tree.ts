@@ -16,7 +16,8 @@ export type Kind =
   "null" | "boolean" | "integer" | "fraction" | "string" | "array" | "object";
 
 export const MAX_DEPTH = 128;
-export const SAFE = 2 ** 53;
+/** 2^53. A bundler keeps any arithmetic at the top level, so it is spelled out. */
+export const SAFE = 9007199254740992;
 
 /** The depth of what lies inside an object or array at this depth. */
 export function deeper(depth: number): number {
@@ -123,12 +124,17 @@ export function holds(
   return found;
 }
 
-function hasLoneSurrogate(value: unknown): boolean {
-  return typeof value === "string" && /\p{Surrogate}/u.test(value);
+/** Whether a string has no lone surrogate. The types of ES2022 lack the method. */
+export function isUnicode(text: string): boolean {
+  return (text as string & { isWellFormed(): boolean }).isWellFormed();
+}
+
+export function notUnicode(): DecodeError {
+  return new DecodeError("invalid", "", "has text that is not Unicode");
 }
 
 export function requireUnicode(tree: unknown): void {
-  if (holds(tree, hasLoneSurrogate)) {
-    throw new DecodeError("invalid", "", "has text that is not Unicode");
+  if (holds(tree, (leaf) => typeof leaf === "string" && !isUnicode(leaf))) {
+    throw notUnicode();
   }
 }

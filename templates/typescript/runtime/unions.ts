@@ -11,15 +11,17 @@ export function branches<Table extends Record<string, Reader>>(
   return new Map<unknown, never>(Object.entries(table) as [string, never][]);
 }
 
-export function byTag<T>(
+export function byTag<T, Other = never>(
   value: unknown,
   depth: number,
   tag: string,
   known: Branches<T>,
-): T {
+  fallback?: Reader<Other>,
+): T | NoInfer<Other> {
   if (!isObject(value)) throw NOT_AN_OBJECT;
   const read = known.get(value[tag]) ?? known.get(plain(value[tag]));
   if (read !== undefined) return read(value, depth);
+  if (fallback && own(value, tag) !== undefined) return fallback(value, depth);
   const listed = [...known.keys()].map((name) => JSON.stringify(name));
   const reason = `the tag ${JSON.stringify(tag)} must be one of`;
   throw new Fault(`${reason} ${listed.join(", ")}`).under(tag);
@@ -37,9 +39,9 @@ export function noBranch(): Fault {
 
 /**
  * A value of a member's kind that passed no guard. Guards hold checks, which
- * bind only a decoder: a model may have gained tags since it passed them.
+ * do not bind a model that is still being built.
  */
 export function unguarded<T = never>(value: unknown, depth: number): T {
-  if (current.mode === "decode") throw noBranch();
+  if (current.mode !== "create") throw noBranch();
   return json(value, depth) as T;
 }

@@ -65,7 +65,7 @@ test("a length that MessagePack only claims is not allocated", () => {
     assert.throws(() => unpack(bytes), broken);
   }
   const eachFits = Buffer.alloc(2 ** 20, Uint8Array.of(0xdd, 0, 0x0f, 0, 0));
-  assert.throws(() => unpack(eachFits), broken);
+  assert.throws(() => unpack(eachFits), TOO_DEEP);
 });
 
 test("nested untagged unions read each level a few times", () => {

@@ -113,7 +113,7 @@ test("MessagePack keeps text, integers and bytes apart", () => {
   const texts = [0, 5, 31, 32, 255, 256, 70_000].map((n) => "x".repeat(n));
   const tree = [...texts, "\ufeffé😀", 2 ** 40, 1 - 2 ** 53, 2n ** 64n - 1n];
   assert.deepEqual(unpack(pack(tree)), tree);
-  assert.equal(pack(2 ** 40)[0], 0xcf);
+  assert.equal(decode(pack(2 ** 40), { useBigInt64: true }), 2n ** 40n);
   for (const text of texts) {
     const bytes = encode({ key: new TextEncoder().encode(text) });
     assert.throws(() => fromMsgpack(wire.GetVariable, bytes), { path: "/key" });

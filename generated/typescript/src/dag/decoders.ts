@@ -4,19 +4,16 @@ import * as check from "../runtime/checks.js";
 import * as rt from "../runtime/readers.js";
 import type * as models from "./models.js";
 
-const serializedDagKeys = new rt.Keys("__version", "dag", "client_defaults");
-const serializedDagVersion = check.checked(
-  rt.integer,
-  check.exclusiveMinimum(0),
-);
+const serializedDagKeys = ["__version", "dag", "client_defaults"];
 
 export function readSerializedDag(
   value: unknown,
   depth: number,
 ): models.SerializedDag {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.SerializedDag>(value, depth);
   const { input } = r;
-  r.read("__version", input.__version, serializedDagVersion);
+  const version = r.integer("__version", input.__version);
+  if (version <= 0) r.check("__version", check.exclusiveMinimum(0));
   r.read("dag", input.dag, readDag);
   if (input.client_defaults !== undefined) {
     r.read("client_defaults", input.client_defaults, readClientDefaults);
@@ -24,7 +21,7 @@ export function readSerializedDag(
   return r.closed(serializedDagKeys);
 }
 
-const argBindingTags = rt.branches({
+const argBindingTags = /* @__PURE__ */ rt.branches({
   literal: readLiteralArgBinding,
   xcom: readXComArgBinding,
   sequence: readXComSequenceArgBinding,
@@ -38,19 +35,19 @@ export function readArgBinding(
   return rt.byTag(value, depth, "kind", argBindingTags);
 }
 
-const clientDefaultsKeys = new rt.Keys("tasks");
+const clientDefaultsKeys = ["tasks"];
 
 export function readClientDefaults(
   value: unknown,
   depth: number,
 ): models.ClientDefaults {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.ClientDefaults>(value, depth);
   const { input } = r;
   if (input.tasks !== undefined) r.read("tasks", input.tasks, readTaskDefaults);
   return r.closed(clientDefaultsKeys);
 }
 
-const dagKeys = new rt.Keys(
+const dagKeys = [
   "dag_id",
   "fileloc",
   "tasks",
@@ -73,21 +70,15 @@ const dagKeys = new rt.Keys(
   "tags",
   "timetable",
   "timezone",
-);
-const dagMaxActiveRuns = check.checked(rt.integer, check.minimum(0));
-const dagMaxActiveTasks = check.checked(rt.integer, check.minimum(0));
-const dagMaxConsecutiveFailedDagRuns = check.checked(
-  rt.integer,
-  check.minimum(0),
-);
+];
 
 export function readDag(value: unknown, depth: number): models.Dag {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.Dag>(value, depth);
   const { input } = r;
   r.string("dag_id", input.dag_id);
   r.string("fileloc", input.fileloc);
   r.list("tasks", input.tasks, readTask);
-  if (input.bundle_name != null) r.string("bundle_name", input.bundle_name);
+  if (r.has(input.bundle_name)) r.string("bundle_name", input.bundle_name);
   if (input.catchup !== undefined) r.boolean("catchup", input.catchup);
   if (input.dag_display_name !== undefined) {
     r.string("dag_display_name", input.dag_display_name);
@@ -110,17 +101,24 @@ export function readDag(value: unknown, depth: number): models.Dag {
     r.boolean("is_paused_upon_creation", input.is_paused_upon_creation);
   }
   if (input.max_active_runs !== undefined) {
-    r.read("max_active_runs", input.max_active_runs, dagMaxActiveRuns);
+    const maxActiveRuns = r.integer("max_active_runs", input.max_active_runs);
+    if (maxActiveRuns < 0) r.check("max_active_runs", check.minimum(0));
   }
   if (input.max_active_tasks !== undefined) {
-    r.read("max_active_tasks", input.max_active_tasks, dagMaxActiveTasks);
+    const maxActiveTasks = r.integer(
+      "max_active_tasks",
+      input.max_active_tasks,
+    );
+    if (maxActiveTasks < 0) r.check("max_active_tasks", check.minimum(0));
   }
   if (input.max_consecutive_failed_dag_runs !== undefined) {
-    r.read(
+    const maxConsecutiveFailedDagRuns = r.integer(
       "max_consecutive_failed_dag_runs",
       input.max_consecutive_failed_dag_runs,
-      dagMaxConsecutiveFailedDagRuns,
     );
+    if (maxConsecutiveFailedDagRuns < 0) {
+      r.check("max_consecutive_failed_dag_runs", check.minimum(0));
+    }
   }
   if (input.relative_fileloc !== undefined) {
     r.string("relative_fileloc", input.relative_fileloc);
@@ -154,29 +152,29 @@ export function readDagTimezone(value: unknown, depth: number) {
   throw rt.noBranch();
 }
 
-const groupArgKeys = new rt.Keys("group_id", "key");
+const groupArgKeys = ["group_id", "key"];
 
 export function readGroupArg(value: unknown, depth: number): models.GroupArg {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GroupArg>(value, depth);
   const { input } = r;
   r.string("group_id", input.group_id);
   r.string("key", input.key);
   return r.open(groupArgKeys);
 }
 
-const literalArgBindingKeys = new rt.Keys(
+const literalArgBindingKeys = [
   "kind",
   "name",
   "value",
   "from_default",
   "value_schema",
-);
+];
 
 export function readLiteralArgBinding(
   value: unknown,
   depth: number,
 ): models.LiteralArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.LiteralArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
   r.string("name", input.name);
@@ -190,7 +188,7 @@ export function readLiteralArgBinding(
   return r.open(literalArgBindingKeys);
 }
 
-const operatorKeys = new rt.Keys(
+const operatorKeys = [
   "task_id",
   "_arg_bindings",
   "_task_display_name",
@@ -220,13 +218,10 @@ const operatorKeys = new rt.Keys(
   "template_fields",
   "trigger_rule",
   "weight_rule",
-);
-const operatorMaxActiveTisPerDag = check.checked(rt.integer, check.minimum(0));
-const operatorPoolSlots = check.checked(rt.integer, check.minimum(0));
-const operatorRetries = check.checked(rt.integer, check.minimum(0));
+];
 
 export function readOperator(value: unknown, depth: number): models.Operator {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.Operator>(value, depth);
   const { input } = r;
   r.string("task_id", input.task_id);
   if (input._arg_bindings !== undefined) {
@@ -262,11 +257,13 @@ export function readOperator(value: unknown, depth: number): models.Operator {
   }
   if (input.executor !== undefined) r.string("executor", input.executor);
   if (input.max_active_tis_per_dag !== undefined) {
-    r.read(
+    const maxActiveTisPerDag = r.integer(
       "max_active_tis_per_dag",
       input.max_active_tis_per_dag,
-      operatorMaxActiveTisPerDag,
     );
+    if (maxActiveTisPerDag < 0) {
+      r.check("max_active_tis_per_dag", check.minimum(0));
+    }
   }
   if (input.max_retry_delay !== undefined) {
     r.read("max_retry_delay", input.max_retry_delay, readSeconds);
@@ -277,14 +274,16 @@ export function readOperator(value: unknown, depth: number): models.Operator {
   if (input.owner !== undefined) r.string("owner", input.owner);
   if (input.pool !== undefined) r.string("pool", input.pool);
   if (input.pool_slots !== undefined) {
-    r.read("pool_slots", input.pool_slots, operatorPoolSlots);
+    const poolSlots = r.integer("pool_slots", input.pool_slots);
+    if (poolSlots < 0) r.check("pool_slots", check.minimum(0));
   }
   if (input.priority_weight !== undefined) {
     r.integer("priority_weight", input.priority_weight);
   }
   if (input.queue !== undefined) r.string("queue", input.queue);
   if (input.retries !== undefined) {
-    r.read("retries", input.retries, operatorRetries);
+    const retries = r.integer("retries", input.retries);
+    if (retries < 0) r.check("retries", check.minimum(0));
   }
   if (input.retry_delay !== undefined) {
     r.read("retry_delay", input.retry_delay, readSeconds);
@@ -308,24 +307,24 @@ export function readOperator(value: unknown, depth: number): models.Operator {
   return r.open(operatorKeys);
 }
 
-const paramArgBindingKeys = new rt.Keys(
+const paramArgBindingKeys = [
   "kind",
   "name",
   "default",
   "expand_keys",
   "group_arg",
   "value_schema",
-);
+];
 
 export function readParamArgBinding(
   value: unknown,
   depth: number,
 ): models.ParamArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.ParamArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "param");
   r.string("name", input.name);
-  if (input.default != null) r.read("default", input.default, rt.json);
+  if (r.has(input.default)) r.read("default", input.default, rt.json);
   if (input.expand_keys !== undefined) {
     r.list("expand_keys", input.expand_keys, rt.string);
   }
@@ -338,23 +337,24 @@ export function readParamArgBinding(
   return r.open(paramArgBindingKeys);
 }
 
-const secondsReader = check.checked(rt.number, check.minimum(0));
+const secondsReader = /* @__PURE__ */ (() =>
+  check.checked(rt.number, check.minimum(0)))();
 
 export function readSeconds(value: unknown, depth: number): models.Seconds {
   return secondsReader(value, depth);
 }
 
-const taskKeys = new rt.Keys("__type", "__var");
+const taskKeys = ["__type", "__var"];
 
 export function readTask(value: unknown, depth: number): models.Task {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.Task>(value, depth);
   const { input } = r;
   r.constant("__type", input.__type, "operator");
   r.read("__var", input.__var, readOperator);
   return r.open(taskKeys);
 }
 
-const taskDefaultsKeys = new rt.Keys(
+const taskDefaultsKeys = [
   "email_on_failure",
   "email_on_retry",
   "execution_timeout",
@@ -363,14 +363,13 @@ const taskDefaultsKeys = new rt.Keys(
   "retries",
   "retry_delay",
   "weight_rule",
-);
-const taskDefaultsRetries = check.checked(rt.integer, check.minimum(0));
+];
 
 export function readTaskDefaults(
   value: unknown,
   depth: number,
 ): models.TaskDefaults {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskDefaults>(value, depth);
   const { input } = r;
   if (input.email_on_failure !== undefined) {
     r.boolean("email_on_failure", input.email_on_failure);
@@ -384,7 +383,8 @@ export function readTaskDefaults(
   if (input.owner !== undefined) r.string("owner", input.owner);
   if (input.queue !== undefined) r.string("queue", input.queue);
   if (input.retries !== undefined) {
-    r.read("retries", input.retries, taskDefaultsRetries);
+    const retries = r.integer("retries", input.retries);
+    if (retries < 0) r.check("retries", check.minimum(0));
   }
   if (input.retry_delay !== undefined) {
     r.read("retry_delay", input.retry_delay, readSeconds);
@@ -399,18 +399,13 @@ export function readTimestamp(value: unknown, depth: number): models.Timestamp {
   return rt.number(value, depth);
 }
 
-const xcomArgBindingKeys = new rt.Keys(
-  "kind",
-  "name",
-  "task_id",
-  "value_schema",
-);
+const xcomArgBindingKeys = ["kind", "name", "task_id", "value_schema"];
 
 export function readXComArgBinding(
   value: unknown,
   depth: number,
 ): models.XComArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
   r.string("name", input.name);
@@ -421,18 +416,13 @@ export function readXComArgBinding(
   return r.open(xcomArgBindingKeys);
 }
 
-const xcomSequenceArgBindingKeys = new rt.Keys(
-  "kind",
-  "name",
-  "task_id",
-  "value_schema",
-);
+const xcomSequenceArgBindingKeys = ["kind", "name", "task_id", "value_schema"];
 
 export function readXComSequenceArgBinding(
   value: unknown,
   depth: number,
 ): models.XComSequenceArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComSequenceArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "sequence");
   r.string("name", input.name);

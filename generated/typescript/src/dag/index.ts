@@ -8,7 +8,8 @@ export * from "./models.js";
 export * as fieldTables from "./tables.js";
 export type { FieldRow } from "../runtime/tables.js";
 export type { Codec, Draft, Json } from "../runtime/codec.js";
-export type { RecordCodec } from "../runtime/codec.js";
+export type { CodecResult, RecordCodec } from "../runtime/codec.js";
+export type { UnknownTag } from "../runtime/codec.js";
 export { parseDuration } from "../runtime/duration.js";
 export { DecodeError } from "../runtime/errors.js";
 export { parseJson, stringifyJson } from "../runtime/json.js";
@@ -22,6 +23,10 @@ export {
 
 /** The version of the schema that these types describe. */
 export const version = "r3";
+
+/** The digest of that schema, which tells two builds of one draft apart. */
+export const digest =
+  "sha256:824ba639e019a38f093a6764009c33e998cd9bcdd0fd6eadc1fb63de503e9c95";
 
 /** Every known version, oldest first. */
 export const versions: readonly string[] = ["r1", "r2", "r3"];

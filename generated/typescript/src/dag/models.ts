@@ -11,7 +11,7 @@ export interface SerializedDag {
   client_defaults?: ClientDefaults;
 }
 
-export const SerializedDag = rt.record({
+export const SerializedDag = /* @__PURE__ */ rt.record({
   key: "#",
   read: decoders.readSerializedDag,
 });
@@ -20,14 +20,17 @@ export const SerializedDag = rt.record({
 export type ArgBinding =
   LiteralArgBinding | XComArgBinding | XComSequenceArgBinding | ParamArgBinding;
 
-export const ArgBinding = rt.codec("ArgBinding", decoders.readArgBinding);
+export const ArgBinding = /* @__PURE__ */ rt.codec(
+  "ArgBinding",
+  decoders.readArgBinding,
+);
 
 /** The writer's own defaults, stored once for the whole document. */
 export interface ClientDefaults {
   tasks?: TaskDefaults;
 }
 
-export const ClientDefaults = rt.record({
+export const ClientDefaults = /* @__PURE__ */ rt.record({
   key: "ClientDefaults",
   read: decoders.readClientDefaults,
 });
@@ -92,7 +95,7 @@ export interface Dag {
   timezone?: number | bigint | string;
 }
 
-export const Dag = rt.record({
+export const Dag = /* @__PURE__ */ rt.record({
   key: "Dag",
   read: decoders.readDag,
   defaults: { fail_fast: false, render_template_as_native_obj: false },
@@ -105,7 +108,7 @@ export interface GroupArg {
   key: string;
 }
 
-export const GroupArg = rt.record({
+export const GroupArg = /* @__PURE__ */ rt.record({
   key: "GroupArg",
   read: decoders.readGroupArg,
 });
@@ -126,7 +129,7 @@ export interface LiteralArgBinding {
   value_schema?: Record<string, rt.Json>;
 }
 
-export const LiteralArgBinding = rt.record({
+export const LiteralArgBinding = /* @__PURE__ */ rt.record({
   key: "LiteralArgBinding",
   read: decoders.readLiteralArgBinding,
   tags: { kind: "literal" },
@@ -246,7 +249,7 @@ export interface Operator {
   weight_rule?: string;
 }
 
-export const Operator = rt.record({
+export const Operator = /* @__PURE__ */ rt.record({
   key: "Operator",
   read: decoders.readOperator,
   defaults: {
@@ -289,7 +292,7 @@ export interface ParamArgBinding {
   value_schema?: Record<string, rt.Json>;
 }
 
-export const ParamArgBinding = rt.record({
+export const ParamArgBinding = /* @__PURE__ */ rt.record({
   key: "ParamArgBinding",
   read: decoders.readParamArgBinding,
   tags: { kind: "param" },
@@ -298,7 +301,10 @@ export const ParamArgBinding = rt.record({
 /** A length of time. It may have a fraction. */
 export type Seconds = number;
 
-export const Seconds = rt.codec("Seconds", decoders.readSeconds);
+export const Seconds = /* @__PURE__ */ rt.codec(
+  "Seconds",
+  decoders.readSeconds,
+);
 
 /** The envelope around one task's settings. */
 export interface Task {
@@ -306,7 +312,7 @@ export interface Task {
   __var: Operator;
 }
 
-export const Task = rt.record({
+export const Task = /* @__PURE__ */ rt.record({
   key: "Task",
   read: decoders.readTask,
   tags: { __type: "operator" },
@@ -333,7 +339,7 @@ export interface TaskDefaults {
   weight_rule?: string;
 }
 
-export const TaskDefaults = rt.record({
+export const TaskDefaults = /* @__PURE__ */ rt.record({
   key: "TaskDefaults",
   read: decoders.readTaskDefaults,
 });
@@ -341,7 +347,10 @@ export const TaskDefaults = rt.record({
 /** A moment, in seconds since 1970-01-01T00:00:00Z. It may have a fraction. */
 export type Timestamp = number;
 
-export const Timestamp = rt.codec("Timestamp", decoders.readTimestamp);
+export const Timestamp = /* @__PURE__ */ rt.codec(
+  "Timestamp",
+  decoders.readTimestamp,
+);
 
 /** Feeds a parameter with what another task returned. */
 export interface XComArgBinding {
@@ -354,7 +363,7 @@ export interface XComArgBinding {
   value_schema?: Record<string, rt.Json>;
 }
 
-export const XComArgBinding = rt.record({
+export const XComArgBinding = /* @__PURE__ */ rt.record({
   key: "XComArgBinding",
   read: decoders.readXComArgBinding,
   tags: { kind: "xcom" },
@@ -371,7 +380,7 @@ export interface XComSequenceArgBinding {
   value_schema?: Record<string, rt.Json>;
 }
 
-export const XComSequenceArgBinding = rt.record({
+export const XComSequenceArgBinding = /* @__PURE__ */ rt.record({
   key: "XComSequenceArgBinding",
   read: decoders.readXComSequenceArgBinding,
   tags: { kind: "sequence" },

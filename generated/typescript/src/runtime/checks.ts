@@ -5,7 +5,13 @@ import { Fault, MISSING } from "./errors.js";
 import { isDate, isDateTime, isUuid } from "./formats.js";
 import { current, type Reader } from "./run.js";
 import { byCodePoint, deeper, isObject, keysOf, kindOf } from "./tree.js";
-import { own, plain, type Entries, type Json, type Kind } from "./tree.js";
+import {
+  own,
+  timestampText,
+  type Entries,
+  type Json,
+  type Kind,
+} from "./tree.js";
 
 /** What types cannot express. A check on one kind of value passes all others. */
 export type Check = (value: unknown, depth: number) => Fault | undefined;
@@ -16,13 +22,16 @@ export function passes(check: Check, value: unknown, depth: number): boolean {
   return check(value, depth) === undefined;
 }
 
+/** Checks what is on the wire: a decoder's input, and an encoder's output. */
 export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
   const check = allOf(...checks);
   return (value, depth) => {
-    const model = read(value, depth);
-    const fault = current.mode === "decode" ? check(value, depth) : undefined;
+    const result = read(value, depth);
+    const { mode } = current;
+    if (mode === "create") return result;
+    const fault = check(mode === "decode" ? value : result, depth);
     if (fault !== undefined) throw fault;
-    return model;
+    return result;
   };
 }
 
@@ -48,18 +57,13 @@ function rule(
   return (value, depth) => (test(value, depth) ? undefined : fault);
 }
 
-function onNumbers(reason: string, test: (value: Numeric) => boolean): Check {
-  return rule(reason, (value) => {
-    const isNumeric = typeof value === "bigint" || Number.isFinite(value);
-    return !isNumeric || test(value as Numeric);
-  });
+function isNumeric(value: unknown): value is Numeric {
+  return typeof value === "bigint" || Number.isFinite(value);
 }
 
-function onStrings(reason: string, test: (value: string) => boolean): Check {
-  return rule(reason, (value) => {
-    const text = typeof value === "string" ? value : plain(value);
-    return typeof text !== "string" || test(text);
-  });
+function textOf(value: unknown): string | undefined {
+  if (typeof value === "string") return value;
+  return value instanceof Date ? timestampText(value) : undefined;
 }
 
 function onArrays(
@@ -75,7 +79,12 @@ function onKeys(reason: string, test: (count: number) => boolean): Check {
 
 export function hasKind(...kinds: Kind[]): Check {
   const known = new Set<Kind | undefined>(kinds);
-  return rule(`must be ${kinds.join(" or ")}`, (v) => known.has(kindOf(v)));
+  const fault = new Fault(`must be ${kinds.join(" or ")}`);
+  const [first] = kinds;
+  return (value) => {
+    const kind = kindOf(value);
+    return kind === first || known.has(kind) ? undefined : fault;
+  };
 }
 
 export function among(values: readonly Json[]): Check {
@@ -84,19 +93,23 @@ export function among(values: readonly Json[]): Check {
 }
 
 export function minimum(bound: Numeric): Check {
-  return onNumbers(`must be at least ${bound}`, (value) => value >= bound);
+  const fault = new Fault(`must be at least ${bound}`);
+  return (value) => (isNumeric(value) && value < bound ? fault : undefined);
 }
 
 export function exclusiveMinimum(bound: Numeric): Check {
-  return onNumbers(`must be more than ${bound}`, (value) => value > bound);
+  const fault = new Fault(`must be more than ${bound}`);
+  return (value) => (isNumeric(value) && value <= bound ? fault : undefined);
 }
 
 export function maximum(bound: Numeric): Check {
-  return onNumbers(`must be at most ${bound}`, (value) => value <= bound);
+  const fault = new Fault(`must be at most ${bound}`);
+  return (value) => (isNumeric(value) && value > bound ? fault : undefined);
 }
 
 export function exclusiveMaximum(bound: Numeric): Check {
-  return onNumbers(`must be less than ${bound}`, (value) => value < bound);
+  const fault = new Fault(`must be less than ${bound}`);
+  return (value) => (isNumeric(value) && value >= bound ? fault : undefined);
 }
 
 /** A number's shortest spelling, as digits and a power of ten. */
@@ -109,7 +122,11 @@ function decimal(value: Numeric): [digits: bigint, exponent: number] {
 /** Divides in decimal, so that 0.15 is a multiple of 0.05. */
 export function multipleOf(divisor: Numeric): Check {
   const [unit, unitExponent] = decimal(divisor);
-  return onNumbers(`must be a multiple of ${divisor}`, (value) => {
+  const whole = Number.isSafeInteger(divisor) ? Number(divisor) : undefined;
+  return rule(`must be a multiple of ${divisor}`, (value) => {
+    if (!isNumeric(value)) return true;
+    if (whole && Number.isSafeInteger(value))
+      return Number(value) % whole === 0;
     const [digits, exponent] = decimal(value);
     const scale = 10n ** BigInt(Math.abs(exponent - unitExponent));
     return exponent >= unitExponent
@@ -120,22 +137,31 @@ export function multipleOf(divisor: Numeric): Check {
 
 function codePoints(text: string): number {
   let count = 0;
-  for (const _ of text) count++;
+  for (let at = 0; at < text.length; at++, count++) {
+    if (text.codePointAt(at)! > 0xffff) at++;
+  }
   return count;
 }
 
+export function isShorter(text: string, least: Numeric): boolean {
+  return text.length / 2 < least && codePoints(text) < least;
+}
+
 export function minLength(least: Numeric): Check {
-  return onStrings(
-    `must have at least ${least} characters`,
-    (text) => text.length / 2 >= least || codePoints(text) >= least,
-  );
+  const fault = new Fault(`must have at least ${least} characters`);
+  return (value) => {
+    const text = textOf(value);
+    return text !== undefined && isShorter(text, least) ? fault : undefined;
+  };
 }
 
 export function maxLength(most: Numeric): Check {
-  return onStrings(
-    `must have at most ${most} characters`,
-    (text) => text.length <= most || codePoints(text) <= most,
-  );
+  const fault = new Fault(`must have at most ${most} characters`);
+  return (value) => {
+    const text = textOf(value);
+    if (text === undefined || text.length <= most) return undefined;
+    return codePoints(text) <= most ? undefined : fault;
+  };
 }
 
 export function regex(source: string): RegExp {
@@ -143,13 +169,21 @@ export function regex(source: string): RegExp {
 }
 
 export function pattern(wanted: RegExp): Check {
-  return onStrings(`must match ${wanted.source}`, (text) => wanted.test(text));
+  const fault = new Fault(`must match ${wanted.source}`);
+  return (value) => {
+    const text = textOf(value);
+    return text === undefined || wanted.test(text) ? undefined : fault;
+  };
 }
 
 const FORMATS = { "date-time": isDateTime, date: isDate, uuid: isUuid };
 
 export function hasFormat(name: keyof typeof FORMATS): Check {
-  return onStrings(`must be a ${name}`, FORMATS[name]);
+  const test = FORMATS[name];
+  return rule(`must be a ${name}`, (value) => {
+    const text = textOf(value);
+    return text === undefined || test(text);
+  });
 }
 
 export function minItems(least: Numeric): Check {
@@ -260,7 +294,11 @@ export function otherProps(
 }
 
 export function allOf(...checks: Check[]): Check {
-  if (checks.length === 1) return checks[0]!;
+  const [first, second] = checks as [Check, Check];
+  if (checks.length === 1) return first;
+  if (checks.length === 2) {
+    return (value, depth) => first(value, depth) ?? second(value, depth);
+  }
   return (value, depth) => {
     for (const check of checks) {
       const fault = check(value, depth);

@@ -2,15 +2,18 @@
 
 import { json } from "./containers.js";
 import { DecodeError } from "./errors.js";
-import { run } from "./run.js";
-import { SAFE, holds, isObject, keysOf, put, requireUnicode } from "./tree.js";
-import type { Entries, Json } from "./tree.js";
+import { current, run, type Mode, type Reader } from "./run.js";
+import { SAFE, holds, isObject, isUnicode, keysOf, put } from "./tree.js";
+import { requireUnicode, type Entries, type Json } from "./tree.js";
 
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const MAYBE_SURROGATE = /\\u[dD]|[\ud800-\udfff]/;
+const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", {
+  fatal: true,
+  ignoreBOM: true,
+});
+/** Matches the escape of each surrogate that is not plainly half of a pair. */
+const MAYBE_LONE_SURROGATE =
+  /\\ud(?:[89ab]..(?!\\ud[c-f])|[c-f](?<![^\\]\\ud[89ab]..\\ud.))/i;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
-/** Stands for a literal that overflows a double: no type can hold either. */
-const OVERFLOW = 2n ** 1024n;
 
 /** Whether JSON.parse may have rounded it, or JSON.stringify would. */
 function isLarge(value: unknown): boolean {
@@ -18,19 +21,23 @@ function isLarge(value: unknown): boolean {
   return typeof value === "bigint";
 }
 
-/** The same valid JSON with each large number as a string. */
-function quoteLarge(text: string): string {
+/** The same valid JSON, with each number as `respell` gives it. */
+export function mapNumbers(
+  text: string,
+  respell: (literal: string) => string,
+): string {
   let inString = false;
   return text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
     if (token === '"') inString = !inString;
-    return !inString && isLarge(Number(token)) ? `"${token}"` : token;
+    return inString || token === '"' ? token : respell(token);
   });
 }
 
 /** Mends the large numbers of a tree, from its twin that has them as text. */
 function restore(tree: unknown, twin: unknown): unknown {
   if (typeof tree === "number" && typeof twin === "string") {
-    if (!Number.isFinite(tree)) return tree > 0 ? OVERFLOW : -OVERFLOW;
+    // It stands for a literal that overflows a double: no type can hold either.
+    if (!Number.isFinite(tree)) return BigInt(Math.sign(tree)) * 2n ** 1024n;
     return /[.eE]/.test(twin) ? tree : BigInt(twin);
   }
   if (typeof tree === "object" && tree !== null) {
@@ -41,8 +48,19 @@ function restore(tree: unknown, twin: unknown): unknown {
   return tree;
 }
 
-/** A tree for a reader, which reports the numbers that it cannot hold. */
-export function readJson(source: string | Uint8Array): unknown {
+/** The tree of some valid JSON, with the integers that JSON.parse would round. */
+export function exactTree(text: string): unknown {
+  const quoted = mapNumbers(text, (literal) =>
+    isLarge(Number(literal)) ? `"${literal}"` : literal,
+  );
+  return restore(JSON.parse(text), JSON.parse(quoted));
+}
+
+export function readJson<T>(
+  read: Reader<T>,
+  source: string | Uint8Array,
+  mode: Mode,
+): T {
   let text: string;
   let tree: unknown;
   try {
@@ -52,9 +70,21 @@ export function readJson(source: string | Uint8Array): unknown {
     // The parser's own error is not passed on, since it quotes the text.
     throw new DecodeError("invalid", "", "is not valid JSON");
   }
-  if (MAYBE_SURROGATE.test(text)) requireUnicode(tree);
-  if (!holds(tree, isLarge)) return tree;
-  return restore(tree, JSON.parse(quoteLarge(text)));
+  const mayEscapeOne = text.includes("\\u") && MAYBE_LONE_SURROGATE.test(text);
+  if (mayEscapeOne || !isUnicode(text)) requireUnicode(tree);
+  current.source = { text };
+  try {
+    const { large } = current;
+    try {
+      const model = run(read, tree, mode);
+      if (current.large === large) return model;
+    } catch (error) {
+      if (!holds(tree, isLarge)) throw error;
+    }
+    return run(read, exactTree(text), mode);
+  } finally {
+    current.source = undefined;
+  }
 }
 
 function spell(tree: unknown): string {
@@ -69,19 +99,18 @@ function spell(tree: unknown): string {
   return isRounded ? tree.toExponential() : String(tree);
 }
 
-/** The text of a tree that a reader has passed. */
-export function writeJson(tree: Json): string {
-  const text = holds(tree, isLarge) ? spell(tree) : JSON.stringify(tree);
-  if (text.includes("\\ud")) requireUnicode(tree);
-  return text;
+export function writeJson(read: Reader, model: unknown): string {
+  const { large } = current;
+  const tree = run(read, model, "encode");
+  return current.large === large ? JSON.stringify(tree) : spell(tree);
 }
 
-/** As JSON.parse, but integers past 2^53 stay exact. */
+/** As JSON.parse, but integers from 2^53 up stay exact. */
 export function parseJson(source: string | Uint8Array): Json {
-  return run(json, readJson(source), "encode");
+  return readJson(json, source, "encode");
 }
 
 /** As JSON.stringify, but it writes a bigint and rejects what JSON lacks. */
 export function stringifyJson(tree: unknown): string {
-  return writeJson(run(json, tree, "encode"));
+  return writeJson(json, tree);
 }

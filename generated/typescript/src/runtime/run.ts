@@ -15,9 +15,16 @@ export type Mode = "decode" | "create" | "encode";
 /** What one call of a codec or converter shares. Calls are synchronous. */
 export const current: {
   mode: Mode;
+  /**
+   * Counts the numbers from 2^53 up that readers meet. Only a message that has
+   * one needs more care than JSON.parse and JSON.stringify take.
+   */
+  large: number;
+  /** The JSON that the tree was parsed from, and the numbers that this rounded. */
+  source: { readonly text: string; rounded?: Set<number> } | undefined;
   /** Each validator's verdicts, without which nested unions take 2^n steps. */
   verdicts: Map<unknown, Map<unknown, Fault | undefined>> | undefined;
-} = { mode: "decode", verdicts: undefined };
+} = { mode: "decode", large: 0, source: undefined, verdicts: undefined };
 
 export function run<T>(read: Reader<T>, value: unknown, mode: Mode): T {
   const outer = current.mode;

@@ -4,14 +4,14 @@ import * as check from "../runtime/checks.js";
 import * as rt from "../runtime/readers.js";
 import type * as models from "./models.js";
 
-export const readDagRunState = rt.literal([
+export const readDagRunState = /* @__PURE__ */ rt.literal([
   "queued",
   "running",
   "success",
   "failed",
 ]);
 
-export const readDagRunType = rt.literal([
+export const readDagRunType = /* @__PURE__ */ rt.literal([
   "backfill",
   "scheduled",
   "manual",
@@ -20,7 +20,7 @@ export const readDagRunType = rt.literal([
   "asset_materialization",
 ]);
 
-export const readErrorType = rt.literal([
+export const readErrorType = /* @__PURE__ */ rt.literal([
   "CONNECTION_NOT_FOUND",
   "VARIABLE_NOT_FOUND",
   "XCOM_NOT_FOUND",
@@ -33,14 +33,18 @@ export const readErrorType = rt.literal([
   "API_SERVER_ERROR",
 ]);
 
-export const readTaskHandlerDeclarationBinding = rt.literal([
+export const readTaskHandlerDeclarationBinding = /* @__PURE__ */ rt.literal([
   "positional",
   "named",
 ]);
 
-export const readTaskStateState = rt.literal(["failed", "skipped", "removed"]);
+export const readTaskStateState = /* @__PURE__ */ rt.literal([
+  "failed",
+  "skipped",
+  "removed",
+]);
 
-const messageTags = rt.branches({
+const messageTags = /* @__PURE__ */ rt.branches({
   AssetEventsResult: readAssetEventsResult,
   ConnectionResult: readConnectionResult,
   DeferTask: readDeferTask,
@@ -77,7 +81,7 @@ export function readMessage(value: unknown, depth: number): models.Message {
   return rt.byTag(value, depth, "type", messageTags);
 }
 
-const toRuntimeMessageTags = rt.branches({
+const toRuntimeMessageTags = /* @__PURE__ */ rt.branches({
   AssetEventsResult: readAssetEventsResult,
   ConnectionResult: readConnectionResult,
   ErrorResponse: readErrorResponse,
@@ -99,7 +103,7 @@ export function readToRuntimeMessage(
   return rt.byTag(value, depth, "type", toRuntimeMessageTags);
 }
 
-const toSupervisorMessageTags = rt.branches({
+const toSupervisorMessageTags = /* @__PURE__ */ rt.branches({
   DeferTask: readDeferTask,
   DeleteVariable: readDeleteVariable,
   DeleteXCom: readDeleteXCom,
@@ -127,7 +131,7 @@ export function readToSupervisorMessage(
   return rt.byTag(value, depth, "type", toSupervisorMessageTags);
 }
 
-const argPartTags = rt.branches({
+const argPartTags = /* @__PURE__ */ rt.branches({
   xcom: readXComRef,
   literal: readLiteralValue,
 });
@@ -136,7 +140,7 @@ export function readArgPart(value: unknown, depth: number): models.ArgPart {
   return rt.byTag(value, depth, "kind", argPartTags);
 }
 
-const argValueSchemaReader = rt.mapOf(rt.json);
+const argValueSchemaReader = /* @__PURE__ */ rt.mapOf(rt.json);
 
 export function readArgValueSchema(
   value: unknown,
@@ -145,19 +149,22 @@ export function readArgValueSchema(
   return argValueSchemaReader(value, depth);
 }
 
-const assetAliasReferenceAssetEventDagRunKeys = new rt.Keys("name");
+const assetAliasReferenceAssetEventDagRunKeys = ["name"];
 
 export function readAssetAliasReferenceAssetEventDagRun(
   value: unknown,
   depth: number,
 ): models.AssetAliasReferenceAssetEventDagRun {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetAliasReferenceAssetEventDagRun>(
+    value,
+    depth,
+  );
   const { input } = r;
   r.string("name", input.name);
   return r.closed(assetAliasReferenceAssetEventDagRunKeys);
 }
 
-const assetEventDagRunReferenceKeys = new rt.Keys(
+const assetEventDagRunReferenceKeys = [
   "asset",
   "extra",
   "source_task_id",
@@ -167,13 +174,13 @@ const assetEventDagRunReferenceKeys = new rt.Keys(
   "source_aliases",
   "timestamp",
   "partition_key",
-);
+];
 
 export function readAssetEventDagRunReference(
   value: unknown,
   depth: number,
 ): models.AssetEventDagRunReference {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetEventDagRunReference>(value, depth);
   const { input } = r;
   r.read("asset", input.asset, readAssetReferenceAssetEventDagRun);
   r.map("extra", input.extra, rt.json);
@@ -195,13 +202,13 @@ export function readAssetEventDagRunReference(
     readAssetAliasReferenceAssetEventDagRun,
   );
   r.read("timestamp", input.timestamp, rt.dateTime);
-  if (input.partition_key != null) {
+  if (r.has(input.partition_key)) {
     r.string("partition_key", input.partition_key);
   }
   return r.closed(assetEventDagRunReferenceKeys);
 }
 
-const assetEventResponseKeys = new rt.Keys(
+const assetEventResponseKeys = [
   "id",
   "timestamp",
   "asset",
@@ -212,71 +219,71 @@ const assetEventResponseKeys = new rt.Keys(
   "source_map_index",
   "source_run_id",
   "source_task_id",
-);
+];
 
 export function readAssetEventResponse(
   value: unknown,
   depth: number,
 ): models.AssetEventResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetEventResponse>(value, depth);
   const { input } = r;
   r.integer("id", input.id);
   r.read("timestamp", input.timestamp, rt.dateTime);
   r.read("asset", input.asset, readAssetResponse);
   r.list("created_dagruns", input.created_dagruns, readDagRunAssetReference);
-  if (input.extra != null) r.map("extra", input.extra, rt.json);
-  if (input.partition_key != null) {
+  if (r.has(input.extra)) r.map("extra", input.extra, rt.json);
+  if (r.has(input.partition_key)) {
     r.string("partition_key", input.partition_key);
   }
-  if (input.source_dag_id != null) {
+  if (r.has(input.source_dag_id)) {
     r.string("source_dag_id", input.source_dag_id);
   }
-  if (input.source_map_index != null) {
+  if (r.has(input.source_map_index)) {
     r.integer("source_map_index", input.source_map_index);
   }
-  if (input.source_run_id != null) {
+  if (r.has(input.source_run_id)) {
     r.string("source_run_id", input.source_run_id);
   }
-  if (input.source_task_id != null) {
+  if (r.has(input.source_task_id)) {
     r.string("source_task_id", input.source_task_id);
   }
   return r.open(assetEventResponseKeys);
 }
 
-const assetEventsResultKeys = new rt.Keys("type", "asset_events");
+const assetEventsResultKeys = ["type", "asset_events"];
 
 export function readAssetEventsResult(
   value: unknown,
   depth: number,
 ): models.AssetEventsResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetEventsResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "AssetEventsResult");
   r.list("asset_events", input.asset_events, readAssetEventResponse);
   return r.open(assetEventsResultKeys);
 }
 
-const assetProfileKeys = new rt.Keys("type", "name", "uri");
+const assetProfileKeys = ["type", "name", "uri"];
 
 export function readAssetProfile(
   value: unknown,
   depth: number,
 ): models.AssetProfile {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetProfile>(value, depth);
   const { input } = r;
   r.string("type", input.type);
-  if (input.name != null) r.string("name", input.name);
-  if (input.uri != null) r.string("uri", input.uri);
+  if (r.has(input.name)) r.string("name", input.name);
+  if (r.has(input.uri)) r.string("uri", input.uri);
   return r.closed(assetProfileKeys);
 }
 
-const assetReferenceAssetEventDagRunKeys = new rt.Keys("name", "uri", "extra");
+const assetReferenceAssetEventDagRunKeys = ["name", "uri", "extra"];
 
 export function readAssetReferenceAssetEventDagRun(
   value: unknown,
   depth: number,
 ): models.AssetReferenceAssetEventDagRun {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetReferenceAssetEventDagRun>(value, depth);
   const { input } = r;
   r.string("name", input.name);
   r.string("uri", input.uri);
@@ -284,38 +291,38 @@ export function readAssetReferenceAssetEventDagRun(
   return r.closed(assetReferenceAssetEventDagRunKeys);
 }
 
-const assetResponseKeys = new rt.Keys("name", "uri", "group", "extra");
+const assetResponseKeys = ["name", "uri", "group", "extra"];
 
 export function readAssetResponse(
   value: unknown,
   depth: number,
 ): models.AssetResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.AssetResponse>(value, depth);
   const { input } = r;
   r.string("name", input.name);
   r.string("uri", input.uri);
   r.string("group", input.group);
-  if (input.extra != null) r.map("extra", input.extra, rt.json);
+  if (r.has(input.extra)) r.map("extra", input.extra, rt.json);
   return r.open(assetResponseKeys);
 }
 
-const bundleInfoKeys = new rt.Keys("name", "version", "version_data");
+const bundleInfoKeys = ["name", "version", "version_data"];
 
 export function readBundleInfo(
   value: unknown,
   depth: number,
 ): models.BundleInfo {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.BundleInfo>(value, depth);
   const { input } = r;
   r.string("name", input.name);
-  if (input.version != null) r.string("version", input.version);
-  if (input.version_data != null) {
+  if (r.has(input.version)) r.string("version", input.version);
+  if (r.has(input.version_data)) {
     r.map("version_data", input.version_data, rt.json);
   }
   return r.open(bundleInfoKeys);
 }
 
-const connectionResponseKeys = new rt.Keys(
+const connectionResponseKeys = [
   "conn_id",
   "conn_type",
   "host",
@@ -324,13 +331,13 @@ const connectionResponseKeys = new rt.Keys(
   "password",
   "port",
   "extra",
-);
+];
 
 export function readConnectionResponse(
   value: unknown,
   depth: number,
 ): models.ConnectionResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.ConnectionResponse>(value, depth);
   const { input } = r;
   r.string("conn_id", input.conn_id);
   r.string("conn_type", input.conn_type);
@@ -345,7 +352,7 @@ export function readConnectionResponse(
   return r.open(connectionResponseKeys);
 }
 
-const connectionResultKeys = new rt.Keys(
+const connectionResultKeys = [
   "type",
   "conn_id",
   "conn_type",
@@ -355,13 +362,13 @@ const connectionResultKeys = new rt.Keys(
   "password",
   "port",
   "extra",
-);
+];
 
 export function readConnectionResult(
   value: unknown,
   depth: number,
 ): models.ConnectionResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.ConnectionResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "ConnectionResult");
   r.string("conn_id", input.conn_id);
@@ -377,7 +384,7 @@ export function readConnectionResult(
   return r.open(connectionResultKeys);
 }
 
-const dagRunKeys = new rt.Keys(
+const dagRunKeys = [
   "dag_id",
   "run_id",
   "logical_date",
@@ -396,10 +403,10 @@ const dagRunKeys = new rt.Keys(
   "partition_date",
   "team_name",
   "triggering_user_name",
-);
+];
 
 export function readDagRun(value: unknown, depth: number): models.DagRun {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.DagRun>(value, depth);
   const { input } = r;
   r.string("dag_id", input.dag_id);
   r.string("run_id", input.run_id);
@@ -432,19 +439,19 @@ export function readDagRun(value: unknown, depth: number): models.DagRun {
   if (r.present("clear_number", input.clear_number)) {
     r.integer("clear_number", input.clear_number);
   }
-  if (input.conf != null) r.map("conf", input.conf, rt.json);
-  if (input.note != null) r.string("note", input.note);
-  if (input.partition_date != null) {
+  if (r.has(input.conf)) r.map("conf", input.conf, rt.json);
+  if (r.has(input.note)) r.string("note", input.note);
+  if (r.has(input.partition_date)) {
     r.read("partition_date", input.partition_date, rt.dateTime);
   }
-  if (input.team_name != null) r.string("team_name", input.team_name);
-  if (input.triggering_user_name != null) {
+  if (r.has(input.team_name)) r.string("team_name", input.team_name);
+  if (r.has(input.triggering_user_name)) {
     r.string("triggering_user_name", input.triggering_user_name);
   }
   return r.closed(dagRunKeys);
 }
 
-const dagRunAssetReferenceKeys = new rt.Keys(
+const dagRunAssetReferenceKeys = [
   "run_id",
   "dag_id",
   "logical_date",
@@ -454,13 +461,13 @@ const dagRunAssetReferenceKeys = new rt.Keys(
   "data_interval_start",
   "data_interval_end",
   "partition_key",
-);
+];
 
 export function readDagRunAssetReference(
   value: unknown,
   depth: number,
 ): models.DagRunAssetReference {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.DagRunAssetReference>(value, depth);
   const { input } = r;
   r.string("run_id", input.run_id);
   r.string("dag_id", input.dag_id);
@@ -486,7 +493,7 @@ export function readDagRunAssetReference(
   return r.closed(dagRunAssetReferenceKeys);
 }
 
-const deferTaskKeys = new rt.Keys(
+const deferTaskKeys = [
   "state",
   "type",
   "classpath",
@@ -496,85 +503,85 @@ const deferTaskKeys = new rt.Keys(
   "rendered_map_index",
   "trigger_kwargs",
   "trigger_timeout",
-);
+];
 
 export function readDeferTask(value: unknown, depth: number): models.DeferTask {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.DeferTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "deferred");
   r.tag("type", input.type ?? undefined, "DeferTask");
   r.string("classpath", input.classpath);
   r.string("next_method", input.next_method);
-  if (input.next_kwargs != null) {
+  if (r.has(input.next_kwargs)) {
     r.map("next_kwargs", input.next_kwargs, rt.json);
   }
-  if (input.queue != null) r.string("queue", input.queue);
-  if (input.rendered_map_index != null) {
+  if (r.has(input.queue)) r.string("queue", input.queue);
+  if (r.has(input.rendered_map_index)) {
     r.string("rendered_map_index", input.rendered_map_index);
   }
-  if (input.trigger_kwargs != null) {
+  if (r.has(input.trigger_kwargs)) {
     r.map("trigger_kwargs", input.trigger_kwargs, rt.json);
   }
-  if (input.trigger_timeout != null) {
+  if (r.has(input.trigger_timeout)) {
     r.string("trigger_timeout", input.trigger_timeout);
   }
   return r.closed(deferTaskKeys);
 }
 
-const deleteVariableKeys = new rt.Keys("type", "key");
+const deleteVariableKeys = ["type", "key"];
 
 export function readDeleteVariable(
   value: unknown,
   depth: number,
 ): models.DeleteVariable {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.DeleteVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "DeleteVariable");
   r.string("key", input.key);
   return r.open(deleteVariableKeys);
 }
 
-const deleteXComKeys = new rt.Keys(
+const deleteXComKeys = [
   "type",
   "key",
   "dag_id",
   "run_id",
   "task_id",
   "map_index",
-);
+];
 
 export function readDeleteXCom(
   value: unknown,
   depth: number,
 ): models.DeleteXCom {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.DeleteXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "DeleteXCom");
   r.string("key", input.key);
   r.string("dag_id", input.dag_id);
   r.string("run_id", input.run_id);
   r.string("task_id", input.task_id);
-  if (input.map_index != null) r.integer("map_index", input.map_index);
+  if (r.has(input.map_index)) r.integer("map_index", input.map_index);
   return r.open(deleteXComKeys);
 }
 
-const errorResponseKeys = new rt.Keys("type", "detail", "error");
+const errorResponseKeys = ["type", "detail", "error"];
 
 export function readErrorResponse(
   value: unknown,
   depth: number,
 ): models.ErrorResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.ErrorResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "ErrorResponse");
-  if (input.detail != null) r.map("detail", input.detail, rt.json);
+  if (r.has(input.detail)) r.map("detail", input.detail, rt.json);
   if (r.present("error", input.error)) {
     r.read("error", input.error, readErrorType);
   }
   return r.open(errorResponseKeys);
 }
 
-const getAssetEventByAssetKeys = new rt.Keys(
+const getAssetEventByAssetKeys = [
   "type",
   "name",
   "uri",
@@ -585,28 +592,28 @@ const getAssetEventByAssetKeys = new rt.Keys(
   "limit",
   "partition_key",
   "partition_key_regexp_pattern",
-);
+];
 
 export function readGetAssetEventByAsset(
   value: unknown,
   depth: number,
 ): models.GetAssetEventByAsset {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetAssetEventByAsset>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetAssetEventByAsset");
   if (r.notNull("name", input.name)) r.string("name", input.name);
   if (r.notNull("uri", input.uri)) r.string("uri", input.uri);
-  if (input.after != null) r.read("after", input.after, rt.dateTime);
+  if (r.has(input.after)) r.read("after", input.after, rt.dateTime);
   if (r.present("ascending", input.ascending)) {
     r.boolean("ascending", input.ascending);
   }
-  if (input.before != null) r.read("before", input.before, rt.dateTime);
-  if (input.extra != null) r.map("extra", input.extra, rt.string);
-  if (input.limit != null) r.integer("limit", input.limit);
-  if (input.partition_key != null) {
+  if (r.has(input.before)) r.read("before", input.before, rt.dateTime);
+  if (r.has(input.extra)) r.map("extra", input.extra, rt.string);
+  if (r.has(input.limit)) r.integer("limit", input.limit);
+  if (r.has(input.partition_key)) {
     r.string("partition_key", input.partition_key);
   }
-  if (input.partition_key_regexp_pattern != null) {
+  if (r.has(input.partition_key_regexp_pattern)) {
     r.string(
       "partition_key_regexp_pattern",
       input.partition_key_regexp_pattern,
@@ -615,7 +622,7 @@ export function readGetAssetEventByAsset(
   return r.open(getAssetEventByAssetKeys);
 }
 
-const getAssetEventByAssetAliasKeys = new rt.Keys(
+const getAssetEventByAssetAliasKeys = [
   "type",
   "alias_name",
   "after",
@@ -625,27 +632,27 @@ const getAssetEventByAssetAliasKeys = new rt.Keys(
   "limit",
   "partition_key",
   "partition_key_regexp_pattern",
-);
+];
 
 export function readGetAssetEventByAssetAlias(
   value: unknown,
   depth: number,
 ): models.GetAssetEventByAssetAlias {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetAssetEventByAssetAlias>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetAssetEventByAssetAlias");
   r.string("alias_name", input.alias_name);
-  if (input.after != null) r.read("after", input.after, rt.dateTime);
+  if (r.has(input.after)) r.read("after", input.after, rt.dateTime);
   if (r.present("ascending", input.ascending)) {
     r.boolean("ascending", input.ascending);
   }
-  if (input.before != null) r.read("before", input.before, rt.dateTime);
-  if (input.extra != null) r.map("extra", input.extra, rt.string);
-  if (input.limit != null) r.integer("limit", input.limit);
-  if (input.partition_key != null) {
+  if (r.has(input.before)) r.read("before", input.before, rt.dateTime);
+  if (r.has(input.extra)) r.map("extra", input.extra, rt.string);
+  if (r.has(input.limit)) r.integer("limit", input.limit);
+  if (r.has(input.partition_key)) {
     r.string("partition_key", input.partition_key);
   }
-  if (input.partition_key_regexp_pattern != null) {
+  if (r.has(input.partition_key_regexp_pattern)) {
     r.string(
       "partition_key_regexp_pattern",
       input.partition_key_regexp_pattern,
@@ -654,48 +661,48 @@ export function readGetAssetEventByAssetAlias(
   return r.open(getAssetEventByAssetAliasKeys);
 }
 
-const getConnectionKeys = new rt.Keys("type", "conn_id");
+const getConnectionKeys = ["type", "conn_id"];
 
 export function readGetConnection(
   value: unknown,
   depth: number,
 ): models.GetConnection {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetConnection>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetConnection");
   r.string("conn_id", input.conn_id);
   return r.open(getConnectionKeys);
 }
 
-const getVariableKeys = new rt.Keys("type", "key");
+const getVariableKeys = ["type", "key"];
 
 export function readGetVariable(
   value: unknown,
   depth: number,
 ): models.GetVariable {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetVariable");
   r.string("key", input.key);
   return r.open(getVariableKeys);
 }
 
-const getVariableKeysKeys = new rt.Keys("type", "limit", "offset", "prefix");
+const getVariableKeysKeys = ["type", "limit", "offset", "prefix"];
 
 export function readGetVariableKeys(
   value: unknown,
   depth: number,
 ): models.GetVariableKeys {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetVariableKeys>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetVariableKeys");
   if (r.present("limit", input.limit)) r.integer("limit", input.limit);
   if (r.present("offset", input.offset)) r.integer("offset", input.offset);
-  if (input.prefix != null) r.string("prefix", input.prefix);
+  if (r.has(input.prefix)) r.string("prefix", input.prefix);
   return r.open(getVariableKeysKeys);
 }
 
-const getXComKeys = new rt.Keys(
+const getXComKeys = [
   "type",
   "key",
   "dag_id",
@@ -704,10 +711,10 @@ const getXComKeys = new rt.Keys(
   "include_prior_dates",
   "map_index",
   "previous_iteration",
-);
+];
 
 export function readGetXCom(value: unknown, depth: number): models.GetXCom {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXCom");
   r.string("key", input.key);
@@ -717,27 +724,27 @@ export function readGetXCom(value: unknown, depth: number): models.GetXCom {
   if (r.present("include_prior_dates", input.include_prior_dates)) {
     r.boolean("include_prior_dates", input.include_prior_dates);
   }
-  if (input.map_index != null) r.integer("map_index", input.map_index);
+  if (r.has(input.map_index)) r.integer("map_index", input.map_index);
   if (r.present("previous_iteration", input.previous_iteration)) {
     r.boolean("previous_iteration", input.previous_iteration);
   }
   return r.open(getXComKeys);
 }
 
-const getXComCountKeys = new rt.Keys(
+const getXComCountKeys = [
   "type",
   "key",
   "dag_id",
   "run_id",
   "task_id",
   "previous_iteration",
-);
+];
 
 export function readGetXComCount(
   value: unknown,
   depth: number,
 ): models.GetXComCount {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetXComCount>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComCount");
   r.string("key", input.key);
@@ -750,7 +757,7 @@ export function readGetXComCount(
   return r.open(getXComCountKeys);
 }
 
-const getXComSequenceItemKeys = new rt.Keys(
+const getXComSequenceItemKeys = [
   "type",
   "key",
   "dag_id",
@@ -758,13 +765,13 @@ const getXComSequenceItemKeys = new rt.Keys(
   "task_id",
   "offset",
   "previous_iteration",
-);
+];
 
 export function readGetXComSequenceItem(
   value: unknown,
   depth: number,
 ): models.GetXComSequenceItem {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetXComSequenceItem>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComSequenceItem");
   r.string("key", input.key);
@@ -778,7 +785,7 @@ export function readGetXComSequenceItem(
   return r.open(getXComSequenceItemKeys);
 }
 
-const getXComSequenceSliceKeys = new rt.Keys(
+const getXComSequenceSliceKeys = [
   "type",
   "key",
   "dag_id",
@@ -789,13 +796,13 @@ const getXComSequenceSliceKeys = new rt.Keys(
   "step",
   "include_prior_dates",
   "previous_iteration",
-);
+];
 
 export function readGetXComSequenceSlice(
   value: unknown,
   depth: number,
 ): models.GetXComSequenceSlice {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.GetXComSequenceSlice>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComSequenceSlice");
   r.string("key", input.key);
@@ -818,7 +825,7 @@ export function readJsonValue(value: unknown, depth: number): models.JsonValue {
   return rt.json(value, depth);
 }
 
-const literalArgBindingKeys = new rt.Keys(
+const literalArgBindingKeys = [
   "kind",
   "name",
   "apply_map",
@@ -827,45 +834,45 @@ const literalArgBindingKeys = new rt.Keys(
   "kwarg",
   "value",
   "value_schema",
-);
+];
 
 export function readLiteralArgBinding(
   value: unknown,
   depth: number,
 ): models.LiteralArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.LiteralArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
   r.string("name", input.name);
   if (r.present("apply_map", input.apply_map)) {
     r.boolean("apply_map", input.apply_map);
   }
-  if (input.fallback != null) r.read("fallback", input.fallback, readArgPart);
+  if (r.has(input.fallback)) r.read("fallback", input.fallback, readArgPart);
   if (r.present("from_default", input.from_default)) {
     r.boolean("from_default", input.from_default);
   }
-  if (input.kwarg != null) r.string("kwarg", input.kwarg);
-  if (input.value != null) r.read("value", input.value, rt.json);
-  if (input.value_schema != null) {
+  if (r.has(input.kwarg)) r.string("kwarg", input.kwarg);
+  if (r.has(input.value)) r.read("value", input.value, rt.json);
+  if (r.has(input.value_schema)) {
     r.read("value_schema", input.value_schema, readArgValueSchema);
   }
   return r.open(literalArgBindingKeys);
 }
 
-const literalValueKeys = new rt.Keys("kind", "value");
+const literalValueKeys = ["kind", "value"];
 
 export function readLiteralValue(
   value: unknown,
   depth: number,
 ): models.LiteralValue {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.LiteralValue>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
-  if (input.value != null) r.read("value", input.value, rt.json);
+  if (r.has(input.value)) r.read("value", input.value, rt.json);
   return r.open(literalValueKeys);
 }
 
-const loopContextKeys = new rt.Keys(
+const loopContextKeys = [
   "node_id",
   "index",
   "max_iterations",
@@ -875,27 +882,24 @@ const loopContextKeys = new rt.Keys(
   "trajectory",
   "forked_from_region_id",
   "resumes_from_index",
-);
-const loopContextIndex = check.checked(rt.integer, check.minimum(1));
-const loopContextMaxIterations = check.checked(
-  rt.integer,
-  check.exclusiveMinimum(0),
-);
-const loopContextTrajectory = check.checked(rt.integer, check.minimum(1));
+];
 
 export function readLoopContext(
   value: unknown,
   depth: number,
 ): models.LoopContext {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.LoopContext>(value, depth);
   const { input } = r;
   r.string("node_id", input.node_id);
-  r.read("index", input.index, loopContextIndex);
-  r.read("max_iterations", input.max_iterations, loopContextMaxIterations);
+  const index = r.integer("index", input.index);
+  if (index < 1) r.check("index", check.minimum(1));
+  const maxIterations = r.integer("max_iterations", input.max_iterations);
+  if (maxIterations <= 0) r.check("max_iterations", check.exclusiveMinimum(0));
   r.string("terminal_task_id", input.terminal_task_id);
   r.boolean("terminal_is_mapped", input.terminal_is_mapped);
   r.read("region_id", input.region_id, rt.uuid);
-  r.read("trajectory", input.trajectory, loopContextTrajectory);
+  const trajectory = r.integer("trajectory", input.trajectory);
+  if (trajectory < 1) r.check("trajectory", check.minimum(1));
   if (r.present("forked_from_region_id", input.forked_from_region_id)) {
     r.read("forked_from_region_id", input.forked_from_region_id, rt.uuid);
   }
@@ -905,39 +909,39 @@ export function readLoopContext(
   return r.open(loopContextKeys);
 }
 
-const loopDecisionPayloadKeys = new rt.Keys("stop", "reason");
+const loopDecisionPayloadKeys = ["stop", "reason"];
 
 export function readLoopDecisionPayload(
   value: unknown,
   depth: number,
 ): models.LoopDecisionPayload {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.LoopDecisionPayload>(value, depth);
   const { input } = r;
   r.boolean("stop", input.stop);
-  if (input.reason != null) r.string("reason", input.reason);
+  if (r.has(input.reason)) r.string("reason", input.reason);
   return r.closed(loopDecisionPayloadKeys);
 }
 
-const okResponseKeys = new rt.Keys("type", "ok");
+const okResponseKeys = ["type", "ok"];
 
 export function readOKResponse(
   value: unknown,
   depth: number,
 ): models.OKResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.OKResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "OKResponse");
   r.boolean("ok", input.ok);
   return r.open(okResponseKeys);
 }
 
-const putVariableKeys = new rt.Keys("type", "key", "value", "description");
+const putVariableKeys = ["type", "key", "value", "description"];
 
 export function readPutVariable(
   value: unknown,
   depth: number,
 ): models.PutVariable {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.PutVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "PutVariable");
   r.string("key", input.key);
@@ -948,32 +952,32 @@ export function readPutVariable(
   return r.open(putVariableKeys);
 }
 
-const retryTaskKeys = new rt.Keys(
+const retryTaskKeys = [
   "state",
   "type",
   "end_date",
   "rendered_map_index",
   "retry_delay_seconds",
   "retry_reason",
-);
+];
 
 export function readRetryTask(value: unknown, depth: number): models.RetryTask {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.RetryTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "up_for_retry");
   r.tag("type", input.type ?? undefined, "RetryTask");
   r.read("end_date", input.end_date, rt.dateTime);
-  if (input.rendered_map_index != null) {
+  if (r.has(input.rendered_map_index)) {
     r.string("rendered_map_index", input.rendered_map_index);
   }
-  if (input.retry_delay_seconds != null) {
+  if (r.has(input.retry_delay_seconds)) {
     r.number("retry_delay_seconds", input.retry_delay_seconds);
   }
-  if (input.retry_reason != null) r.string("retry_reason", input.retry_reason);
+  if (r.has(input.retry_reason)) r.string("retry_reason", input.retry_reason);
   return r.closed(retryTaskKeys);
 }
 
-const setXComKeys = new rt.Keys(
+const setXComKeys = [
   "type",
   "key",
   "value",
@@ -983,10 +987,10 @@ const setXComKeys = new rt.Keys(
   "dag_result",
   "map_index",
   "mapped_length",
-);
+];
 
 export function readSetXCom(value: unknown, depth: number): models.SetXCom {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.SetXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "SetXCom");
   r.string("key", input.key);
@@ -997,14 +1001,14 @@ export function readSetXCom(value: unknown, depth: number): models.SetXCom {
   if (r.present("dag_result", input.dag_result)) {
     r.boolean("dag_result", input.dag_result);
   }
-  if (input.map_index != null) r.integer("map_index", input.map_index);
-  if (input.mapped_length != null) {
+  if (r.has(input.map_index)) r.integer("map_index", input.map_index);
+  if (r.has(input.mapped_length)) {
     r.integer("mapped_length", input.mapped_length);
   }
   return r.open(setXComKeys);
 }
 
-const startupDetailsKeys = new rt.Keys(
+const startupDetailsKeys = [
   "type",
   "ti",
   "dag_rel_path",
@@ -1012,13 +1016,13 @@ const startupDetailsKeys = new rt.Keys(
   "start_date",
   "ti_context",
   "sentry_integration",
-);
+];
 
 export function readStartupDetails(
   value: unknown,
   depth: number,
 ): models.StartupDetails {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.StartupDetails>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "StartupDetails");
   r.read("ti", input.ti, readTaskInstance);
@@ -1030,7 +1034,7 @@ export function readStartupDetails(
   return r.open(startupDetailsKeys);
 }
 
-const succeedTaskKeys = new rt.Keys(
+const succeedTaskKeys = [
   "state",
   "type",
   "end_date",
@@ -1038,34 +1042,34 @@ const succeedTaskKeys = new rt.Keys(
   "outlet_events",
   "rendered_map_index",
   "task_outlets",
-);
-const succeedTaskOutletEventsItem = rt.mapOf(rt.json);
+];
+const succeedTaskOutletEventsItem = /* @__PURE__ */ rt.mapOf(rt.json);
 
 export function readSucceedTask(
   value: unknown,
   depth: number,
 ): models.SucceedTask {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.SucceedTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "success");
   r.tag("type", input.type ?? undefined, "SucceedTask");
   r.read("end_date", input.end_date, rt.dateTime);
-  if (input.loop_decision != null) {
+  if (r.has(input.loop_decision)) {
     r.read("loop_decision", input.loop_decision, readLoopDecisionPayload);
   }
-  if (input.outlet_events != null) {
+  if (r.has(input.outlet_events)) {
     r.list("outlet_events", input.outlet_events, succeedTaskOutletEventsItem);
   }
-  if (input.rendered_map_index != null) {
+  if (r.has(input.rendered_map_index)) {
     r.string("rendered_map_index", input.rendered_map_index);
   }
-  if (input.task_outlets != null) {
+  if (r.has(input.task_outlets)) {
     r.list("task_outlets", input.task_outlets, readAssetProfile);
   }
   return r.closed(succeedTaskKeys);
 }
 
-const tiRunContextKeys = new rt.Keys(
+const tiRunContextKeys = [
   "dag_run",
   "max_tries",
   "arg_bindings",
@@ -1081,17 +1085,17 @@ const tiRunContextKeys = new rt.Keys(
   "task_reschedule_count",
   "variables",
   "xcom_keys_to_clear",
-);
+];
 
 export function readTIRunContext(
   value: unknown,
   depth: number,
 ): models.TIRunContext {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TIRunContext>(value, depth);
   const { input } = r;
   r.read("dag_run", input.dag_run, readDagRun);
   r.integer("max_tries", input.max_tries);
-  if (input.arg_bindings != null) {
+  if (r.has(input.arg_bindings)) {
     r.list("arg_bindings", input.arg_bindings, readTaskArgBinding);
   }
   if (r.present("connections", input.connections)) {
@@ -1100,25 +1104,25 @@ export function readTIRunContext(
   if (r.present("expanded_ti_count", input.expanded_ti_count)) {
     r.integer("expanded_ti_count", input.expanded_ti_count);
   }
-  if (input.first_task_reschedule_start_date != null) {
+  if (r.has(input.first_task_reschedule_start_date)) {
     r.read(
       "first_task_reschedule_start_date",
       input.first_task_reschedule_start_date,
       rt.dateTime,
     );
   }
-  if (input.loop != null) r.read("loop", input.loop, readLoopContext);
+  if (r.has(input.loop)) r.read("loop", input.loop, readLoopContext);
   if (r.present("multi_team", input.multi_team)) {
     r.boolean("multi_team", input.multi_team);
   }
-  if (input.next_kwargs != null) {
+  if (r.has(input.next_kwargs)) {
     r.read("next_kwargs", input.next_kwargs, readTIRunContextNextKwargs);
   }
-  if (input.next_method != null) r.string("next_method", input.next_method);
+  if (r.has(input.next_method)) r.string("next_method", input.next_method);
   if (r.present("should_retry", input.should_retry)) {
     r.boolean("should_retry", input.should_retry);
   }
-  if (input.start_date != null) {
+  if (r.has(input.start_date)) {
     r.read("start_date", input.start_date, rt.dateTime);
   }
   if (r.present("task_reschedule_count", input.task_reschedule_count)) {
@@ -1133,7 +1137,7 @@ export function readTIRunContext(
   return r.open(tiRunContextKeys);
 }
 
-const tiRunContextNextKwargsValueMap = rt.mapOf(rt.json);
+const tiRunContextNextKwargsValueMap = /* @__PURE__ */ rt.mapOf(rt.json);
 
 export function readTIRunContextNextKwargs(value: unknown, depth: number) {
   switch (rt.kindOf(value)) {
@@ -1145,7 +1149,7 @@ export function readTIRunContextNextKwargs(value: unknown, depth: number) {
   throw rt.noBranch();
 }
 
-const taskArgBindingTags = rt.branches({
+const taskArgBindingTags = /* @__PURE__ */ rt.branches({
   xcom: readXComArgBinding,
   literal: readLiteralArgBinding,
   sequence: readXComSequenceArgBinding,
@@ -1159,28 +1163,28 @@ export function readTaskArgBinding(
   return rt.byTag(value, depth, "kind", taskArgBindingTags);
 }
 
-const taskHandlerArtifactRefKeys = new rt.Keys("rel_path", "bundle_info");
+const taskHandlerArtifactRefKeys = ["rel_path", "bundle_info"];
 
 export function readTaskHandlerArtifactRef(
   value: unknown,
   depth: number,
 ): models.TaskHandlerArtifactRef {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskHandlerArtifactRef>(value, depth);
   const { input } = r;
   r.string("rel_path", input.rel_path);
-  if (input.bundle_info != null) {
+  if (r.has(input.bundle_info)) {
     r.read("bundle_info", input.bundle_info, readBundleInfo);
   }
   return r.open(taskHandlerArtifactRefKeys);
 }
 
-const taskHandlerDeclarationKeys = new rt.Keys("task_id", "binding", "params");
+const taskHandlerDeclarationKeys = ["task_id", "binding", "params"];
 
 export function readTaskHandlerDeclaration(
   value: unknown,
   depth: number,
 ): models.TaskHandlerDeclaration {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskHandlerDeclaration>(value, depth);
   const { input } = r;
   r.string("task_id", input.task_id);
   r.read("binding", input.binding, readTaskHandlerDeclarationBinding);
@@ -1190,36 +1194,36 @@ export function readTaskHandlerDeclaration(
   return r.open(taskHandlerDeclarationKeys);
 }
 
-const taskHandlerParamKeys = new rt.Keys("name", "exact_name", "value_schema");
+const taskHandlerParamKeys = ["name", "exact_name", "value_schema"];
 
 export function readTaskHandlerParam(
   value: unknown,
   depth: number,
 ): models.TaskHandlerParam {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskHandlerParam>(value, depth);
   const { input } = r;
   if (r.notNull("name", input.name)) r.string("name", input.name);
   if (r.present("exact_name", input.exact_name)) {
     r.boolean("exact_name", input.exact_name);
   }
-  if (input.value_schema != null) {
+  if (r.has(input.value_schema)) {
     r.read("value_schema", input.value_schema, readArgValueSchema);
   }
   return r.open(taskHandlerParamKeys);
 }
 
-const taskHandlerParseRequestKeys = new rt.Keys(
+const taskHandlerParseRequestKeys = [
   "type",
   "file",
   "bundle_path",
   "bundle_name",
-);
+];
 
 export function readTaskHandlerParseRequest(
   value: unknown,
   depth: number,
 ): models.TaskHandlerParseRequest {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskHandlerParseRequest>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskHandlerParseRequest");
   r.string("file", input.file);
@@ -1228,14 +1232,14 @@ export function readTaskHandlerParseRequest(
   return r.open(taskHandlerParseRequestKeys);
 }
 
-const taskHandlerParsingResultKeys = new rt.Keys(
+const taskHandlerParsingResultKeys = [
   "type",
   "fileloc",
   "task_handlers",
   "import_errors",
   "warnings",
-);
-const taskHandlerParsingResultTaskHandlersEntry = rt.listOf(
+];
+const taskHandlerParsingResultTaskHandlersEntry = /* @__PURE__ */ rt.listOf(
   readTaskHandlerDeclaration,
 );
 
@@ -1243,7 +1247,7 @@ export function readTaskHandlerParsingResult(
   value: unknown,
   depth: number,
 ): models.TaskHandlerParsingResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskHandlerParsingResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskHandlerParsingResult");
   r.string("fileloc", input.fileloc);
@@ -1252,14 +1256,14 @@ export function readTaskHandlerParsingResult(
     input.task_handlers,
     taskHandlerParsingResultTaskHandlersEntry,
   );
-  if (input.import_errors != null) {
+  if (r.has(input.import_errors)) {
     r.map("import_errors", input.import_errors, rt.string);
   }
-  if (input.warnings != null) r.list("warnings", input.warnings, rt.json);
+  if (r.has(input.warnings)) r.list("warnings", input.warnings, rt.json);
   return r.open(taskHandlerParsingResultKeys);
 }
 
-const taskInstanceKeys = new rt.Keys(
+const taskInstanceKeys = [
   "id",
   "task_id",
   "dag_id",
@@ -1272,13 +1276,13 @@ const taskInstanceKeys = new rt.Keys(
   "queue",
   "region_id",
   "region_index",
-);
+];
 
 export function readTaskInstance(
   value: unknown,
   depth: number,
 ): models.TaskInstance {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskInstance>(value, depth);
   const { input } = r;
   r.read("id", input.id, rt.uuid);
   r.string("task_id", input.task_id);
@@ -1286,10 +1290,10 @@ export function readTaskInstance(
   r.string("run_id", input.run_id);
   r.integer("try_number", input.try_number);
   r.read("dag_version_id", input.dag_version_id, rt.uuid);
-  if (input.context_carrier != null) {
+  if (r.has(input.context_carrier)) {
     r.map("context_carrier", input.context_carrier, rt.json);
   }
-  if (input.hostname != null) r.string("hostname", input.hostname);
+  if (r.has(input.hostname)) r.string("hostname", input.hostname);
   if (r.present("map_index", input.map_index)) {
     r.integer("map_index", input.map_index);
   }
@@ -1303,32 +1307,32 @@ export function readTaskInstance(
   return r.open(taskInstanceKeys);
 }
 
-const taskStateKeys = new rt.Keys(
+const taskStateKeys = [
   "type",
   "state",
   "end_date",
   "loop_decision",
   "rendered_map_index",
   "retry_reason",
-);
+];
 
 export function readTaskState(value: unknown, depth: number): models.TaskState {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TaskState>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskState");
   r.read("state", input.state, readTaskStateState);
-  if (input.end_date != null) r.read("end_date", input.end_date, rt.dateTime);
-  if (input.loop_decision != null) {
+  if (r.has(input.end_date)) r.read("end_date", input.end_date, rt.dateTime);
+  if (r.has(input.loop_decision)) {
     r.read("loop_decision", input.loop_decision, readLoopDecisionPayload);
   }
-  if (input.rendered_map_index != null) {
+  if (r.has(input.rendered_map_index)) {
     r.string("rendered_map_index", input.rendered_map_index);
   }
-  if (input.retry_reason != null) r.string("retry_reason", input.retry_reason);
+  if (r.has(input.retry_reason)) r.string("retry_reason", input.retry_reason);
   return r.open(taskStateKeys);
 }
 
-const tupleArgBindingKeys = new rt.Keys(
+const tupleArgBindingKeys = [
   "kind",
   "name",
   "parts",
@@ -1336,13 +1340,13 @@ const tupleArgBindingKeys = new rt.Keys(
   "fallback",
   "kwarg",
   "value_schema",
-);
+];
 
 export function readTupleArgBinding(
   value: unknown,
   depth: number,
 ): models.TupleArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.TupleArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "tuple");
   r.string("name", input.name);
@@ -1350,21 +1354,21 @@ export function readTupleArgBinding(
   if (r.present("apply_map", input.apply_map)) {
     r.boolean("apply_map", input.apply_map);
   }
-  if (input.fallback != null) r.read("fallback", input.fallback, readArgPart);
-  if (input.kwarg != null) r.string("kwarg", input.kwarg);
-  if (input.value_schema != null) {
+  if (r.has(input.fallback)) r.read("fallback", input.fallback, readArgPart);
+  if (r.has(input.kwarg)) r.string("kwarg", input.kwarg);
+  if (r.has(input.value_schema)) {
     r.read("value_schema", input.value_schema, readArgValueSchema);
   }
   return r.open(tupleArgBindingKeys);
 }
 
-const variableKeysResultKeys = new rt.Keys("type", "keys", "total_entries");
+const variableKeysResultKeys = ["type", "keys", "total_entries"];
 
 export function readVariableKeysResult(
   value: unknown,
   depth: number,
 ): models.VariableKeysResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.VariableKeysResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "VariableKeysResult");
   r.list("keys", input.keys, rt.string);
@@ -1372,26 +1376,26 @@ export function readVariableKeysResult(
   return r.open(variableKeysResultKeys);
 }
 
-const variableResponseKeys = new rt.Keys("key", "value");
+const variableResponseKeys = ["key", "value"];
 
 export function readVariableResponse(
   value: unknown,
   depth: number,
 ): models.VariableResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.VariableResponse>(value, depth);
   const { input } = r;
   r.string("key", input.key);
   if (r.notNull("value", input.value)) r.string("value", input.value);
   return r.closed(variableResponseKeys);
 }
 
-const variableResultKeys = new rt.Keys("type", "key", "value");
+const variableResultKeys = ["type", "key", "value"];
 
 export function readVariableResult(
   value: unknown,
   depth: number,
 ): models.VariableResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.VariableResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "VariableResult");
   r.string("key", input.key);
@@ -1399,7 +1403,7 @@ export function readVariableResult(
   return r.closed(variableResultKeys);
 }
 
-const xcomArgBindingKeys = new rt.Keys(
+const xcomArgBindingKeys = [
   "kind",
   "name",
   "task_id",
@@ -1409,13 +1413,13 @@ const xcomArgBindingKeys = new rt.Keys(
   "kwarg",
   "map_index",
   "value_schema",
-);
+];
 
 export function readXComArgBinding(
   value: unknown,
   depth: number,
 ): models.XComArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
   r.string("name", input.name);
@@ -1423,57 +1427,52 @@ export function readXComArgBinding(
   if (r.present("apply_map", input.apply_map)) {
     r.boolean("apply_map", input.apply_map);
   }
-  if (input.element_index != null) {
+  if (r.has(input.element_index)) {
     r.integer("element_index", input.element_index);
   }
-  if (input.fallback != null) r.read("fallback", input.fallback, readArgPart);
-  if (input.kwarg != null) r.string("kwarg", input.kwarg);
-  if (input.map_index != null) r.integer("map_index", input.map_index);
-  if (input.value_schema != null) {
+  if (r.has(input.fallback)) r.read("fallback", input.fallback, readArgPart);
+  if (r.has(input.kwarg)) r.string("kwarg", input.kwarg);
+  if (r.has(input.map_index)) r.integer("map_index", input.map_index);
+  if (r.has(input.value_schema)) {
     r.read("value_schema", input.value_schema, readArgValueSchema);
   }
   return r.open(xcomArgBindingKeys);
 }
 
-const xcomCountResponseKeys = new rt.Keys("type", "len");
+const xcomCountResponseKeys = ["type", "len"];
 
 export function readXComCountResponse(
   value: unknown,
   depth: number,
 ): models.XComCountResponse {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComCountResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComCountResponse");
   r.integer("len", input.len);
   return r.open(xcomCountResponseKeys);
 }
 
-const xcomRefKeys = new rt.Keys(
-  "kind",
-  "task_id",
-  "element_index",
-  "map_index",
-);
+const xcomRefKeys = ["kind", "task_id", "element_index", "map_index"];
 
 export function readXComRef(value: unknown, depth: number): models.XComRef {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComRef>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
   r.string("task_id", input.task_id);
-  if (input.element_index != null) {
+  if (r.has(input.element_index)) {
     r.integer("element_index", input.element_index);
   }
-  if (input.map_index != null) r.integer("map_index", input.map_index);
+  if (r.has(input.map_index)) r.integer("map_index", input.map_index);
   return r.open(xcomRefKeys);
 }
 
-const xcomResultKeys = new rt.Keys("type", "key", "value");
+const xcomResultKeys = ["type", "key", "value"];
 
 export function readXComResult(
   value: unknown,
   depth: number,
 ): models.XComResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComResult");
   r.string("key", input.key);
@@ -1481,7 +1480,7 @@ export function readXComResult(
   return r.open(xcomResultKeys);
 }
 
-const xcomSequenceArgBindingKeys = new rt.Keys(
+const xcomSequenceArgBindingKeys = [
   "kind",
   "name",
   "task_id",
@@ -1489,13 +1488,13 @@ const xcomSequenceArgBindingKeys = new rt.Keys(
   "fallback",
   "kwarg",
   "value_schema",
-);
+];
 
 export function readXComSequenceArgBinding(
   value: unknown,
   depth: number,
 ): models.XComSequenceArgBinding {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComSequenceArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "sequence");
   r.string("name", input.name);
@@ -1503,34 +1502,34 @@ export function readXComSequenceArgBinding(
   if (r.present("apply_map", input.apply_map)) {
     r.boolean("apply_map", input.apply_map);
   }
-  if (input.fallback != null) r.read("fallback", input.fallback, readArgPart);
-  if (input.kwarg != null) r.string("kwarg", input.kwarg);
-  if (input.value_schema != null) {
+  if (r.has(input.fallback)) r.read("fallback", input.fallback, readArgPart);
+  if (r.has(input.kwarg)) r.string("kwarg", input.kwarg);
+  if (r.has(input.value_schema)) {
     r.read("value_schema", input.value_schema, readArgValueSchema);
   }
   return r.open(xcomSequenceArgBindingKeys);
 }
 
-const xcomSequenceIndexResultKeys = new rt.Keys("type", "root");
+const xcomSequenceIndexResultKeys = ["type", "root"];
 
 export function readXComSequenceIndexResult(
   value: unknown,
   depth: number,
 ): models.XComSequenceIndexResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComSequenceIndexResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComSequenceIndexResult");
   if (r.notNull("root", input.root)) r.read("root", input.root, rt.json);
   return r.open(xcomSequenceIndexResultKeys);
 }
 
-const xcomSequenceSliceResultKeys = new rt.Keys("type", "root");
+const xcomSequenceSliceResultKeys = ["type", "root"];
 
 export function readXComSequenceSliceResult(
   value: unknown,
   depth: number,
 ): models.XComSequenceSliceResult {
-  const r = new rt.Fields(value, depth);
+  const r = new rt.Fields<models.XComSequenceSliceResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComSequenceSliceResult");
   r.list("root", input.root, rt.json);

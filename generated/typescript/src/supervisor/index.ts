@@ -6,7 +6,8 @@ import { converter } from "./history.js";
 
 export * from "./models.js";
 export type { Codec, Draft, Json } from "../runtime/codec.js";
-export type { RecordCodec } from "../runtime/codec.js";
+export type { CodecResult, RecordCodec } from "../runtime/codec.js";
+export type { UnknownTag } from "../runtime/codec.js";
 export { parseDuration } from "../runtime/duration.js";
 export { DecodeError } from "../runtime/errors.js";
 export { parseJson, stringifyJson } from "../runtime/json.js";
@@ -20,6 +21,10 @@ export {
 
 /** The version of the schema that these types describe. */
 export const version = "2027-02-28";
+
+/** The digest of that schema, which tells two builds of one draft apart. */
+export const digest =
+  "sha256:3b9c61adf7b0604888c900fbdfb6e2b8b9065eb78d2496a7054632d7e47514c6";
 
 /** Every known version, oldest first. */
 export const versions: readonly string[] = [

@@ -36,7 +36,7 @@ export type Message =
   | XComSequenceIndexResult
   | XComSequenceSliceResult;
 
-export const Message = rt.messages(decoders.readMessage);
+export const Message = /* @__PURE__ */ rt.messages(decoders.readMessage);
 
 /** A message of the group to_runtime. */
 export type ToRuntimeMessage =
@@ -53,7 +53,9 @@ export type ToRuntimeMessage =
   | XComSequenceIndexResult
   | XComSequenceSliceResult;
 
-export const ToRuntimeMessage = rt.messages(decoders.readToRuntimeMessage);
+export const ToRuntimeMessage = /* @__PURE__ */ rt.messages(
+  decoders.readToRuntimeMessage,
+);
 
 /** A message of the group to_supervisor. */
 export type ToSupervisorMessage =
@@ -76,14 +78,17 @@ export type ToSupervisorMessage =
   | TaskHandlerParsingResult
   | TaskState;
 
-export const ToSupervisorMessage = rt.messages(
+export const ToSupervisorMessage = /* @__PURE__ */ rt.messages(
   decoders.readToSupervisorMessage,
 );
 
 /** One piece of an argument: a slot of a tuple, or a fallback. */
 export type ArgPart = XComRef | LiteralValue;
 
-export const ArgPart = rt.codec("ArgPart", decoders.readArgPart);
+export const ArgPart = /* @__PURE__ */ rt.codec(
+  "ArgPart",
+  decoders.readArgPart,
+);
 
 /**
  * A small JSON Schema of a parameter's declared type, such as {"type":
@@ -91,7 +96,7 @@ export const ArgPart = rt.codec("ArgPart", decoders.readArgPart);
  */
 export type ArgValueSchema = { [key: string]: rt.Json };
 
-export const ArgValueSchema = rt.codec(
+export const ArgValueSchema = /* @__PURE__ */ rt.codec(
   "ArgValueSchema",
   decoders.readArgValueSchema,
 );
@@ -101,7 +106,7 @@ export interface AssetAliasReferenceAssetEventDagRun {
   name: string;
 }
 
-export const AssetAliasReferenceAssetEventDagRun = rt.record({
+export const AssetAliasReferenceAssetEventDagRun = /* @__PURE__ */ rt.record({
   key: "AssetAliasReferenceAssetEventDagRun",
   read: decoders.readAssetAliasReferenceAssetEventDagRun,
 });
@@ -126,7 +131,7 @@ export interface AssetEventDagRunReference {
   partition_key?: string | null;
 }
 
-export const AssetEventDagRunReference = rt.record({
+export const AssetEventDagRunReference = /* @__PURE__ */ rt.record({
   key: "AssetEventDagRunReference",
   read: decoders.readAssetEventDagRunReference,
   defaults: { partition_key: null },
@@ -162,7 +167,7 @@ export interface AssetEventResponse {
   source_task_id?: string | null;
 }
 
-export const AssetEventResponse = rt.record({
+export const AssetEventResponse = /* @__PURE__ */ rt.record({
   key: "AssetEventResponse",
   read: decoders.readAssetEventResponse,
   defaults: {
@@ -181,7 +186,7 @@ export interface AssetEventsResult {
   asset_events: AssetEventResponse[];
 }
 
-export const AssetEventsResult = rt.record({
+export const AssetEventsResult = /* @__PURE__ */ rt.record({
   key: "AssetEventsResult",
   read: decoders.readAssetEventsResult,
   tags: { type: "AssetEventsResult" },
@@ -197,7 +202,7 @@ export interface AssetProfile {
   uri?: string | null;
 }
 
-export const AssetProfile = rt.record({
+export const AssetProfile = /* @__PURE__ */ rt.record({
   key: "AssetProfile",
   read: decoders.readAssetProfile,
   defaults: { name: null, uri: null },
@@ -211,7 +216,7 @@ export interface AssetReferenceAssetEventDagRun {
   extra: Record<string, rt.Json>;
 }
 
-export const AssetReferenceAssetEventDagRun = rt.record({
+export const AssetReferenceAssetEventDagRun = /* @__PURE__ */ rt.record({
   key: "AssetReferenceAssetEventDagRun",
   read: decoders.readAssetReferenceAssetEventDagRun,
 });
@@ -229,7 +234,7 @@ export interface AssetResponse {
   extra?: Record<string, rt.Json> | null;
 }
 
-export const AssetResponse = rt.record({
+export const AssetResponse = /* @__PURE__ */ rt.record({
   key: "AssetResponse",
   read: decoders.readAssetResponse,
   defaults: { extra: null },
@@ -250,7 +255,7 @@ export interface BundleInfo {
   version_data?: Record<string, rt.Json> | null;
 }
 
-export const BundleInfo = rt.record({
+export const BundleInfo = /* @__PURE__ */ rt.record({
   key: "BundleInfo",
   read: decoders.readBundleInfo,
   defaults: { version: null, version_data: null },
@@ -274,7 +279,7 @@ export interface ConnectionResponse {
   extra: string | null;
 }
 
-export const ConnectionResponse = rt.record({
+export const ConnectionResponse = /* @__PURE__ */ rt.record({
   key: "ConnectionResponse",
   read: decoders.readConnectionResponse,
 });
@@ -295,7 +300,7 @@ export interface ConnectionResult {
   extra: string | null;
 }
 
-export const ConnectionResult = rt.record({
+export const ConnectionResult = /* @__PURE__ */ rt.record({
   key: "ConnectionResult",
   read: decoders.readConnectionResult,
   tags: { type: "ConnectionResult" },
@@ -348,7 +353,7 @@ export interface DagRun {
   triggering_user_name?: string | null;
 }
 
-export const DagRun = rt.record({
+export const DagRun = /* @__PURE__ */ rt.record({
   key: "DagRun",
   read: decoders.readDagRun,
   defaults: {
@@ -376,7 +381,7 @@ export interface DagRunAssetReference {
   partition_key: string | null;
 }
 
-export const DagRunAssetReference = rt.record({
+export const DagRunAssetReference = /* @__PURE__ */ rt.record({
   key: "DagRunAssetReference",
   read: decoders.readDagRunAssetReference,
 });
@@ -384,7 +389,10 @@ export const DagRunAssetReference = rt.record({
 /** How far a Dag run has got. */
 export type DagRunState = "queued" | "running" | "success" | "failed";
 
-export const DagRunState = rt.codec("DagRunState", decoders.readDagRunState);
+export const DagRunState = /* @__PURE__ */ rt.codec(
+  "DagRunState",
+  decoders.readDagRunState,
+);
 
 /** What caused a Dag run. */
 export type DagRunType =
@@ -395,7 +403,10 @@ export type DagRunType =
   | "asset_triggered"
   | "asset_materialization";
 
-export const DagRunType = rt.codec("DagRunType", decoders.readDagRunType);
+export const DagRunType = /* @__PURE__ */ rt.codec(
+  "DagRunType",
+  decoders.readDagRunType,
+);
 
 /** Gives up the worker until a trigger fires, and says where to resume. */
 export interface DeferTask {
@@ -432,7 +443,7 @@ export interface DeferTask {
   trigger_timeout?: string | null;
 }
 
-export const DeferTask = rt.record({
+export const DeferTask = /* @__PURE__ */ rt.record({
   key: "DeferTask",
   read: decoders.readDeferTask,
   tags: { state: "deferred", type: "DeferTask" },
@@ -451,7 +462,7 @@ export interface DeleteVariable {
   key: string;
 }
 
-export const DeleteVariable = rt.record({
+export const DeleteVariable = /* @__PURE__ */ rt.record({
   key: "DeleteVariable",
   read: decoders.readDeleteVariable,
   tags: { type: "DeleteVariable" },
@@ -471,7 +482,7 @@ export interface DeleteXCom {
   map_index?: number | null;
 }
 
-export const DeleteXCom = rt.record({
+export const DeleteXCom = /* @__PURE__ */ rt.record({
   key: "DeleteXCom",
   read: decoders.readDeleteXCom,
   tags: { type: "DeleteXCom" },
@@ -492,7 +503,7 @@ export interface ErrorResponse {
   error?: ErrorType;
 }
 
-export const ErrorResponse = rt.record({
+export const ErrorResponse = /* @__PURE__ */ rt.record({
   key: "ErrorResponse",
   read: decoders.readErrorResponse,
   tags: { type: "ErrorResponse" },
@@ -512,7 +523,10 @@ export type ErrorType =
   | "GENERIC_ERROR"
   | "API_SERVER_ERROR";
 
-export const ErrorType = rt.codec("ErrorType", decoders.readErrorType);
+export const ErrorType = /* @__PURE__ */ rt.codec(
+  "ErrorType",
+  decoders.readErrorType,
+);
 
 /**
  * Asks for the events of an asset, found by name or URI. The answer is
@@ -559,7 +573,7 @@ export interface GetAssetEventByAsset {
   partition_key_regexp_pattern?: string | null;
 }
 
-export const GetAssetEventByAsset = rt.record({
+export const GetAssetEventByAsset = /* @__PURE__ */ rt.record({
   key: "GetAssetEventByAsset",
   read: decoders.readGetAssetEventByAsset,
   tags: { type: "GetAssetEventByAsset" },
@@ -618,7 +632,7 @@ export interface GetAssetEventByAssetAlias {
   partition_key_regexp_pattern?: string | null;
 }
 
-export const GetAssetEventByAssetAlias = rt.record({
+export const GetAssetEventByAssetAlias = /* @__PURE__ */ rt.record({
   key: "GetAssetEventByAssetAlias",
   read: decoders.readGetAssetEventByAssetAlias,
   tags: { type: "GetAssetEventByAssetAlias" },
@@ -639,7 +653,7 @@ export interface GetConnection {
   conn_id: string;
 }
 
-export const GetConnection = rt.record({
+export const GetConnection = /* @__PURE__ */ rt.record({
   key: "GetConnection",
   read: decoders.readGetConnection,
   tags: { type: "GetConnection" },
@@ -651,7 +665,7 @@ export interface GetVariable {
   key: string;
 }
 
-export const GetVariable = rt.record({
+export const GetVariable = /* @__PURE__ */ rt.record({
   key: "GetVariable",
   read: decoders.readGetVariable,
   tags: { type: "GetVariable" },
@@ -677,7 +691,7 @@ export interface GetVariableKeys {
   prefix?: string | null;
 }
 
-export const GetVariableKeys = rt.record({
+export const GetVariableKeys = /* @__PURE__ */ rt.record({
   key: "GetVariableKeys",
   read: decoders.readGetVariableKeys,
   tags: { type: "GetVariableKeys" },
@@ -708,7 +722,7 @@ export interface GetXCom {
   previous_iteration?: boolean;
 }
 
-export const GetXCom = rt.record({
+export const GetXCom = /* @__PURE__ */ rt.record({
   key: "GetXCom",
   read: decoders.readGetXCom,
   tags: { type: "GetXCom" },
@@ -736,7 +750,7 @@ export interface GetXComCount {
   previous_iteration?: boolean;
 }
 
-export const GetXComCount = rt.record({
+export const GetXComCount = /* @__PURE__ */ rt.record({
   key: "GetXComCount",
   read: decoders.readGetXComCount,
   tags: { type: "GetXComCount" },
@@ -762,7 +776,7 @@ export interface GetXComSequenceItem {
   previous_iteration?: boolean;
 }
 
-export const GetXComSequenceItem = rt.record({
+export const GetXComSequenceItem = /* @__PURE__ */ rt.record({
   key: "GetXComSequenceItem",
   read: decoders.readGetXComSequenceItem,
   tags: { type: "GetXComSequenceItem" },
@@ -797,7 +811,7 @@ export interface GetXComSequenceSlice {
   previous_iteration?: boolean;
 }
 
-export const GetXComSequenceSlice = rt.record({
+export const GetXComSequenceSlice = /* @__PURE__ */ rt.record({
   key: "GetXComSequenceSlice",
   read: decoders.readGetXComSequenceSlice,
   tags: { type: "GetXComSequenceSlice" },
@@ -807,7 +821,10 @@ export const GetXComSequenceSlice = rt.record({
 /** Free-form JSON. */
 export type JsonValue = rt.Json;
 
-export const JsonValue = rt.codec("JsonValue", decoders.readJsonValue);
+export const JsonValue = /* @__PURE__ */ rt.codec(
+  "JsonValue",
+  decoders.readJsonValue,
+);
 
 /** An argument whose value travels in the message itself. */
 export interface LiteralArgBinding {
@@ -843,7 +860,7 @@ export interface LiteralArgBinding {
   value_schema?: ArgValueSchema | null;
 }
 
-export const LiteralArgBinding = rt.record({
+export const LiteralArgBinding = /* @__PURE__ */ rt.record({
   key: "LiteralArgBinding",
   read: decoders.readLiteralArgBinding,
   tags: { kind: "literal" },
@@ -864,7 +881,7 @@ export interface LiteralValue {
   value?: rt.Json;
 }
 
-export const LiteralValue = rt.record({
+export const LiteralValue = /* @__PURE__ */ rt.record({
   key: "LiteralValue",
   read: decoders.readLiteralValue,
   tags: { kind: "literal" },
@@ -893,7 +910,7 @@ export interface LoopContext {
   resumes_from_index?: number;
 }
 
-export const LoopContext = rt.record({
+export const LoopContext = /* @__PURE__ */ rt.record({
   key: "LoopContext",
   read: decoders.readLoopContext,
 });
@@ -906,7 +923,7 @@ export interface LoopDecisionPayload {
   reason?: string | null;
 }
 
-export const LoopDecisionPayload = rt.record({
+export const LoopDecisionPayload = /* @__PURE__ */ rt.record({
   key: "LoopDecisionPayload",
   read: decoders.readLoopDecisionPayload,
   defaults: { reason: null },
@@ -918,7 +935,7 @@ export interface OKResponse {
   ok: boolean;
 }
 
-export const OKResponse = rt.record({
+export const OKResponse = /* @__PURE__ */ rt.record({
   key: "OKResponse",
   read: decoders.readOKResponse,
   tags: { type: "OKResponse" },
@@ -932,7 +949,7 @@ export interface PutVariable {
   description: string | null;
 }
 
-export const PutVariable = rt.record({
+export const PutVariable = /* @__PURE__ */ rt.record({
   key: "PutVariable",
   read: decoders.readPutVariable,
   tags: { type: "PutVariable" },
@@ -960,7 +977,7 @@ export interface RetryTask {
   retry_reason?: string | null;
 }
 
-export const RetryTask = rt.record({
+export const RetryTask = /* @__PURE__ */ rt.record({
   key: "RetryTask",
   read: decoders.readRetryTask,
   tags: { state: "up_for_retry", type: "RetryTask" },
@@ -996,7 +1013,7 @@ export interface SetXCom {
   mapped_length?: number | null;
 }
 
-export const SetXCom = rt.record({
+export const SetXCom = /* @__PURE__ */ rt.record({
   key: "SetXCom",
   read: decoders.readSetXCom,
   tags: { type: "SetXCom" },
@@ -1020,7 +1037,7 @@ export interface StartupDetails {
   sentry_integration: string;
 }
 
-export const StartupDetails = rt.record({
+export const StartupDetails = /* @__PURE__ */ rt.record({
   key: "StartupDetails",
   read: decoders.readStartupDetails,
   tags: { type: "StartupDetails" },
@@ -1056,7 +1073,7 @@ export interface SucceedTask {
   task_outlets?: AssetProfile[] | null;
 }
 
-export const SucceedTask = rt.record({
+export const SucceedTask = /* @__PURE__ */ rt.record({
   key: "SucceedTask",
   read: decoders.readSucceedTask,
   tags: { state: "success", type: "SucceedTask" },
@@ -1128,7 +1145,7 @@ export interface TIRunContext {
   xcom_keys_to_clear?: string[];
 }
 
-export const TIRunContext = rt.record({
+export const TIRunContext = /* @__PURE__ */ rt.record({
   key: "TIRunContext",
   read: decoders.readTIRunContext,
   defaults: {
@@ -1151,7 +1168,7 @@ export const TIRunContext = rt.record({
 export type TaskArgBinding =
   XComArgBinding | LiteralArgBinding | XComSequenceArgBinding | TupleArgBinding;
 
-export const TaskArgBinding = rt.codec(
+export const TaskArgBinding = /* @__PURE__ */ rt.codec(
   "TaskArgBinding",
   decoders.readTaskArgBinding,
 );
@@ -1170,7 +1187,7 @@ export interface TaskHandlerArtifactRef {
   bundle_info?: BundleInfo | null;
 }
 
-export const TaskHandlerArtifactRef = rt.record({
+export const TaskHandlerArtifactRef = /* @__PURE__ */ rt.record({
   key: "TaskHandlerArtifactRef",
   read: decoders.readTaskHandlerArtifactRef,
   defaults: { bundle_info: null },
@@ -1185,7 +1202,7 @@ export interface TaskHandlerDeclaration {
   params: TaskHandlerParam[] | null;
 }
 
-export const TaskHandlerDeclaration = rt.record({
+export const TaskHandlerDeclaration = /* @__PURE__ */ rt.record({
   key: "TaskHandlerDeclaration",
   read: decoders.readTaskHandlerDeclaration,
 });
@@ -1206,7 +1223,7 @@ export interface TaskHandlerParam {
   value_schema?: ArgValueSchema | null;
 }
 
-export const TaskHandlerParam = rt.record({
+export const TaskHandlerParam = /* @__PURE__ */ rt.record({
   key: "TaskHandlerParam",
   read: decoders.readTaskHandlerParam,
   defaults: { exact_name: false, value_schema: null },
@@ -1225,7 +1242,7 @@ export interface TaskHandlerParseRequest {
   bundle_name: string;
 }
 
-export const TaskHandlerParseRequest = rt.record({
+export const TaskHandlerParseRequest = /* @__PURE__ */ rt.record({
   key: "TaskHandlerParseRequest",
   read: decoders.readTaskHandlerParseRequest,
   tags: { type: "TaskHandlerParseRequest" },
@@ -1253,7 +1270,7 @@ export interface TaskHandlerParsingResult {
   warnings?: rt.Json[] | null;
 }
 
-export const TaskHandlerParsingResult = rt.record({
+export const TaskHandlerParsingResult = /* @__PURE__ */ rt.record({
   key: "TaskHandlerParsingResult",
   read: decoders.readTaskHandlerParsingResult,
   tags: { type: "TaskHandlerParsingResult" },
@@ -1290,7 +1307,7 @@ export interface TaskInstance {
   region_index?: number;
 }
 
-export const TaskInstance = rt.record({
+export const TaskInstance = /* @__PURE__ */ rt.record({
   key: "TaskInstance",
   read: decoders.readTaskInstance,
   defaults: {
@@ -1324,7 +1341,7 @@ export interface TaskState {
   retry_reason?: string | null;
 }
 
-export const TaskState = rt.record({
+export const TaskState = /* @__PURE__ */ rt.record({
   key: "TaskState",
   read: decoders.readTaskState,
   tags: { type: "TaskState" },
@@ -1365,7 +1382,7 @@ export interface TupleArgBinding {
   value_schema?: ArgValueSchema | null;
 }
 
-export const TupleArgBinding = rt.record({
+export const TupleArgBinding = /* @__PURE__ */ rt.record({
   key: "TupleArgBinding",
   read: decoders.readTupleArgBinding,
   tags: { kind: "tuple" },
@@ -1385,7 +1402,7 @@ export interface VariableKeysResult {
   total_entries: number;
 }
 
-export const VariableKeysResult = rt.record({
+export const VariableKeysResult = /* @__PURE__ */ rt.record({
   key: "VariableKeysResult",
   read: decoders.readVariableKeysResult,
   tags: { type: "VariableKeysResult" },
@@ -1397,7 +1414,7 @@ export interface VariableResponse {
   value: string | null;
 }
 
-export const VariableResponse = rt.record({
+export const VariableResponse = /* @__PURE__ */ rt.record({
   key: "VariableResponse",
   read: decoders.readVariableResponse,
 });
@@ -1409,7 +1426,7 @@ export interface VariableResult {
   value: string | null;
 }
 
-export const VariableResult = rt.record({
+export const VariableResult = /* @__PURE__ */ rt.record({
   key: "VariableResult",
   read: decoders.readVariableResult,
   tags: { type: "VariableResult" },
@@ -1457,7 +1474,7 @@ export interface XComArgBinding {
   value_schema?: ArgValueSchema | null;
 }
 
-export const XComArgBinding = rt.record({
+export const XComArgBinding = /* @__PURE__ */ rt.record({
   key: "XComArgBinding",
   read: decoders.readXComArgBinding,
   tags: { kind: "xcom" },
@@ -1477,7 +1494,7 @@ export interface XComCountResponse {
   len: number;
 }
 
-export const XComCountResponse = rt.record({
+export const XComCountResponse = /* @__PURE__ */ rt.record({
   key: "XComCountResponse",
   read: decoders.readXComCountResponse,
   tags: { type: "XComCountResponse" },
@@ -1503,7 +1520,7 @@ export interface XComRef {
   map_index?: number | null;
 }
 
-export const XComRef = rt.record({
+export const XComRef = /* @__PURE__ */ rt.record({
   key: "XComRef",
   read: decoders.readXComRef,
   tags: { kind: "xcom" },
@@ -1517,7 +1534,7 @@ export interface XComResult {
   value: rt.Json;
 }
 
-export const XComResult = rt.record({
+export const XComResult = /* @__PURE__ */ rt.record({
   key: "XComResult",
   read: decoders.readXComResult,
   tags: { type: "XComResult" },
@@ -1555,7 +1572,7 @@ export interface XComSequenceArgBinding {
   value_schema?: ArgValueSchema | null;
 }
 
-export const XComSequenceArgBinding = rt.record({
+export const XComSequenceArgBinding = /* @__PURE__ */ rt.record({
   key: "XComSequenceArgBinding",
   read: decoders.readXComSequenceArgBinding,
   tags: { kind: "sequence" },
@@ -1574,7 +1591,7 @@ export interface XComSequenceIndexResult {
   root: rt.Json;
 }
 
-export const XComSequenceIndexResult = rt.record({
+export const XComSequenceIndexResult = /* @__PURE__ */ rt.record({
   key: "XComSequenceIndexResult",
   read: decoders.readXComSequenceIndexResult,
   tags: { type: "XComSequenceIndexResult" },
@@ -1587,7 +1604,7 @@ export interface XComSequenceSliceResult {
   root: rt.Json[];
 }
 
-export const XComSequenceSliceResult = rt.record({
+export const XComSequenceSliceResult = /* @__PURE__ */ rt.record({
   key: "XComSequenceSliceResult",
   read: decoders.readXComSequenceSliceResult,
   tags: { type: "XComSequenceSliceResult" },

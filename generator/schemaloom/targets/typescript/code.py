@@ -8,7 +8,10 @@ from ..layout import Doc, Either, Group, Indent, Line, bracketed, lay_out, width
 from . import escapes
 from .escapes import INDENT, WIDTH
 
-_SHORT_CALL = re.compile(r"[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)")
+PURE = "/* @__PURE__ */"
+_SHORT_CALL = re.compile(
+    r"(?:/\* @__PURE__ \*/ )?[\w.]+\((?:[\w$]{0,20}|\"[^\"]{0,18}\"|-?[\d.]+)\)"
+)
 _NUMBER = re.compile(r"-?\d[\d.e-]*")
 _OPENINGS = {"object": "{", "array": "[", "numbers": "["}
 _NEVER_FITS = "\0" * (WIDTH + 1)
@@ -17,9 +20,19 @@ _NEVER_FITS = "\0" * (WIDTH + 1)
 class _Bracketed(list[Doc]):
     """An object or array with something in it. As a last argument, it hugs the parentheses."""
 
-    def __init__(self, kind: str, size: int, doc: Doc) -> None:
+    def __init__(self, kind: str, items: Sequence[Doc], doc: Doc) -> None:
         super().__init__([doc])
-        self.kind, self.size = kind, size
+        self.kind, self.size, self.has_calls = kind, len(items), _has_calls(items)
+
+
+class _Call(list[Doc]):
+    def __init__(self, arguments: Sequence[Doc], doc: Doc) -> None:
+        super().__init__([doc])
+        self.has_calls = _has_calls(arguments)
+
+
+def _has_calls(parts: Sequence[Doc]) -> bool:
+    return any(isinstance(p, _Call) or isinstance(p, _Bracketed) and p.has_calls for p in parts)
 
 
 def flat(doc: Doc) -> str:
@@ -42,6 +55,10 @@ def printed(doc: Doc, depth: int = 0) -> str:
 
 
 def call(function: str, *arguments: Doc) -> Doc:
+    return _Call(arguments, _call(function, arguments))
+
+
+def _call(function: str, arguments: Sequence[Doc]) -> Doc:
     spread = bracketed(f"{function}(", arguments, ")")
     if not arguments or not isinstance(last := arguments[-1], _Bracketed):
         return spread
@@ -58,10 +75,10 @@ def array(items: Sequence[Doc], *, broken: bool = False) -> Doc:
     if len(items) > 1 and all(isinstance(item, str) and _NUMBER.fullmatch(item) for item in items):
         filled: list[Doc] = [[",", Group([Line(), item])] for item in items[1:]]
         inside = Group([Indent([Line(""), items[0], filled]), Line("", ",")])
-        return _Bracketed("numbers", len(items), ["[", inside, "]"])
+        return _Bracketed("numbers", items, ["[", inside, "]"])
     rows = [_OPENINGS[i.kind] if isinstance(i, _Bracketed) and i.size > 1 else "" for i in items]
     is_table = len(rows) > 1 and set(rows) in ({"["}, {"{"})
-    return _Bracketed("array", len(items), bracketed("[", items, "]", broken=broken or is_table))
+    return _Bracketed("array", items, bracketed("[", items, "]", broken=broken or is_table))
 
 
 def subscript(subject: str, key: str) -> Doc:
@@ -78,9 +95,10 @@ def operation(left: Doc, operator: str, right: str, *, is_test: bool = False) ->
 
 def members(pairs: Iterable[tuple[str, Doc]], *, broken: bool = False) -> Doc:
     """An object literal."""
-    items = [_member(escapes.literal_key(key), value) for key, value in pairs]
+    entries = list(pairs)
+    items = [_member(escapes.literal_key(key), value) for key, value in entries]
     doc = bracketed("{", items, "}", pad=" ", broken=broken)
-    return _Bracketed("object", len(items), doc) if items else "{}"
+    return _Bracketed("object", [value for _, value in entries], doc) if items else "{}"
 
 
 def _member(key: str, value: Doc) -> Doc:
@@ -120,14 +138,19 @@ def clause(keyword: str, subject: Doc, depth: int) -> str:
     return printed([f"{keyword} (", Group([Indent([Line(""), subject]), Line("")]), ") {"], depth)
 
 
+def block(test: Doc, statements: Sequence[str], depth: int = 1) -> str:
+    """An `if` with braces, around statements that are laid out one level deeper."""
+    margin = INDENT * depth
+    body = "".join(f"{margin}{INDENT}{each}\n" for each in statements)
+    return f"{clause('if', test, depth)}\n{body}{margin}}}"
+
+
 def conditional(test: Doc, body: Sequence[Doc], depth: int = 1) -> str:
     """An `if` on one line, or else with braces."""
     line = f"if ({flat(test)}) {flat(body)};"
     if fits(line, depth):
         return line
-    head = clause("if", test, depth)
-    margin = INDENT * depth
-    return f"{head}\n{margin}{INDENT}{statement(*body, depth=depth + 1)}\n{margin}}}"
+    return block(test, [statement(*body, depth=depth + 1)], depth)
 
 
 def declaration(left: str, value: Doc, depth: int = 0) -> str:
@@ -138,6 +161,18 @@ def declaration(left: str, value: Doc, depth: int = 0) -> str:
     is_short = _SHORT_CALL.fullmatch(line)
     right = Group(Indent([Line(), value])) if is_short else _hanging(value)
     return lay_out([left, " =", right, ";"], WIDTH, INDENT, depth)
+
+
+def pure(value: Doc) -> Doc:
+    """A top-level value that a bundler leaves out unless it is used.
+
+    The mark covers one call and not those in its arguments, so several go in a function.
+    """
+    if not isinstance(value, _Call | _Bracketed) or not value.has_calls:
+        return [PURE, " ", value] if isinstance(value, _Call) else value
+    if isinstance(value, _Call):
+        return [PURE, " (", Group(["() =>", Indent([Line(), value])]), ")()"]
+    return [PURE, " (() => ", ["(", value, ")"] if value.kind == "object" else value, ")()"]
 
 
 def deferred(function: str, value: Doc) -> Doc:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..backend.code import Module, Symbol
 from ..backend.output import NOTICE, Output
+from ..backend.own_outputs import own_outputs
 from ..backend.place import Place
 from ..backend.scope import Scope
 from ..backend.view import BindingView
@@ -19,7 +20,7 @@ from .models import Model
 from .syntax import RESERVED, TypeScriptSyntax
 from .types import Types
 
-TOOLS = {"@msgpack/msgpack": "3.1.3", "@types/node": "22.20.8", "typescript": "7.1.2"}
+TOOLS = {"@types/node": "22.20.8", "msgpackr": "2.1.6", "typescript": "7.1.2"}
 _SIBLING_IMPORT = re.compile(r'from "\./(\w+)\.js";$', re.MULTILINE)
 
 
@@ -45,7 +46,8 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
     def binding_files(self, place: Place, view: BindingView[Types]) -> None:
         folder = self.folder(place)
         self.write(f"{folder}models.ts", "models.ts.j2", binding=view)
-        self.write(f"{folder}decoders.ts", "decoders.ts.j2", **Decoders(view.spelling).view())
+        decoders = Decoders(view.spelling)
+        self.write(f"{folder}decoders.ts", "decoders.ts.j2", binding=view, decoders=decoders)
         if view.tables:
             self.write(f"{folder}tables.ts", "tables.ts.j2", binding=view)
         self.write(
@@ -73,11 +75,20 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
             name=json.dumps(self.package.name or "protocols", ensure_ascii=False),
             version=self.package.version or "0.0.0",
             folders=["/".join(place.path) for place in self.places],
+            outputs=sorted(set(self._own_modules())),
             suites=["/".join(place.path) for place in self.places if self.has_tests(place)],
             tools=TOOLS,
         )
         self.files["tsconfig.json"] = templates.source("tsconfig.json")
         self.files[".gitignore"] = templates.source("gitignore")
+
+    def _own_modules(self) -> Iterator[str]:
+        """The project's own outputs that are TypeScript, as the package exports them."""
+        for own in own_outputs(self.package.templates):
+            for place in self.places:
+                path = f"{place.folder}{own.file}"
+                if path.endswith(".ts") and self.root + path in self.files:
+                    yield path.removesuffix(".ts")
 
     def source(self, path: str, body: str, symbols: Sequence[Symbol], doc: str) -> str:
         modules = sorted({s.module for s in symbols}, key=lambda m: (not m.in_runtime, m))

@@ -4,7 +4,7 @@ from ...ir import types as ir
 from ..backend.view import DefinitionView, FieldView
 from ..layout import Doc
 from . import escapes
-from .code import array, call, declaration, literal, members
+from .code import array, call, declaration, literal, members, pure
 from .names import reader_name
 from .syntax import CODEC, DECODERS
 from .types import JSON, Spelled, Types, union
@@ -22,15 +22,24 @@ class Property(FieldView[Types]):
 
     @property
     def spelled(self) -> Spelled:
+        use = self.spelling.syntax.use
+        if self.id in self.spelling.unknown_tags:
+            return Spelled(use(CODEC["UnknownTag"]))
         spelled = self.spelling.spell(self.ir.type)
         if self.presence == "optional" and self.key in escapes.INHERITED:
-            return union([spelled, Spelled(self.spelling.syntax.use(CODEC["Inherited"]))])
+            return union([spelled, Spelled(use(CODEC["Inherited"]))])
         return spelled
 
     @property
-    def declaration(self) -> str:
-        mark = "?" if self.presence == "optional" else ""
-        return self.spelled.after(f"{escapes.key(self.key)}{mark}: ", ";", 1)
+    def quoted_name(self) -> str:
+        """Its name, in quotes if it is no identifier."""
+        return escapes.key(self.key)
+
+    @property
+    def annotation(self) -> str:
+        """Its type as it follows the colon: after a space, or on lines of its own."""
+        head = self.quoted_name + ("?:" if self.presence == "optional" else ":")
+        return self.spelled.after(f"{head} ", ";", 1)[len(head) : -1]
 
     @property
     def row(self) -> Doc:
@@ -50,7 +59,12 @@ class Model(DefinitionView[Types]):
 
     @property
     def comment(self) -> str:
-        return escapes.doc_comment(self.doc, ["@deprecated"] if self.deprecated else [])
+        """An enum's members are described here, since editors show no comment inside a union."""
+        is_described = isinstance(self.ir.body, ir.Enum) and any(self.ir.body.docs)
+        described = [each for each in self.members if each.doc] if is_described else []
+        listed = "\n".join(f"- `{each.value.json}`: {each.doc}" for each in described)
+        text = "\n\n".join(filter(None, [self.doc, listed]))
+        return escapes.doc_comment(text, ["@deprecated"] if self.deprecated else [])
 
     @property
     def alias(self) -> str:
@@ -75,7 +89,7 @@ class Model(DefinitionView[Types]):
     def codec(self) -> str:
         if self.kind != "record" and self.key is None and not self.id.startswith("@"):
             return ""
-        return declaration(f"export const {self.name}", self._codec())
+        return declaration(f"export const {self.name}", pure(self._codec()))
 
     def _codec(self) -> Doc:
         use = self.spelling.syntax.use
@@ -94,8 +108,8 @@ class Model(DefinitionView[Types]):
             return call(use(CODEC[function]), members(parts, broken=True))
         if self.key is None:
             return call(use(CODEC["messages"]), reader)
-        read = call(use(CODEC["nullable"]), reader) if self.nullable else reader
-        return call(use(CODEC["codec"]), key, read)
+        function = "nullableCodec" if self.nullable else "codec"
+        return call(use(CODEC[function]), key, reader)
 
     @property
     def table_declaration(self) -> str:

@@ -12,9 +12,10 @@ from . import escapes
 
 EXPORTS = frozenset(
     """
-    Codec Converted DecodeError Draft FieldRow Json Loss RecordCodec RefusedError UnknownTypeError
-    UnknownVersionError Version convert convertFrom convertTo converter decoders fieldTables models
-    oldestVersion parseDuration parseJson rt stringifyJson version versions
+    Codec CodecResult Converted DecodeError Draft FieldRow Json Loss RecordCodec RefusedError
+    UnknownTag UnknownTypeError UnknownVersionError Version convert convertFrom convertTo converter
+    decoders digest fieldTables models oldestVersion parseDuration parseJson rt stringifyJson
+    version versions
     """.split()
 )
 """What a binding's own modules declare or import, beside its types."""

@@ -38,9 +38,9 @@ def build(package: Package, folder: Path) -> list[str]:
             "package.json": json.dumps({"type": "module"}),
         },
     )
-    library = Path("@msgpack", "msgpack")
-    unused = shutil.ignore_patterns("*.map", "src", "dist.umd")
-    shutil.copytree(modules / library, folder / "node_modules" / library, ignore=unused)
+    # Without its optional native addon, which only makes it faster.
+    unused = shutil.ignore_patterns("dist", "*.md")
+    shutil.copytree(modules / "msgpackr", folder / "node_modules" / "msgpackr", ignore=unused)
     options = ["--typeRoots", str(modules / "@types"), "--declaration", "false"]
     run(["node", str(modules / "typescript" / "bin" / "tsc"), *options], folder)
     return [node, str(folder / "dist" / "replay.js")]

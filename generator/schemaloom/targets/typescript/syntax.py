@@ -13,8 +13,9 @@ CHECKS = Module("checks", "check", in_runtime=True)
 CODEC = Module("codec", "rt", in_runtime=True)
 READERS = Module("readers", "rt", in_runtime=True)
 DECODERS = Module("./decoders.js", "decoders")
+DECIMAL = Module("decimal", in_runtime=True)
 MODELS = Module("./models.js", "models", types_only=True)
-LOCALS = ("at", "check", "depth", "down", "input", "models", "r", "rt", "up", "value")
+LOCALS = ("at", "check", "decimal", "depth", "down", "input", "models", "r", "rt", "up", "value")
 RESERVED = frozenset([*escapes.KEYWORDS, *LOCALS])
 """What no private name of a module may be."""
 
@@ -50,9 +51,9 @@ class TypeScriptSyntax(Syntax):
 
     def declare(self, constant: Constant) -> str:
         if constant.role != "validator":
-            return code.declaration(f"const {constant.name}", constant.value)
+            return code.declaration(f"const {constant.name}", code.pure(constant.value))
         # Each is built on first use, so that they can refer to each other.
-        value = code.deferred(self.use(CHECKS["validator"]), constant.value)
+        value = code.deferred(f"{code.PURE} {self.use(CHECKS['validator'])}", constant.value)
         return code.declaration(f"const {constant.name}: {self.use(CHECKS['Check'])}", value)
 
     def check(self, op: str, arguments: Sequence[Code | Spread]) -> Code:

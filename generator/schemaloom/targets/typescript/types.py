@@ -1,8 +1,9 @@
 """How each type is spelled."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from ...ir import ids
 from ...ir import types as ir
 from ...ir.values import Value
 from ..backend.scope import Scope
@@ -24,7 +25,7 @@ class Spelled:
 
     line: str
     form: str = "name"
-    """Or "union", "array", "record", "index" or "tuple"."""
+    """Or "union", "array", "record", "index" or "tuple", or a tuple's "optional" or "rest"."""
     parts: tuple["Spelled", ...] = ()
 
     def after(self, head: str, tail: str, depth: int) -> str:
@@ -36,12 +37,15 @@ class Spelled:
         first = self.parts[0]
         if self.form == "union":
             return self._union_after(head, tail, depth)
-        if self.form == "array" and first.is_nullable_object:
-            return first.after(f"{head}(", f")[]{tail}", depth)
-        if self.form == "array" and first.form == "union":
-            return f"{head}({inner}{first.after('', '', depth + 1)}{outer})[]{tail}"
-        if self.form == "array":
-            return first.after(head, f"[]{tail}", depth)
+        if self.form == "rest":
+            return first.after(f"{head}...", tail, depth)
+        if self.form in ("array", "optional"):
+            tail = ("[]" if self.form == "array" else "?") + tail
+            if first.is_nullable_object:
+                return first.after(f"{head}(", f"){tail}", depth)
+            if first.form == "union":
+                return f"{head}({inner}{first.after('', '', depth + 1)}{outer}){tail}"
+            return first.after(head, tail, depth)
         if self.form == "record":
             value = first.after("", "", depth + 1)
             return f"{head}Record<{inner}string,{inner}{value}{outer}>{tail}"
@@ -102,6 +106,9 @@ _SCALARS = {
     ir.String: Spelled("string"),
 }
 
+_ANY_OTHER = {"string": Spelled("(string & {})"), "integer": Spelled("(number & {})")}
+"""A plain `string` would swallow the known members, which editors then no longer suggest."""
+
 
 def union(members: Iterable[Spelled]) -> Spelled:
     nested = (member.parts if member.form == "union" else [member] for member in members)
@@ -123,6 +130,18 @@ def _index(value: Spelled) -> Spelled:
     return Spelled(f"{{ [key: string]: {value.line} }}", "index", (value,))
 
 
+def _unknown_tags(binding: Binding) -> Iterator[str]:
+    for definition in binding.definitions:
+        body = definition.body
+        if isinstance(body, ir.Union) and body.tag and body.fallback:
+            record = body.fallback.type
+            assert isinstance(record, ir.Ref)
+            for member in binding.schema.fields(record):
+                is_string = isinstance(binding.schema.resolve(member.type)[0], ir.String)
+                if member.key == body.tag and is_string:
+                    yield ids.field_id(record.id, member.key)
+
+
 class Types(Spelling):
     def __init__(self, binding: Binding, scope: Scope, overrides: Mapping[str, str]) -> None:
         super().__init__(binding, scope)
@@ -130,6 +149,8 @@ class Types(Spelling):
         self.names = type_names(binding, overrides)
         scope.reserve(map(reader_name, self.names.values()))
         self._in_place: dict[str, Spelled | None] = dict.fromkeys(overrides)
+        self.unknown_tags = set(_unknown_tags(binding))
+        """The ids of the fields that hold the tag of a union's fallback branch."""
 
     def type_name(self, definition: str) -> str:
         return self.names[definition]
@@ -168,6 +189,8 @@ class Types(Spelling):
 
     def _is_plain(self, body: ir.Shape) -> bool:
         """Whether it holds no inline union or tuple, through which it could hold itself."""
+        if isinstance(body, ir.Enum) and any(body.docs):
+            return False
         inner = [self._definitions[p.id] for p in ir.walk(body) if isinstance(p, ir.Ref)]
         return isinstance(body, ir.Enum | ir.Union) and all(
             d.key is not None or isinstance(d.body, ir.Enum | ir.Record) for d in inner
@@ -186,8 +209,9 @@ class Types(Spelling):
                 return union([Spelled("number"), Spelled("bigint")])
             case ir.Const(value):
                 return Spelled(flat(literal(value.data)))
-            case ir.Enum(values):
-                return union(self.spell(ir.Const(value)) for value in values)
+            case ir.Enum(values, open=is_open):
+                members = [self.spell(ir.Const(value)) for value in values]
+                return union([*members, _ANY_OTHER[values[0].kind]] if is_open else members)
         if known := _SCALARS.get(type(shape)):
             return known
         parts = [self.spell(child, in_alias=in_alias) for child in ir.children(shape)]
@@ -202,8 +226,11 @@ class Types(Spelling):
                 return Spelled(f"Record<string, {parts[0].line}>", "record", (parts[0],))
             case ir.Tuple(items, required, rest):
                 slots = parts[:required]
-                slots += [Spelled(f"{_operand(p)}?") for p in parts[required : len(items)]]
-                slots += [Spelled(f"...{_array(parts[-1]).line}")] if rest else []
+                for part in parts[required : len(items)]:
+                    slots.append(Spelled(f"{_operand(part)}?", "optional", (part,)))
+                if rest:
+                    others = _array(parts[-1])
+                    slots.append(Spelled(f"...{others.line}", "rest", (others,)))
                 line = f"[{', '.join(slot.line for slot in slots)}]"
                 return Spelled(line, "tuple" if slots else "name", tuple(slots))
         return union(parts)

@@ -1,0 +1,176 @@
+// msgpackr is fast but forgiving: it turns a key of any type into a string, mends
+// broken UTF-8, reads extensions of its own, renames the key `__proto__`, may drop
+// a string's leading U+FEFF, and cuts timestamps to milliseconds. It has no option
+// against these, so the bytes are looked over before it reads them.
+
+import { SAFE, deeper, timestampText } from "./tree.js";
+
+const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", {
+  fatal: true,
+  ignoreBOM: true,
+});
+/** From this many bytes on, a string costs more to check than to find again. */
+const LONG = 1024;
+
+/** A value that the library must be given as this text instead. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** One pass over a message's headers. It throws on what the contract rejects. */
+export class Screen {
+  readonly spans: Span[] = [];
+  /** The long strings, which are not yet known to be UTF-8. */
+  readonly unchecked: Uint8Array[] = [];
+  /** Whether the library would misread it, unless its strings are escaped. */
+  isUnusual = false;
+  private readonly bytes: Uint8Array;
+  private readonly escape: string;
+
+  /** With an `escape`, each string becomes a span that starts with it. */
+  constructor(bytes: Uint8Array, escape = "") {
+    this.bytes = bytes;
+    this.escape = escape;
+    if (this.value(0, 0) !== bytes.length) throw new RangeError("wrong length");
+  }
+
+  checkLongStrings(): void {
+    for (const text of this.unchecked) utf8.decode(text);
+  }
+
+  /** This and the methods below return the offset after what they look at. */
+  private value(at: number, depth: number): number {
+    const head = this.bytes[at]!;
+    if (head < 0x80 || head >= 0xe0) return at + 1;
+    if (head < 0x90) return this.map(at + 1, head - 0x80, depth);
+    if (head < 0xa0) return this.array(at + 1, head - 0x90, depth);
+    switch (head) {
+      case 0xc0: // null
+      case 0xc2: // false
+      case 0xc3: // true
+        return at + 1;
+      case 0xcc: // integers and floats
+      case 0xd0:
+        return at + 2;
+      case 0xcd:
+      case 0xd1:
+        return at + 3;
+      case 0xca:
+      case 0xce:
+      case 0xd2:
+        return at + 5;
+      case 0xcb:
+        return at + 9;
+      case 0xcf:
+      case 0xd3:
+        // The library would give 2^53 as a number, where a tree has a bigint.
+        if (Math.abs(this.int64(at + 1)) === SAFE) this.isUnusual = true;
+        return at + 9;
+      case 0xc4: // binary data
+        return at + 2 + this.uint(at + 1, 1);
+      case 0xc5:
+        return at + 3 + this.uint(at + 1, 2);
+      case 0xc6:
+        return at + 5 + this.uint(at + 1, 4);
+      case 0xd6: // extensions
+        return this.timestamp(at, at + 1, 4);
+      case 0xd7:
+        return this.timestamp(at, at + 1, 8);
+      case 0xc7:
+        return this.timestamp(at, at + 2, this.uint(at + 1, 1));
+      case 0xdc:
+        return this.array(at + 3, this.uint(at + 1, 2), depth);
+      case 0xdd:
+        return this.array(at + 5, this.uint(at + 1, 4), depth);
+      case 0xde:
+        return this.map(at + 3, this.uint(at + 1, 2), depth);
+      case 0xdf:
+        return this.map(at + 5, this.uint(at + 1, 4), depth);
+      default:
+        return this.string(at);
+    }
+  }
+
+  private array(at: number, count: number, depth: number): number {
+    const inner = deeper(depth);
+    for (; count > 0; count--) at = this.value(at, inner);
+    return at;
+  }
+
+  private map(at: number, count: number, depth: number): number {
+    const inner = deeper(depth);
+    for (; count > 0; count--) at = this.value(this.string(at), inner);
+    return at;
+  }
+
+  private string(at: number): number {
+    const { bytes } = this;
+    const head = bytes[at]!;
+    let start = at + 1;
+    let length = head - 0xa0;
+    if (!(length >= 0 && length < 32)) {
+      if (!(head >= 0xd9 && head <= 0xdb)) throw new TypeError("not a string");
+      const size = 1 << (head - 0xd9);
+      length = this.uint(start, size);
+      start += size;
+    }
+    const end = start + length;
+    if (length < LONG && this.escape === "") {
+      let bits = 0;
+      for (let index = start; index < end; index++) bits |= bytes[index]!;
+      const mayBeProto = length === 9 && bytes[start + 1] === 0x5f;
+      if (bits < 0x80 && !mayBeProto) return end;
+    }
+    return this.otherString(at, start, end);
+  }
+
+  private otherString(at: number, start: number, end: number): number {
+    const bytes = this.bytes.subarray(start, end);
+    if (bytes[0] === 0xef && bytes[1] === 0xbb) this.isUnusual = true;
+    if (this.escape !== "") {
+      this.spans.push({
+        start: at,
+        end,
+        text: this.escape + utf8.decode(bytes),
+      });
+    } else if (bytes.length >= LONG) {
+      this.unchecked.push(bytes);
+    } else if (utf8.decode(bytes) === "__proto__") {
+      this.isUnusual = true;
+    }
+    return end;
+  }
+
+  private timestamp(at: number, type: number, length: number): number {
+    if (this.bytes[type] !== 0xff) throw new TypeError("unknown extension");
+    const first = this.uint(type + 1, 4);
+    let [seconds, nanos] = [first, 0];
+    if (length === 8) {
+      seconds = (first % 4) * 2 ** 32 + this.uint(type + 5, 4);
+      nanos = first >>> 2;
+    } else if (length === 12) {
+      [seconds, nanos] = [this.int64(type + 5), first];
+    } else if (length !== 4) {
+      throw new RangeError("not a timestamp");
+    }
+    if (nanos >= 1e9) throw new RangeError("too many nanoseconds");
+    const end = type + 1 + length;
+    const text = timestampText(new Date(seconds * 1000), nanos);
+    // With no text it stays a Date, which a reader reports at its pointer.
+    if (text) this.spans.push({ start: at, end, text: this.escape + text });
+    return end;
+  }
+
+  private uint(at: number, size: number): number {
+    let result = 0;
+    for (; size > 0; size--) result = result * 256 + this.bytes[at++]!;
+    return result;
+  }
+
+  /** The nearest double. */
+  private int64(at: number): number {
+    return (this.uint(at, 4) | 0) * 2 ** 32 + this.uint(at + 4, 4);
+  }
+}
