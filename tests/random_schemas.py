@@ -73,10 +73,9 @@ class Wild:
             "dependentSchemas": lambda: {rng.choice(KEYS): same()},
             "prefixItems": lambda: some(inner),
         }
-        names = [
-            *makers,
-            *(["properties", "anyOf", "oneOf", "$ref"] * 2 + [*nested] * 2) * (depth > 0),
-        ]
+        names = [*makers]
+        if depth > 0:
+            names += ["properties", "anyOf", "oneOf", "$ref"] * 2 + [*nested] * 2
         makers |= nested
         schema = {
             name: makers[name]() for name in rng.sample(names, rng.randint(0, 3)) if name in makers

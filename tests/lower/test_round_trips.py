@@ -1,10 +1,14 @@
 """What was valid is written back valid: tags that are not added, and texts that are kept."""
 
+import random
+
 import pytest
 from jsonschema import Draft202012Validator
+from schemaloom.base.findings import InputError
 from schemaloom.ir.codec import Codec
 
 from tests.convert.laws import snapshot
+from tests.random_schemas import Wild
 from tests.shorthand import INTEGER, STRING, any_of, defs, list_of, map_of, one_of, record, ref, tag
 
 UUID, TIME = STRING | {"format": "uuid"}, STRING | {"format": "date-time"}
@@ -69,3 +73,26 @@ def test_the_usual_changes_stay_elsewhere(schema, value, expected):
 def test_a_tag_that_is_not_added_still_identifies_its_message():
     lowered = snapshot(defs(A=TAGGED | {"maxProperties": 1}, B=record(k=tag("b"))))
     assert lowered.messages == {"a": "A", "b": "B"}
+
+
+def test_random_checks_never_make_the_output_invalid(seeds=range(300)):
+    """Any keywords at all, around records that have tags and a UUID."""
+    inner = record(a=tag("a"), b=UUID)
+    pieces = [{}, {"a": "a"}, {"b": UPPER}, {"b": LOWER}, {"c": 1}]
+    changed = 0
+    for seed in seeds:
+        rng, wild = random.Random(seed), Wild(seed).schema
+        schema = wild | {"allOf": [record(a=tag("a"), b=UUID, c=inner, ab=list_of(inner))]}
+        try:
+            lowered = snapshot(schema)
+        except InputError:
+            continue
+        oracle, codec = Draft202012Validator(schema), Codec(lowered.schema)
+        for _ in range(20):
+            parts = {"a": "a", "b": UPPER, "c": rng.choice(pieces), "ab": rng.sample(pieces, 2)}
+            value = {key: parts[key] for key in rng.sample(sorted(parts), rng.randint(0, 3))}
+            if oracle.is_valid(value):
+                result = codec.read(lowered.declared["#"].type, value)
+                assert oracle.is_valid(result), (seed, value)
+                changed += result != value
+    assert changed > len(seeds)

@@ -8,8 +8,8 @@ from .checks import Check
 from .types import Definition, Ref, Union
 
 _SHARED = "(shared)"
-_MOST_WORDS = 3
-"""Branches in a name such as "string or integer"."""
+_LONGEST_NAME = 48
+"""Characters in a name such as "string or integer"."""
 
 
 def with_shared_unions(
@@ -29,9 +29,10 @@ def with_shared_unions(
             continue
         # One that was alone at first keeps its name, which its branches' names are made from.
         arrived_together = first_version(others[0].id) == first_version(kept.id)
-        if arrived_together and len(union.branches) <= _MOST_WORDS:
+        named = _named_after_branches(kept, union)
+        if arrived_together and len(named.name) <= _LONGEST_NAME:
             others.append(kept)
-            kept = _named_after_branches(kept, union)
+            kept = named
             shared[kept.id] = kept
         shared |= {other.id: replace(other, body=Ref(kept.id), checks=()) for other in others}
     return shared

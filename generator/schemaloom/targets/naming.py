@@ -124,24 +124,20 @@ def _case_of(text: str) -> str | None:
 
 
 def definition_claim(definition: Definition, spell: Spell) -> Claim:
-    if definition.id == ids.ROOT:
-        return Claim(definition.id, definition.name, spell, 1, (f"{definition.name} root",))
+    own, name = definition.id, definition.name
+    if own == ids.ROOT:
+        return Claim(own, name, spell, 1, (f"{name} root",))
+    if own.startswith("@"):
+        return Claim(own, name, spell, 2, (f"{name} group",))
+    # Tools for generics write both `Page<Item>` and `Page<Item[]>`, and the second gives way.
+    as_list = (name.replace("[]", " list "),) if "[]" in name else ()
     if definition.key is not None:
-        return Claim(
-            definition.id,
-            definition.name,
-            spell,
-            0,
-            (f"{definition.name} type",),
-            role="definition",
-        )
-    word = "group" if definition.id.startswith("@") else "inline"
-    names = (definition.name, *definition.other_names)
-    fallbacks = (*names[1:], f"{names[-1]} {word}")
+        fallbacks = (*as_list, f"{name} type")
+        return Claim(own, name, spell, 1 if as_list else 0, fallbacks, role="definition")
+    others = (*as_list, *definition.other_names)
+    fallbacks = (*others, f"{(name, *others)[-1]} inline")
     # A title gives way to a name that comes from an owner and a field.
-    rank = 3 if definition.other_names else 2
-    role: Literal["inline", ""] = "inline" if word == "inline" else ""
-    return Claim(definition.id, definition.name, spell, rank, fallbacks, role=role)
+    return Claim(own, name, spell, 3 if others else 2, fallbacks, role="inline")
 
 
 def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
