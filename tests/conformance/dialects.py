@@ -44,7 +44,7 @@ def _opened(*more):
             model=any_of(enum("small", "large"), STRING),
             shape=ref("Shape"),
             sum=NUMBER | {"format": "decimal", "minimum": 0},
-            **{key: EITHER for key in ("to", "cc")},
+            **dict.fromkeys(("to", "cc"), EITHER),
         ),
         State=enum("on", "off", *more),
         Shape=one_of(*map(ref, shapes)),

@@ -128,3 +128,12 @@ def test_open(tmp_path, count):
         "/kind",
         "/kind",
     ]
+
+
+def test_one_field_may_choose_the_types_of_several(tmp_path):
+    settings = BY + '\n[corrections."T.result"]\nby = "method"\ncases = { other = "Task" }'
+    snapshot = lowered(tmp_path, request(STRING, result={}), settings)
+    labels = [branch.label for branch in snapshot.declared["T"].body.branches]
+    assert labels == ["other", "run", "stop", "any other"]
+    values = [{"method": method, "result": {}} for method in ("run", "other")]
+    assert [read_as(snapshot, "T", value) for value in values] == ["T(run)", "/result/id"]

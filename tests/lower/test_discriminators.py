@@ -20,6 +20,8 @@ MAPPED = tagged_by("kind", cat="Cat", dog="Dog", puppy="Dog")
         {"Pet": any_of(*BOTH) | MAPPED, "Cat": CAT, "Dog": DOG},
         {"Pet": one_of(*BOTH) | MAPPED, "Cat": record(lives=INTEGER), "Dog": record(bark=STRING)},
         {"Pet": PET | MAPPED, **CHILDREN},
+        {"Pet": {"allOf": [record(id=STRING), PET | MAPPED]}, **CHILDREN},
+        {"Pet": {"allOf": [PET, one_of(*BOTH) | MAPPED]}, **CHILDREN},
         {"Pet": PET | one_of(*BOTH) | MAPPED, **CHILDREN},
         {"Pet": record("kind", kind=enum("cat", "dog", "puppy")) | MAPPED, **CHILDREN},
         {
@@ -59,6 +61,11 @@ def test_a_name_is_the_tag_at_any_depth(tmp_path):
     assert snapshot.schema.definitions["Dog(Dog)"].name == "Dog base"
     pug = snapshot.for_converters.declared["Pug"]
     assert {f.key: f.inherited_from for f in pug.body.fields}["name"] == ("Dog", "Pet")
+
+
+def test_an_heir_may_have_its_keywords_beside_a_ref(tmp_path):
+    schemas = api("3.1.0", Pet=PET | tagged_by("kind"), Cat=part("Pet") | record(lives=INTEGER))
+    assert read_as(lowered(tmp_path, schemas), "Pet", {"kind": "Cat", "lives": "x"}) == "/lives"
 
 
 def test_an_heir_may_choose_by_another_key(tmp_path):

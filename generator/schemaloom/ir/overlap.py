@@ -157,8 +157,11 @@ def tag_of(union: Union, footprints: Footprints) -> str | None:
     prints = [footprints.of(branch.type) for branch in union.branches]
     if tag := find_tag(prints, union.tag):
         return tag
-    known = [own for own, b in zip(prints, union.branches, strict=True) if not b.fallback]
-    if union.tag is None or len(known) != len(prints) - 1:
+    if union.tag is None:
+        return None
+    pairs = zip(prints, union.branches, strict=True)
+    known = [own for own, branch in pairs if not branch.fallback or own.tags(union.tag)]
+    if len(known) != len(prints) - 1:
         return None
     return union.tag if _tells_apart(union.tag, [own for own in known if own.outlines]) else None
 

@@ -15,6 +15,7 @@ from ..load.protocols import ProtocolSettings
 from .marks import ALTERNATIVES, FALLBACK, LABEL
 from .places import Place, definitions_in, find_place
 
+_Home = tuple[str, ...]
 _KEPT = ("description", "default", "deprecated")
 _NOT_TEXT = ("integer", "number", "boolean")
 _ONLY_ADD = {"ref", "by", "cases", "default", "versions"}
@@ -29,12 +30,18 @@ def corrected(document: Document, version: str, settings: ProtocolSettings) -> D
     vars(result).pop("paths", None)
     # Inner places come first, as correcting an outer one may wrap them.
     places = {s: find_corrected(result.data, s, due[s]) for s in sorted(due, reverse=True)}
-    for subject in sorted(places, key=lambda subject: "by" in due[subject]):
-        if place := places[subject]:
-            try:
-                _correct(result.data, place, due[subject])
-            except _CorrectionError as error:
-                raise InputError(settings.error(("corrections", subject), *error.args)) from None
+    choices: dict[tuple[int, str], _Choice] = {}
+    for subject, place in places.items():
+        try:
+            if place:
+                owner = _correct(result.data, place, due[subject])
+                if by := due[subject].get("by"):
+                    choice = choices.setdefault((id(owner), by), _Choice(owner, by))
+                    choice.add(place, due[subject]["cases"], definitions_in(result.data))
+        except _CorrectionError as error:
+            raise InputError(settings.error(("corrections", subject), *error.args)) from None
+    for choice in choices.values():
+        choice.apply()
     return result
 
 
@@ -60,7 +67,8 @@ class _CorrectionError(Exception):
     """Holds the message and the fix."""
 
 
-def _correct(data: Any, place: Place, correction: Mapping[str, Any]) -> None:
+def _correct(data: Any, place: Place, correction: Mapping[str, Any]) -> dict[str, Any]:
+    """Applies all but `by`, and returns the schema that has the place."""
     homes = definitions_in(data)
     if place.key is None and correction.keys() & {"by", "default", "required", "dependencies"}:
         raise _CorrectionError("only a field takes `by`, `default`, `required` or `dependencies`")
@@ -86,41 +94,45 @@ def _correct(data: Any, place: Place, correction: Mapping[str, Any]) -> None:
         for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
             if isinstance(owner.get(keyword), dict):
                 owner[keyword].pop(step, None)
-    if "by" in correction:
-        by = correction["by"]
-        if by not in place.beside:
-            message = f"there is no field {by!r} beside {step!r}"
-            raise _CorrectionError(message, suggestion(by, place.beside))
-        cases = {tag: homes[key] for tag, key in correction["cases"].items() if key in homes}
-        _choose_by(owner, step, by, place.beside[by], cases)
+    return owner
 
 
-def _choose_by(
-    owner: dict[str, Any],
-    key: str,
-    by: str,
-    chooser: list[Any],
-    cases: Mapping[str, tuple[str, ...]],
-) -> None:
-    """Makes the owner a union with a branch for each case, and one for any other value."""
-    if not cases:
-        return
-    written = owner["properties"][key]
-    values = {tag: _as_value(tag, chooser) for tag in sorted(cases)}
-    branches: list[Any] = [
-        {
-            LABEL: tag,
-            "type": "object",
-            "required": [by],
-            "properties": {by: {"enum": [value]}, key: _linked(written, cases[tag])},
-        }
-        for tag, value in values.items()
-    ]
-    others = {by: {"not": {"enum": list(values.values())}}, key: written}
-    branches.append({LABEL: "other", FALLBACK: True, "properties": others})
-    owner["properties"][key] = {}
-    union = {"anyOf": branches, "discriminator": {"propertyName": by}, ALTERNATIVES: True}
-    owner["allOf"] = [*owner.get("allOf", []), union]
+class _Choice:
+    """The fields of one record whose types the same field chooses."""
+
+    def __init__(self, owner: dict[str, Any], by: str) -> None:
+        self._owner, self._by = owner, by
+        self._values: dict[str, Any] = {}
+        self._homes: dict[str, dict[str, _Home]] = {}
+        """For each field: where the definition of each case is."""
+
+    def add(self, place: Place, cases: Mapping[str, str], homes: Mapping[str, _Home]) -> None:
+        if self._by not in place.beside or self._by == place.key:
+            message = f"there is no field {self._by!r} beside {place.key!r}"
+            raise _CorrectionError(message, suggestion(self._by, place.beside.keys() - {place.key}))
+        known = {tag: homes[key] for tag, key in cases.items() if key in homes}
+        self._homes[str(place.key)] = known
+        self._values |= {tag: _as_value(tag, place.beside[self._by]) for tag in known}
+
+    def apply(self) -> None:
+        """Makes the record a union, with a branch for each case and one for any other value."""
+        if not self._values:
+            return
+        by, fields = self._by, self._owner["properties"]
+        written = {key: fields[key] for key in self._homes}
+        branches: list[Any] = []
+        for tag, value in sorted(self._values.items()):
+            typed = {
+                k: _linked(written[k], own[tag]) for k, own in self._homes.items() if tag in own
+            }
+            own = {**written, **typed, by: {"enum": [value]}}
+            branches.append({LABEL: tag, "type": "object", "required": [by], "properties": own})
+        label = "any other" if "other" in self._values else "other"
+        others = {**written, by: {"not": {"enum": list(self._values.values())}}}
+        branches.append({LABEL: label, FALLBACK: True, "properties": others})
+        fields |= {key: {} for key in written}
+        union = {"anyOf": branches, "discriminator": {"propertyName": by}, ALTERNATIVES: True}
+        self._owner["allOf"] = [*self._owner.get("allOf", []), union]
 
 
 def _as_value(tag: str, schemas: list[Any]) -> Any:
@@ -146,7 +158,7 @@ def _takes_null(schema: Any) -> bool:
     return is_marked or "null" in schema.get("type", ()) or any(map(_takes_null, options))
 
 
-def _linked(schema: Any, home: tuple[str, ...]) -> dict[str, Any]:
+def _linked(schema: Any, home: _Home) -> dict[str, Any]:
     """The same place, holding a definition. It still takes null if it said so."""
     link = {"$ref": "#" + quote(pointer(home), safe="/$~")}
     if _takes_null(schema):

@@ -12,6 +12,7 @@ Beside a `oneOf` or `anyOf` whose branches do not include their parent, each bra
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -47,9 +48,7 @@ def _union_keyword(node: Node) -> str | None:
 def _restriction(owner: Node, key: str, facts: FieldFacts, tags: Collection[Value]) -> Node:
     """Where a schema declares its tag as optional, a value without one goes by its shape."""
     tagged = {key: {"enum": [tag.data for tag in sorted(tags)]}}
-    return owner.made(
-        "allOf", {"properties": tagged, "required": [] if facts.is_declared else [key]}
-    )
+    return owner.made("allOf", {"properties": tagged, "required": [] if facts.is_known else [key]})
 
 
 def _narrow(node: Node, key: str, facts: FieldFacts, tags: Collection[Value]) -> None:
@@ -66,9 +65,10 @@ class _Restater:
         self._graph, self._opened = graph, opened
         self._warnings: list[Finding] = []
         self._nodes = list(graph.schemas())
-        self._owners = {node: key for node in self._nodes if (key := _tag_of(node)) is not None}
         self._names = {node: key for key, node in graph.declared.items()}
-        self._mappings = {owner: self._mapping(owner) for owner in self._owners}
+        owners = self._with_owners([node for node in self._nodes if _tag_of(node) is not None])
+        self._owners = {owner: str(_tag_of(node)) for node, owner in owners.items()}
+        self._mappings = {owner: self._mapping(node) for node, owner in owners.items()}
         self._mapped: dict[tuple[Node, str], list[str]] = {}
         for owner, mapping in self._mappings.items():
             for member, tags in mapping.items():
@@ -79,7 +79,7 @@ class _Restater:
         listed = (member for members in self._members.values() for member in members)
         for heir in dict.fromkeys([*self._names, *listed]):
             for link in _includes(heir):
-                self._heirs.setdefault(self._target(link), []).append((heir, link))
+                self._heirs.setdefault(self._included(link), []).append((heir, link))
         self._in_family: set[tuple[Node, str]] = set()
 
     def run(self) -> list[Finding]:
@@ -102,6 +102,21 @@ class _Restater:
                 break
             trail.append(node)
         return node
+
+    def _included(self, link: Node) -> Node:
+        return self._target(self._graph.target(link, "$ref"))
+
+    def _with_owners(self, nodes: Sequence[Node]) -> dict[Node, Node]:
+        """A discriminator in one part of a parent's `allOf` is that parent's."""
+        owners = {node: node for node in nodes}
+        parents = {self._included(link) for heir in self._names for link in _includes(heir)}
+        for parent in parents - owners.keys():
+            for part in [part for part in parent.each("allOf") if part in owners][:1]:
+                owners[part] = parent
+                if (keyword := _union_keyword(part)) and not _union_keyword(parent):
+                    parent.restate({**parent.keywords, keyword: part.each(keyword)})
+                    part.restate({k: v for k, v in part.keywords.items() if k != keyword})
+        return owners
 
     def _mapping(self, owner: Node) -> dict[Node, list[str]]:
         found: dict[Node, list[str]] = {}
@@ -233,7 +248,11 @@ class _Restater:
         for member, own in facts.items():
             if own.values is not None and takers.keys() & own.values <= tags[member]:
                 continue
-            if self._is_only_a_branch(member, key):
+            if key in owner.keywords.get("properties", ()):
+                own = replace(own, is_known=True)
+            # Such branches are merged with what is around them, and so get a type in any case.
+            is_merged = "properties" in owner.keywords or _union_keyword(member)
+            if not is_merged and self._is_only_a_branch(member):
                 _narrow(member, key, own, tags[member])
             else:
                 restriction = _restriction(owner, key, own, tags[member])
@@ -264,7 +283,7 @@ class _Restater:
             return PurePosixPath(node.document.label).name.partition(".")[0]
         return node.path[-1] if isinstance(node.path[-1], str) else ""
 
-    def _is_only_a_branch(self, member: Node, key: str) -> bool:
+    def _is_only_a_branch(self, member: Node) -> bool:
         """If so, the definition itself can take its tags, and needs no second type."""
         choosers = [owner for owner, members in self._members.items() if member in members]
         views = {(self._owners[o], *self._mappings[o].get(member, ())) for o in choosers}
@@ -288,7 +307,9 @@ class _Restater:
 
 
 def _includes(heir: Node) -> Iterator[Node]:
-    """The references by which a schema includes others in its `allOf`."""
+    """The schemas whose `$ref` makes this one include another. An alias includes nothing."""
+    if "$ref" in heir.keywords and heir.keywords.keys() - {"$ref", "nullable"}:
+        yield heir
     for part in heir.each("allOf"):
         if part.keywords.keys() - {"nullable"} == {"$ref"}:
             yield part

@@ -30,7 +30,9 @@ def _has_one_of(definition: Definition) -> bool:
 
 def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusive: bool) -> Union:
     tag = tag_of(union, footprints)
-    ordered = sorted(union.branches, key=lambda branch: branch.fallback)
+    ordered = sorted(
+        union.branches, key=lambda b: b.fallback and not (tag and footprints.of(b.type).tags(tag))
+    )
     if not tag:
         ordered.sort(key=lambda branch: _generality(footprints.of(branch.type)))
     prints = [footprints.of(branch.type) for branch in ordered]

@@ -16,7 +16,8 @@ class FieldFacts:
     values: frozenset[Value] | None
     """Every value that it may have, if they are listed."""
     kinds: frozenset[Kind]
-    is_declared: bool
+    is_known: bool
+    """The schema has a say in whether it is there: it declares it, or is closed."""
 
     def value_for(self, text: str) -> Value:
         """A tag that was written as a table's key, which is text whatever the field holds."""
@@ -49,7 +50,10 @@ def field_facts(
         if inner and all(facts.values is not None for facts in inner):
             lists.append(frozenset().union(*(facts.values or () for facts in inner)))
     kinds = ALL_KINDS.intersection(*map(declared_kinds, own))
-    return FieldFacts(frozenset.intersection(*lists) if lists else None, kinds, bool(declaring))
+    is_closed = any(part.keywords.get("additionalProperties") is False for part in parts)
+    return FieldFacts(
+        frozenset.intersection(*lists) if lists else None, kinds, bool(declaring) or is_closed
+    )
 
 
 def _lists(node: Node) -> Iterator[list[object]]:
