@@ -1,1 +1,1 @@
-"""What every layer uses: findings, the stated limits, and escaping for Markdown."""
+"""What every layer uses: findings, the stated limits, escaping for Markdown, and parallel work."""

@@ -57,7 +57,7 @@ class Generation:
     @cached_property
     def wanted(self) -> list[Wanted]:
         self.verify()
-        return wanted_output(self.root, self.settings, self.project.generate())
+        return wanted_output(self.root, self.settings, self.project.generate(parallel=True))
 
     def verify(self) -> None:
         """Raises InputError with every fault in the inputs."""
@@ -128,6 +128,6 @@ def digests_of(wanted: Wanted) -> dict[str, str | None]:
 
 def holds(folder: Folder, digests: Mapping[str, str | None]) -> bool:
     return not folder.leftovers() and all(
-        expected == (None if (content := folder.read(name)) is None else digest(content))
-        for name, expected in digests.items()
+        digests[name] == (None if content is None else digest(content))
+        for name, content in folder.read_all(digests).items()
     )

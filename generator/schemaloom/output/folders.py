@@ -2,8 +2,9 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..base.findings import Finding, InputError, Location
@@ -48,10 +49,21 @@ class Folder:
 
     def read(self, name: str) -> bytes | None:
         """A file's plain content, or None if there is no such file."""
-        path = self.path / name
-        if is_linked(path):
-            raise InputError(linked(self.label_of(name)))
-        return plain(path.read_bytes()) if path.is_file() else None
+        return self.read_all([name])[name]
+
+    def read_all(self, names: Iterable[str]) -> dict[str, bytes | None]:
+        """Paths are text here, since making a Path of each would take longer than reading it."""
+        contents: dict[str, bytes | None] = {}
+        is_linked_folder = cache(lambda inner: is_linked(self.path / inner))
+        for name in names:
+            path = os.path.join(self.path, name)
+            if is_linked_folder(name.rpartition("/")[0]) or os.path.islink(path):
+                raise InputError(linked(self.label_of(name)))
+            contents[name] = None
+            if os.path.isfile(path):
+                with open(path, "rb", buffering=0) as file:
+                    contents[name] = plain(file.read())
+        return contents
 
     def edit(self, name: str, text: str) -> "Change":
         """New text for a file that people edit too, with the line ends that it has."""
@@ -80,7 +92,7 @@ class Change:
     old: bytes | None
     new: bytes | None
 
-    @property
+    @cached_property
     def path(self) -> Path:
         return self.folder.path / self.name
 
@@ -113,9 +125,9 @@ def compare(wanted: Sequence[Wanted]) -> Difference:
         if path not in targets and name != folder.ledger and (old := folder.read(name)) is not None
     ]
     leaving = {str(change.path).casefold(): change.path for change in removals}
-    writes, obstacles = [], []
+    writes, obstacles, nearest = [], [], cache(_nearest)
     for change in (change for w in wanted for change in _writes(w, leaving)):
-        if obstacle := _obstacle(change, change.path in listed, leaving):
+        if obstacle := _obstacle(change, change.path in listed, leaving, nearest):
             obstacles.append(obstacle)
         else:
             writes.append(change)
@@ -129,23 +141,31 @@ def compare(wanted: Sequence[Wanted]) -> Difference:
 
 def _writes(wanted: Wanted, leaving: Mapping[str, Path]) -> Iterator[Change]:
     folder = wanted.folder
-    for name, new in wanted.files.items():
+    for name in wanted.files:
         if not stays_inside(name):
             raise InputError(outside(name, Location(folder.label), "Choose another package name."))
-        old = folder.read(name)
+    for name, old in folder.read_all(wanted.files).items():
+        new = wanted.files[name]
         # Where case does not count, a file that is being renamed answers to its new name too.
-        twin = leaving.get(str(folder.path / name).casefold())
+        twin = leaving.get(str(folder.path / name).casefold()) if leaving else None
         if old is not None and twin and twin.samefile(folder.path / name):
             old = None
         if old != plain(new):
             yield Change(folder, name, old, new)
 
 
-def _obstacle(change: Change, listed: bool, leaving: Mapping[str, Path]) -> Finding | None:
+def _nearest(path: Path) -> Path:
+    """The path itself if it exists, or else the nearest one above it that does."""
+    return next(place for place in (path, *path.parents) if place.exists())
+
+
+def _obstacle(
+    change: Change, listed: bool, leaving: Mapping[str, Path], nearest: Callable[[Path], Path]
+) -> Finding | None:
     if change.old is not None:
         label, blocked = change.label, not listed
     else:
-        found = next(path for path in (change.path, *change.path.parents) if path.exists())
+        found = change.path if change.path.exists() else nearest(change.path.parent)
         steps = len(change.path.parts) - len(found.parts)
         label = change.label.rsplit("/", steps)[0]
         blocked = not (steps and found.is_dir()) and str(found).casefold() not in leaving

@@ -43,8 +43,9 @@ def apply(difference: Difference, folders: Iterable[Folder]) -> None:
 def commit(changes: Sequence[Change]) -> None:
     """All of the changes, in order, or none of them. Only renames follow the first one."""
     staging: dict[Path, Path] = {}
-    begun: list[tuple[Change, Path]] = []
-    made = {p for change in changes for p in change.path.parents if not p.exists()}
+    begun: list[tuple[Change, str]] = []
+    homes = {change.path.parent for change in changes}
+    made = {p for home in homes for p in (home, *home.parents) if not p.exists()}
     try:
         staged = []
         for number, change in enumerate(changes):
@@ -52,13 +53,15 @@ def commit(changes: Sequence[Change]) -> None:
                 home.mkdir(parents=True, exist_ok=True)
                 staging[home] = Path(mkdtemp(prefix=STAGING, dir=home))
                 (staging[home] / ".gitignore").write_bytes(b"*\n")
-            staged.append(_stage(change, staging[home] / str(number)))
+            staged.append(_stage(change, os.path.join(staging[home], str(number))))
         for change, (new, backup) in zip(changes, staged, strict=True):
             begun.append((change, backup))
             if change.new is None:
                 change.path.unlink(missing_ok=True)
             else:
-                change.path.parent.mkdir(parents=True, exist_ok=True)
+                if (home := change.path.parent) in homes:
+                    home.mkdir(parents=True, exist_ok=True)
+                    homes.remove(home)
                 os.replace(new, change.path)
     except BaseException as error:
         _undo(begun)
@@ -72,10 +75,10 @@ def commit(changes: Sequence[Change]) -> None:
         _remove_empty(made.union(*map(_emptied, changes)))
 
 
-def _stage(change: Change, place: Path) -> tuple[Path, Path]:
-    backup = place.with_suffix(".old")
+def _stage(change: Change, place: str) -> tuple[str, str]:
+    backup = f"{place}.old"
     if change.new is not None:
-        place.write_bytes(change.new)
+        Path(place).write_bytes(change.new)
     if change.old is not None:
         shutil.copy2(change.path, backup)
         if change.new is not None:
@@ -83,7 +86,7 @@ def _stage(change: Change, place: Path) -> tuple[Path, Path]:
     return place, backup
 
 
-def _undo(begun: Sequence[tuple[Change, Path]]) -> None:
+def _undo(begun: Sequence[tuple[Change, str]]) -> None:
     for change, backup in reversed(begun):
         with suppress(OSError):
             if change.old is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.findings import CommandError, Finding, InputError
+from ..base.parallel import done_ahead
 from ..load.protocols import find_protocols
 from ..load.settings import load_settings
 from ..protocol.protocol import Protocol, gather
@@ -64,10 +65,16 @@ class Project:
             f for p in self.protocols.values() for report in p.reports() for f in report.undecided()
         ]
 
-    def generate(self) -> dict[str, dict[str, bytes]]:
+    def generate(self, *, parallel: bool = False) -> dict[str, dict[str, bytes]]:
         """The files of each target, by their paths under `settings.folder_of(target)`."""
         self.verify()
-        return dict(zip(self.targets, gather(self._generate, self.targets), strict=True))
+        packages = dict(zip(self.targets, gather(self._whole, self.targets), strict=True))
+
+        def render(name: str) -> dict[str, bytes]:
+            return _render(name, packages[name])
+
+        work = done_ahead(render, self.targets) if parallel else render
+        return dict(zip(self.targets, gather(work, self.targets), strict=True))
 
     def vendored(
         self,
@@ -94,11 +101,11 @@ class Project:
         folder = self.settings.templates
         return Templates(name, self.root / folder, folder) if folder else Templates(name)
 
-    def _generate(self, name: str) -> dict[str, bytes]:
+    def _whole(self, name: str) -> Package:
         bundles = [
             self._bundle(p, name, p.versions, self._modelled(p)) for p in self.protocols.values()
         ]
-        return _render(name, self._package(name, bundles, self._options(name).get("package")))
+        return self._package(name, bundles, self._options(name).get("package"))
 
     def _options(self, name: str) -> Mapping[str, Any]:
         return self.settings.by_target.get(name, {})

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..base.findings import Finding, InputError
+from ..base.parallel import done_ahead
 from ..generation.run import Generation
 from ..output.folders import Change, Folder, Wanted, compare
 from ..output.write import apply, exclusively
@@ -24,7 +25,7 @@ def refresh(
     refuse_broken({project.protocol(vendor.protocol).files for vendor in vendors})
     generation.verify()
     groups = families(vendors)
-    by_family = gather(lambda family: wanted_by(family, project), groups)
+    by_family = gather(done_ahead(lambda family: wanted_by(family, project), groups), groups)
     wanted = [w for own in by_family for w in own]
     wanted += (Wanted(folder, {}, b"") for folder in _dropped_runtimes(vendors, listed))
     with exclusively():
