@@ -17,7 +17,7 @@ def ref(name):
 
 _KEYS = (
     "class in object is fun this _ __ fields field value extraFields extra_fields copy component1"
-    " write items hashCode toTree toString is_x x get_x X retries retries_or_default"
+    " write items hashCode toTree toString values view tree is_x x get_x X retries retries_or_default"
     " with_retries Codec 1st"
     " protocols get set constructor init data it by_name é 名前 имя $ref a.b a/b"
 ).split()
@@ -47,6 +47,8 @@ NAMES = {
         ),
         "RED": {"enum": ["red", "RED", "", "-1", "1", "entries", "name", "日本", TEXT[:30]]},
         "Signed": {"enum": [-1, 0, 1]},
+        "BLUE": {**STRING, "x-extensible-enum": ["blue", "value", "entries"]},
+        "Switch": {"enum": [True, "auto", 3]},
         "Either": {
             "anyOf": [STRING, ref("StringValue"), {"type": "array", "items": ref("Branch")}]
         },
@@ -91,6 +93,42 @@ SIZES = {
 }
 
 
+DATE_TIME = {**STRING, "format": "date-time"}
+CONTRACT = {
+    "$defs": {
+        "Item": record(
+            {
+                "qty": {**INTEGER, "minimum": 1},
+                "sku": {**STRING, "pattern": "^[A-Z]{3}-[0-9]+$"},
+                "price": {"type": "number", "format": "decimal", "default": 0.1},
+                "marks": {"type": "array", "uniqueItems": True},
+                "state": ref("State"),
+                "card": STRING,
+                "expiry": STRING,
+            },
+            "qty",
+            dependentRequired={"card": ["expiry"]},
+        ),
+        "Basket": record(
+            {"items": {"type": "array", "items": ref("Item"), "minItems": 1, "uniqueItems": True}}
+        ),
+        "State": {"enum": ["new", "paid"]},
+        "Level": {"enum": [1, 2]},
+        "Shape": {"oneOf": [ref("Circle"), ref("Group")]},
+        "Circle": record({"kind": {"const": "circle"}, "radius": INTEGER}, "kind"),
+        "Group": record(
+            {"kind": {"const": "group"}, "parts": {"type": "array", "items": ref("Shape")}}, "kind"
+        ),
+        # The checks of a log look at what its entry's model does not keep.
+        "Entry": record({"kind": {"const": "e", "default": "e"}, "at": DATE_TIME, "n": INTEGER}),
+        "Log": record(
+            {"entry": ref("Entry")},
+            **{"not": record({"entry": {"required": ["n"], "maxProperties": 1}}, "entry")},
+        ),
+    }
+}
+
+
 def _nested(**bounds):
     """Version 1 has bounds that version 2 lacks, so that its converter visits every level."""
     sides = {
@@ -104,6 +142,8 @@ def _nested(**bounds):
 FILES = {
     "schema/names/1.json": NAMES,
     "schema/sizes/1.json": SIZES,
+    "schema/contract/1.json": CONTRACT,
+    "schema/contract/protocol.toml": 'null_as_absent = true\nopen = ["State", "Level", "Shape"]\n',
     "schema/nested/1.json": _nested(minimum=0),
     "schema/nested/2.json": _nested(),
     "schema/class/1.0-beta.json": {"type": "string"},

@@ -3,6 +3,7 @@
 The tests in `usage/` and the manual's snippets are compiled and run with the generated suites.
 """
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -13,6 +14,7 @@ from schemaloom.targets.kotlin import compiler
 
 from tests.kotlin import hostile, tools
 from tests.projects import add_bundled, add_hazards, hazards, write
+from tests.samples.suites import read_cases
 from tests.toolchains import ROOT, require
 
 USAGE = Path(__file__).with_name("usage")
@@ -29,8 +31,11 @@ MANUAL = {
         "class JavaManualTest {{ @org.junit.jupiter.api.Test void run() {{\n{}}} }}",
     ),
 }
+JACKSON_3 = """<dependency><groupId>tools.jackson.module</groupId>
+<artifactId>jackson-module-kotlin</artifactId><version>3.0.3</version><scope>test</scope>
+</dependency></dependencies>"""
 BREAKS = {
-    "supervisor/TaskInstance.kt": ('fields.optional("map_index", mapIndex)', ""),
+    "supervisor/TaskInstance.kt": ('fields.optional("map_index"', 'fields.optional("other"'),
     "dag/steps/Vr2.kt": ('node.leaveOut("fail_fast"', 'node.leaveOut("other"'),
 }
 
@@ -43,6 +48,16 @@ def manual_tests():
         body = [line for line in lines if line not in imports]
         assert imports and body
         yield f"src/test/kotlin/usage/{name}", frame.format("".join(imports), "".join(body))
+
+
+def all_cases(resources):
+    for path in sorted(resources.rglob("vectors.jsonl")):
+        package = ".".join(path.parent.relative_to(resources).parts)
+        for case in read_cases(path.read_text("utf-8")):
+            yield (
+                json.dumps({"package": package, "type": case["type"], "input": case["input"]})
+                + "\n"
+            )
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +76,10 @@ def module(root, tmp_path_factory):
     folder = shutil.copytree(root / "generated/kotlin", tmp_path_factory.mktemp("maven") / "module")
     shutil.copytree(USAGE, folder / "src/test/kotlin/usage")
     files = {"src/test/resources/usage/startup.json": STARTUP.read_bytes(), **dict(manual_tests())}
+    files["src/test/resources/usage/cases.jsonl"] = "".join(
+        all_cases(folder / "src/test/resources")
+    )
+    files["pom.xml"] = (folder / "pom.xml").read_text("utf-8").replace("</dependencies>", JACKSON_3)
     return write(folder, files)
 
 
@@ -95,7 +114,8 @@ def test_generated_suites_pass(results):
 
 
 @pytest.mark.parametrize(
-    "name", ["Models", "Converters", "Limits", "JavaCaller", "Manual", "JavaManual"]
+    "name",
+    "Models Writing Streaming Jackson Converters Limits JavaCaller Manual JavaManual".split(),
 )
 def test_usage(results, name):
     assert_passed(results[f"usage.{name}Test"])

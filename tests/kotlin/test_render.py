@@ -22,13 +22,22 @@ def test_a_plain_schema_gets_only_the_runtime_that_it_uses(tmp_path):
     assert not names & unused
 
 
-def test_one_more_field_adds_three_lines_and_a_wither(tmp_path):
+def test_one_more_field_changes_a_few_lines(tmp_path):
     fields = {"id": STRING, "zone": STRING}
     before = sources(tmp_path / "before", {"Order": record(fields)})
     after = sources(tmp_path / "after", {"Order": record(fields | {"size": INTEGER})})
-    assert [name for name in after if after[name] != before[name]] == ["Order"]
+    assert [name for name in sorted(after) if after[name] != before[name]] == ["Order", "Versions"]
     changes = ndiff(before["Order"].splitlines(), after["Order"].splitlines())
-    assert [line[0] for line in changes if line[0] in "+-"] == ["+"] * 5
+    assert [line[0] for line in changes if line[0] in "+-"] == [*"+++-+++"]
+
+
+def test_only_a_default_that_is_not_null_has_a_getter(tmp_path):
+    fields = {
+        key: {"type": ["string", "null"], "default": value}
+        for key, value in [("a", None), ("b", "x")]
+    }
+    text = sources(tmp_path, {"Order": record(fields)})["Order"]
+    assert "bOrDefault" in text and "aOrDefault" not in text
 
 
 def test_a_newcomer_does_not_take_an_existing_name(tmp_path):

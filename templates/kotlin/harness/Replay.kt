@@ -19,19 +19,22 @@ class Replay(
         try {
             val (protocol, version, type, to) = listOf("protocol", "version", "type", "to").map { request[it] as String? }
             val source = catalogs.getValue(protocol!! to version!!)
-            val tree = source.roundTrip(type, parse(request))
-            val converted = if (to == null) null else converters[protocol]?.convert(tree, version, to, type)
-            val result = if (converted == null) tree else catalogs.getValue(protocol to to!!).roundTrip(converted.type, converted.value)
-            mapOf("json" to JsonTree.write(result), "losses" to converted?.losses.orEmpty().map(::describe))
+            val json = source.roundTrip(type) { decode(it, request) }
+            val converted = if (to == null) null else converters[protocol]?.convert(JsonTree.parse(json), version, to, type)
+            val result = converted?.let { catalogs.getValue(protocol to to!!).roundTrip(it.type) { codec -> codec.fromTree(it.value) } }
+            mapOf("json" to (result ?: json), "losses" to converted?.losses.orEmpty().map(::describe))
         } catch (error: CodecException) {
             mapOf("error" to error.kind.name.lowercase(), "path" to error.pointer, "message" to error.reason)
         } catch (error: RefusedException) {
             mapOf("error" to "refused", "path" to error.pointer, "message" to error.reason, "from" to error.from, "to" to error.to)
         }
 
-    private fun parse(request: Map<*, *>): Any? {
-        val packed = request["msgpack"] as String? ?: return JsonTree.parse(request["json"] as String)
-        return MessagePackTree.parse(Base64.getDecoder().decode(packed))
+    private fun decode(
+        codec: TreeCodec<Any?>,
+        request: Map<*, *>,
+    ): Any? {
+        val packed = request["msgpack"] as String?
+        return if (packed == null) codec.fromJson(request["json"] as String) else codec.fromMessagePack(Base64.getDecoder().decode(packed))
     }
 
     private fun describe(loss: Loss) =

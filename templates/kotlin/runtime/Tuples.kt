@@ -1,65 +1,67 @@
 package runtime
 
 /** An array whose first items each have a type of their own. */
-abstract class TupleModel : CompositeModel() {
-    protected abstract fun write(items: ItemWriter)
+abstract class TupleModel(
+    codec: TupleCodec<*>,
+) : CompositeModel(codec) {
+    /** The value of each property, in order. */
+    protected abstract fun values(): Array<Any?>
 
-    final override fun toTree(): List<Any?> = toTree(Walk())
+    final override fun toTree(): List<Any?> = arrayIn(treeOf(this))
 
-    final override fun toTree(walk: Walk): List<Any?> = walk.inside { ItemWriter(walk).also(::write).items }
+    final override fun view(): List<Any?> {
+        val table = (codec() as TupleCodec<*>).table
+        val values = values()
+        val leading = table.all.takeWhile { values[it.index] !== it.unset }.map { it.valueIn(values[it.index]) }
+        val rest = if (table.rest == null) emptyList<Any?>() else arrayIn(values.last())
+        val later = table.all.drop(leading.size)
+        val hasGap = later.any { rest.isNotEmpty() || values[it.index] !== it.unset }
+        return if (hasGap) throw invalid("is not set, but a later item is").under(leading.size) else leading + rest
+    }
 }
 
 abstract class TupleCodec<T : TupleModel>(
     typeKey: String?,
     version: String,
-    private val sizes: IntRange,
-) : DefinitionCodec<T>(typeKey, version) {
-    protected abstract fun read(items: ItemReader): T
+) : FieldsCodec<T>(typeKey, version, emptyList<Any?>()) {
+    final override fun body(): TreeCodec<T> = Body(table)
 
-    final override fun readBody(
-        tree: Any?,
-        walk: Walk,
-    ): T {
-        val items = arrayIn(tree)
-        if (items.size < sizes.first) throw invalid("must have at least ${sizes.first} items")
-        if (items.size > sizes.last) throw invalid("must have at most ${sizes.last} items")
-        return walk.inside { read(ItemReader(items, walk)) }
-    }
-}
+    private inner class Body(
+        private val table: FieldTable,
+    ) : TreeCodec<T>() {
+        override fun owns(member: WireModel): Boolean = member is TupleModel && member.codec() === this@TupleCodec
 
-class ItemReader internal constructor(
-    private val items: List<*>,
-    private val walk: Walk,
-) {
-    private var next = 0
+        override fun read(input: Input): T {
+            // A wrong size is the first fault, and only a tree tells it in advance.
+            (input.raw() as? List<*>)?.let { checkSize(it.size) }
+            val values = FieldReader(table)
+            val rest = ArrayList<Any?>()
+            var size = 0
+            input.forEachItem {
+                val value = codecAt(size).read(input)
+                if (size < table.all.size) values[table.all[size]] = value else rest += value
+                size++
+            }
+            checkSize(size)
+            values.rest = rest
+            return model(values)
+        }
 
-    fun <T> required(codec: TreeCodec<T>): T = at(next) { codec.read(items[next], walk).also { next++ } }
+        override fun write(
+            value: T,
+            output: Output<*>,
+        ) {
+            val items = value.view()
+            output.inArray(items.size) { items.forEachIndexed { index, item -> at(index) { codecAt(index).write(item, output) } } }
+        }
 
-    fun <T> optional(codec: TreeCodec<T>): T? = maybe(codec).orNull()
+        private fun codecAt(index: Int): TreeCodec<Any?> = table.all.getOrNull(index)?.codec ?: table.rest ?: throw tooLong()
 
-    fun <T> maybe(codec: TreeCodec<T>): Maybe<T> = if (next < items.size) Present(required(codec)) else Absent
+        private fun tooLong() = invalid("must have at most ${table.all.size} items")
 
-    fun <T> rest(codec: TreeCodec<T>): List<T> = List(items.size - next) { required(codec) }
-}
-
-class ItemWriter internal constructor(
-    private val walk: Walk,
-) {
-    internal val items = ArrayList<Any?>()
-    private var hasGap = false
-
-    fun required(value: Any?) {
-        if (hasGap) throw invalid("is not set, but a later item is").under(items.size)
-        items.add(at(items.size) { plain(value, walk, native = true) })
-    }
-
-    fun optional(value: Any?) {
-        when (value) {
-            null, is Absent -> hasGap = true
-            is Present<*> -> required(value.value)
-            else -> required(value)
+        private fun checkSize(size: Int) {
+            if (size < table.required) throw invalid("must have at least ${table.required} items")
+            if (size > table.all.size && table.rest == null) throw tooLong()
         }
     }
-
-    fun rest(extraItems: List<Any?>): Unit = extraItems.forEach(::required)
 }

@@ -6,6 +6,8 @@ import org.junit.jupiter.api.Assertions.assertFalse
 import org.junit.jupiter.api.Assertions.assertTrue
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
+import org.junit.jupiter.api.assertTimeoutPreemptively
+import protocols.contract.Item
 import protocols.names.RepeatsCodec
 import protocols.nested.Chain
 import protocols.nested.Converter
@@ -16,6 +18,7 @@ import protocols.runtime.CodecException.Kind.RANGE
 import protocols.supervisor.Message
 import protocols.supervisor.XComResult
 import java.lang.management.ManagementFactory
+import java.time.Duration
 import kotlin.random.Random
 
 class LimitsTest {
@@ -94,6 +97,19 @@ class LimitsTest {
         val text = "abc".repeat(50_000)
         assertEquals(text, RepeatsCodec.fromTree(text))
         assertFails(INVALID, "") { RepeatsCodec.fromTree(text + "b") }
+    }
+
+    /** "Aa" and "BB" have one hash. Comparing each item with each would take minutes. */
+    @Test
+    fun `items whose hashes collide are told apart quickly`() {
+        val texts = (1..16).fold(listOf("")) { all, _ -> all.flatMap { listOf(it + "Aa", it + "BB") } }
+        val numbers = List(texts.size) { (it.toLong() shl 32) + (it xor texts[0].hashCode()).toUInt().toLong() }
+        assertTimeoutPreemptively(Duration.ofSeconds(30)) {
+            for (marks in listOf(texts, numbers, texts + numbers, texts.map(::listOf), numbers.map { mapOf("n" to it) })) {
+                assertEquals(marks, Item.fromJson(Item(1, marks = marks).toJson()).marks)
+                assertFails(INVALID, "/marks") { Item(1, marks = marks + listOf(marks[7])).toJson() }
+            }
+        }
     }
 
     @Test

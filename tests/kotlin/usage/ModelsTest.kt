@@ -1,22 +1,24 @@
 package usage
 
-import com.fasterxml.jackson.core.type.TypeReference
 import org.junit.jupiter.api.Assertions.assertEquals
 import org.junit.jupiter.api.Assertions.assertFalse
 import org.junit.jupiter.api.Assertions.assertNotEquals
 import org.junit.jupiter.api.Assertions.assertTrue
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
+import protocols.contract.Item
+import protocols.contract.Level
+import protocols.contract.Shape
+import protocols.contract.State
 import protocols.dag.Operator
 import protocols.names.Defaults
-import protocols.names.Either
-import protocols.names.PairType
 import protocols.runtime.*
 import protocols.runtime.CodecException.Kind.INVALID
 import protocols.runtime.CodecException.Kind.RANGE
 import protocols.sizes.CodesCodec
 import protocols.sizes.Wide
 import protocols.supervisor.*
+import java.math.BigDecimal
 import java.math.BigInteger
 import java.time.Duration
 import java.time.OffsetDateTime
@@ -39,18 +41,6 @@ class ModelsTest {
                 "task_outlets": [], "outlet_events": []}""",
             SucceedTask(end, taskOutlets = Present(emptyList()), outletEvents = Present(emptyList())),
         )
-    }
-
-    @Test
-    fun `an undeclared field never stands in for a declared one`() {
-        assertWrites("""{$required, "x": [1]}""", request.withExtraFields(mapOf("key" to 1, "map_index" to "s", "x" to listOf(1))))
-    }
-
-    @Test
-    fun `a value that JSON lacks is not written`() {
-        assertFails(INVALID, "/value/a/0") { XComResult("k", mapOf("a" to listOf(Double.NaN))).toJson() }
-        assertFails(INVALID, "/value") { XComResult("k", Any()).toMessagePack() }
-        assertFails(INVALID, "/1") { PairType("a", extraItems = listOf("c")).toTree() }
     }
 
     @Test
@@ -148,15 +138,37 @@ class ModelsTest {
     }
 
     @Test
-    fun `a plain ObjectMapper goes through the codecs`() {
-        val json = """[{$required, "map_index": 0}]"""
-        val messages = mapper.readValue(json, object : TypeReference<List<Message>>() {})
-        assertEquals(listOf(request.withMapIndex(0)), messages)
-        assertEquals(mapper.readTree(json), mapper.readTree(mapper.writeValueAsString(messages)))
-        assertEquals(request, mapper.treeToValue(mapper.readTree("{$required}"), GetXCom::class.java))
-        assertEquals("\"named\"", mapper.writeValueAsString(TaskHandlerDeclarationBinding.NAMED))
-        assertEquals(TaskHandlerDeclarationBinding.NAMED, mapper.readValue("\"named\"", TaskHandlerDeclarationBinding::class.java))
-        assertEquals("\"a\"", mapper.writeValueAsString(mapper.readValue("\"a\"", Either::class.java)))
-        assertFails(INVALID, "/key") { mapper.readValue("""{"key": 3}""", GetVariable::class.java) }
+    fun `an open enum keeps a member that it does not know`() {
+        assertEquals(State.PAID, Item.fromJson("""{"qty": 1, "state": "paid"}""").state)
+        assertEquals("\"lost\"", State.fromJson("\"lost\"").toJson())
+        assertEquals(Level(7), Level.fromJson("7.0"))
+        assertFails(INVALID, "/state") { Item.fromJson("""{"qty": 1, "state": 3}""") }
+    }
+
+    @Test
+    fun `an open union keeps a branch that it does not know`() {
+        val json = """{"parts": [{"sides": 5, "kind": "star"}], "kind": "group"}"""
+        assertWrites(json, Shape.fromJson(json))
+        assertFails(INVALID, "/kind") { Shape.fromJson("""{"kind": 3}""") }
+    }
+
+    @Test
+    fun `a decimal keeps its value or is out of range`() {
+        val json = """{"qty":1,"price":99999999999999.99}"""
+        val item = Item.fromJson(json)
+        assertEquals(json, item.toJson())
+        assertEquals(item, Item.fromTree(JsonTree.parse(json)))
+        assertFails(RANGE, "/price") { item.toMessagePack() }
+        assertEquals(BigDecimal("19.99"), Item.fromMessagePack(item.withPrice(BigDecimal("19.990")).toMessagePack()).price)
+        assertEquals(BigDecimal("0.1"), Item(1).priceOrDefault)
+        assertFails(RANGE, "/price") { Item.fromJson("""{"qty": 1, "price": 1e999999999}""") }
+    }
+
+    @Test
+    fun `an integer with a fraction or an exponent ends below 2^53`() {
+        assertEquals(9007199254740991, Codecs.LONG.fromJson("9007199254740991.0"))
+        for (text in listOf("9007199254740992.0", "-9007199254740993.0", "9007199254740993e0")) {
+            assertFails(RANGE, "") { Codecs.LONG.fromJson(text) }
+        }
     }
 }

@@ -2,29 +2,28 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ...base.findings import CommandError
 from ...ir import types as ir
-from ..backend.code import Items, Module, Symbol
+from ..backend.code import Module, Symbol
 from ..backend.output import NOTICE, Output
 from ..backend.place import Place
 from ..backend.scope import Scope
-from ..backend.view import BindingView, DefinitionView
+from ..backend.view import BindingView, ValueView
 from ..package import Package
 from ..templates import Templates
 from . import names, runtime
-from .code import WIDTH, assign
+from .code import INDENT, WIDTH, lay
 from .converters import converter_files
-from .escapes import comment_lines, string
-from .models import alias_view, catalog_view, enum_view, union_view
+from .escapes import comment_lines, kdoc, string
+from .models import Model
 from .names import dotted
-from .properties import Records
-from .records import record_view
 from .runtime import MAIN, TEST
 from .syntax import DEPRECATED, RUNTIME, KotlinSyntax
-from .types import Types
+from .types import Types, typed_literal
+from .wrapping import wrap_long_lines
 
 _PACKAGE = re.compile(r"(?!(?:java|kotlin)(?:\.|$))[A-Za-z]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 _MAY_BE_LONG = re.compile(r' *(?:/?\*.*|"(?:[^"\\]|\\.)*",?)')
@@ -59,36 +58,30 @@ class KotlinOutput(Output[KotlinSyntax]):
 
     def view(self, place: Place) -> BindingView[Types]:
         package = self.package_of(place.path)
-        return BindingView(
-            place, Types(place.binding, Scope(self.syntax), package, place.bundle.names)
-        )
+        types = Types(place.binding, Scope(self.syntax), package, place.bundle.names)
+        return BindingView(place, types, Model)
 
     def binding_files(self, place: Place, view: BindingView[Types]) -> None:
-        folder, types, records = self.folder(place), view.spelling, Records(view.spelling)
+        folder = self.folder(place)
         for model in view.definitions:
+            assert isinstance(model, Model)
             if _DURATION in ir.walk(model.ir.body):
                 self.parts.add("runtime/Durations")
-            self._model_file(f"{folder}{types.names[model.id]}.kt", model, records)
+            path = f"{folder}{view.spelling.names[model.id]}.kt"
+            self._write_wrapped(path, f"{model.template}.kt.j2", binding=view, model=model)
         self._check_files(folder, view)
-        versions = self.syntax.doc(Items([*map(string, view.versions)], "String"))
-        known = self.syntax.text(assign("val KNOWN: List<String>", versions), 1)
-        self.write(f"{folder}Versions.kt", "versions.kt.j2", binding=view, known=known)
+        self._write_wrapped(f"{folder}Versions.kt", "versions.kt.j2", binding=view)
 
-    def _model_file(self, path: str, model: DefinitionView[Types], records: Records) -> None:
-        types = model.spelling
-        definition = types.definitions[model.id]
-        match definition.body:
-            case ir.Record() | ir.Tuple():
-                record = record_view(types, records, definition)
-                template = "wide.kt.j2" if record.is_wide else "record.kt.j2"
-                self.write(path, template, model=model, record=record)
-            case ir.Enum():
-                self.write(path, "enum.kt.j2", model=model, enum=enum_view(types, definition))
-            case ir.Union():
-                union = union_view(types, records, definition)
-                self.write(path, "union.kt.j2", model=model, union=union)
-            case _:
-                self.write(path, "alias.kt.j2", model=model, alias=alias_view(types, definition))
+    def _write_wrapped(self, path: str, template: str, **view: Any) -> None:
+        helpers = {"statements": self._statements, "kdoc": kdoc, "typed": _typed}
+        self.add(path, wrap_long_lines(self.fill(path, template, **helpers, **view)))
+
+    def _statements(self, caller: Callable[[], str]) -> str:
+        """The lines of a template's `call` block, in several methods if one cannot hold them."""
+        lines = caller().split("\n")[:-1]
+        depth = (len(lines[0]) - len(lines[0].lstrip())) // len(INDENT) if lines else 0
+        statements = self.syntax.statements([line.lstrip() for line in lines])
+        return "".join(f"{INDENT * depth}{lay(each, depth)}\n" for each in statements)
 
     def _check_files(self, folder: str, view: BindingView[Types]) -> None:
         self.syntax.visibility = "internal"
@@ -104,7 +97,7 @@ class KotlinOutput(Output[KotlinSyntax]):
 
     def catalog_file(self, root: str, place: Place, view: BindingView[Types]) -> None:
         path = f"{_folder_of(root, self.package_of(place.path))}TypeCatalog.kt"
-        self.write(path, "catalog.kt.j2", catalog=catalog_view(view))
+        self._write_wrapped(path, "catalog.kt.j2", binding=view)
 
     def test_files(self, place: Place, view: BindingView[Any]) -> None:
         package, home = self.package_of(place.path), Module(self.package_of(place.home))
@@ -171,6 +164,10 @@ def pom(templates: Templates, name: str, banner: list[str], version: str | None 
         artifact=artifact,
         version=version or "0-SNAPSHOT",
     )
+
+
+def _typed(value: ValueView) -> str:
+    return typed_literal(value.ir)
 
 
 def _folder_of(root: str, package: str) -> str:

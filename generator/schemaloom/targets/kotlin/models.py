@@ -1,126 +1,196 @@
-"""The views of enums, unions and aliases, and what they share with records."""
+"""What Kotlin's templates see of a definition, beyond the view that all languages share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...ir import ids
 from ...ir import types as ir
 from ...ir.checks import call as check_call
 from .. import naming
 from ..backend.code import Items
-from ..backend.view import BindingView
-from .code import Code, assign, block, call, lay
-from .escapes import identifier, string, type_name
+from ..backend.view import DefinitionView
+from .code import assign, call, lay
+from .escapes import function_name, identifier, string, type_name
+from .fields import Property, Rest
 from .names import RESERVED
-from .properties import Records
 from .types import Types, typed_literal
 
-COMPANION = "companion object Codec"
+_MOST_SLOTS = 240
+"""A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
 
 
 @dataclass(frozen=True)
-class EnumView:
-    preface: str
-    name: str
-    type: str
-    supertypes: str
-    members: Sequence[str]
-    codec: str
-    check: str
+class Choice:
+    """A union's branch. One that cannot implement the union's interface has a `wrapper` class."""
+
+    spelling: Types
+    ir: ir.Branch
+    place: str
+    wrapper: str
+    hidden: Collection[str]
+
+    @property
+    def type(self) -> str:
+        return self.spelling.type(self.ir.type, self.hidden)
+
+    @property
+    def codec(self) -> str:
+        return self.spelling.codec(self.ir.type, self.place, self.hidden)
+
+    @property
+    def constant(self) -> str:
+        return typed_literal(self.ir.type.value) if isinstance(self.ir.type, ir.Const) else ""
+
+    @property
+    def conditions(self) -> str:
+        """The arguments that say when it is taken, each after a comma."""
+        branch, syntax = self.ir, self.spelling.syntax
+        found = [*map(string, branch.tags)]
+        if branch.kinds:
+            kinds = ", ".join(syntax.line(syntax.kind(kind)) for kind in branch.kinds)
+            found.append(f"kinds = setOf({kinds})")
+        if branch.guard:
+            found.append(f"guard = {self.spelling.check(branch.guard, self.place)}")
+        if branch.fallback:
+            found.append("fallback = true")
+        return "".join(f", {each}" for each in found)
 
 
-@dataclass(frozen=True)
-class Wrapper:
-    """A branch that holds a value of a `type`, or a constant one that has only an `encoder`."""
+class Model(DefinitionView[Types]):
+    field_view = Property
 
-    name: str
-    type: str = ""
-    encoder: str = ""
+    @property
+    def _held(self) -> ir.Definition:
+        """As Kotlin holds it, which is an alias for a huge enum."""
+        return self.spelling.definitions[self.id]
 
+    @property
+    def template(self) -> str:
+        match self._held.body:
+            case ir.Record() | ir.Tuple():
+                slots = sum(field.slots for field in self.properties)
+                return "wide" if slots > _MOST_SLOTS else "record"
+            case ir.Enum(open=is_open):
+                return "open_enum" if is_open else "enum"
+            case ir.Union():
+                return "union"
+        return "alias"
 
-@dataclass(frozen=True)
-class UnionView:
-    preface: str
-    name: str
-    supertypes: str
-    properties: Sequence[str]
-    wrappers: Sequence[Wrapper]
-    codec: str
-    branches: str
-    check: str
+    @property
+    def preface(self) -> str:
+        return self.spelling.preface(self.ir)
 
+    @property
+    def type_key(self) -> str:
+        binding = self.spelling.binding
+        if self.id in (binding.message, *binding.groups.values()):
+            return "null"
+        return string(self.id if self.key is None else self.key)
 
-@dataclass(frozen=True)
-class AliasView:
-    preface: str
-    declaration: str
-    codec: str
-    target: str
+    @property
+    def codec_name(self) -> str:
+        return self.spelling.codec(ir.Ref(self.id), "")
 
+    @property
+    def unions(self) -> list[str]:
+        return self.spelling.unions_of(self.id)
 
-@dataclass(frozen=True)
-class CatalogView:
-    header: str
-    codecs: str
-    nullable: str
+    @property
+    def supertypes(self) -> list[str]:
+        if self.kind in ("record", "tuple"):
+            return [f"{self.spelling.rt(f'{self.kind.title()}Model')}(Codec)", *self.unions]
+        return self.unions or [self.spelling.rt("WireModel")]
 
+    @property
+    def check(self) -> str:
+        check = self.spelling.checks.inline(check_call("all_of", *self.ir.checks))
+        return lay(assign(f"override fun check(): {self.spelling.rt('TreeCheck')}", check), 2)
 
-def catalog_view(view: BindingView[Types]) -> CatalogView:
-    types, doc = view.spelling, view.spelling.syntax.doc
-    named = [d for d in view.definitions if d.key is not None or d is view.message]
-    element = f"{types.rt('DefinitionCodec')}<*>"
-    codecs = doc(Items([types.codec(ir.Ref(d.id), "") for d in named], element, broken=True))
-    keys = [string(d.key) for d in named if d.nullable and d.key is not None]
-    nullable = assign(
-        "override fun nullable(): Set<String>", doc(Items(keys, "String", is_set=True))
-    )
-    head = f"object TypeCatalog : {types.rt('CodecCatalog')}"
-    return CatalogView(
-        lay(call(head, string(view.protocol), "Versions.CURRENT"), 0, " {"),
-        lay(assign(f"override fun codecs(): List<{element}>", codecs), 1),
-        lay(nullable, 1) if keys else "",
-    )
+    # A record or a tuple
 
+    @cached_property
+    def constants(self) -> list[Property]:
+        return [field for field in self.fields if field.fixed]
 
-def supertypes(spelling: Types, names: Sequence[str], *, after_parameters: bool) -> str:
-    names = names or [spelling.rt("WireModel")]
-    opening = " : " if after_parameters or len(names) == 1 else " :\n    "
-    return opening + ",\n    ".join(names)
+    @cached_property
+    def properties(self) -> list[Property]:
+        """Those of the constructor."""
+        record = self.spelling.properties(self.id).record
+        fields = self.fields or [Property(self, item) for item in record.fields]
+        found = [field for field in fields if field not in self.constants]
+        if record.extra:
+            found.append(Rest(self, record.extra))
+        claims = (naming.Claim(f.id, f"with {f.name}", function_name) for f in found)
+        withers = self.spelling.assign(claims)
+        for field in found:
+            field.wither = withers[field.id]
+        return found
 
+    @property
+    def table_code(self) -> str:
+        rt, rows = self.spelling.rt, []
+        for field in self.table:
+            with self.spelling.syntax.quoting():
+                names = [field.key, field.name.strip("`"), str(field.type)]
+            arguments = [*map(string, names), *(["required = true"] if field.required else [])]
+            if field.default:
+                arguments.append(f"default = {rt('Present')}({field.default})")
+            rows.append(call(rt("FieldInfo"), *arguments))
+        return self.spelling.syntax.text(Items(rows, rt("FieldInfo"), broken=True), 3)
 
-def check_override(spelling: Types, definition: ir.Definition) -> str:
-    if not definition.checks:
-        return ""
-    check = spelling.checks.inline(check_call("all_of", *definition.checks))
-    return lay(assign(f"override fun check(): {spelling.rt('TreeCheck')}", check), 2)
+    # An enum
 
+    @property
+    def value_type(self) -> str:
+        return self.spelling.type(ir.Const(next(iter(self.spelling.members(self.ir)))))
 
-def enum_view(spelling: Types, definition: ir.Definition) -> EnumView:
-    members = spelling.members(definition)
-    own = spelling.name(definition.id, members.values())
-    header = spelling.codec_header(COMPANION, "EnumCodec", definition, own, "entries")
-    return EnumView(
-        spelling.preface(definition),
-        spelling.name(definition.id),
-        spelling.type(ir.Const(next(iter(members)))),
-        supertypes(spelling, spelling.supertypes(definition), after_parameters=True),
-        [lay(call(name, typed_literal(value)), 1, ",") for value, name in members.items()],
-        lay(header, 1, " {"),
-        check_override(spelling, definition),
-    )
+    @property
+    def inner_name(self) -> str:
+        """Its name where one of its members could hide that."""
+        return self.spelling.name(self.id, self.spelling.members(self.ir).values())
 
+    # A union
 
-def alias_view(spelling: Types, definition: ir.Definition) -> AliasView:
-    body, name = definition.body, spelling.name(definition.id)
-    assert not isinstance(body, ir.Nominal)
-    whole = ir.Checked(body, definition.checks) if definition.checks else body
-    keyword = f"object {spelling.name(f'{definition.id} codec')}"
-    return AliasView(
-        spelling.preface(definition),
-        lay(assign(f"typealias {name}", spelling.type(whole)), 0),
-        lay(spelling.codec_header(keyword, "AliasCodec", definition, name), 0, " {"),
-        lay(assign("override fun target()", spelling.codec(whole, definition.name)), 1),
-    )
+    @cached_property
+    def choices(self) -> list[Choice]:
+        spelling, branches = self.spelling, [branch.ir for branch in self.branches]
+        claims = {
+            b.label: _wrapper_claim(self.id, b) for b in branches if not spelling.nominal(b.type)
+        }
+        reserved = {*RESERVED, self.name}
+        names = naming.assign(
+            claims.values(), reserved, spelling.binding.first_version, fold=str.lower
+        )
+        wrappers = {label: names[claim.id] for label, claim in claims.items()}
+        hidden = set(wrappers.values())
+        return [
+            Choice(spelling, b, f"{self.ir.name} {b.label}", wrappers.get(b.label, ""), hidden)
+            for b in branches
+        ]
+
+    @property
+    def shared(self) -> list[tuple[str, str]]:
+        """The name and the type of each property of its interface."""
+        hidden = {choice.wrapper for choice in self.choices}
+        declared = self.spelling.shared.declared[self.id]
+        return [(identifier(n), self.spelling.type(held, hidden)) for n, held in declared.items()]
+
+    # An alias
+
+    @property
+    def _target(self) -> ir.Type:
+        body, checks = self._held.body, self._held.checks
+        assert not isinstance(body, ir.Nominal)
+        return ir.Checked(body, checks) if checks else body
+
+    @property
+    def alias_type(self) -> str:
+        return self.spelling.type(self._target)
+
+    @property
+    def alias_codec(self) -> str:
+        return self.spelling.codec(self._target, self.ir.name)
 
 
 def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
@@ -128,58 +198,5 @@ def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
     if isinstance(branch.type, ir.Const):
         text = str(branch.type.value.data)
         return naming.Claim(subject, text, type_name, fallbacks=(f"{text} constant",))
-    label = type_name(branch.label.removeprefix("value "))
+    label = type_name((branch.name or branch.label).removeprefix("value "))
     return naming.Claim(subject, f"{label} value", type_name)
-
-
-def union_view(spelling: Types, records: Records, definition: ir.Definition) -> UnionView:
-    union, name = definition.body, spelling.name(definition.id)
-    assert isinstance(union, ir.Union)
-    claims = {
-        branch.label: _wrapper_claim(definition.id, branch)
-        for branch in union.branches
-        if not spelling.nominal(branch.type)
-    }
-    reserved = {*RESERVED, name, "Branch"}
-    names = naming.assign(claims.values(), reserved, spelling.binding.first_version, fold=str.lower)
-    hidden = {*names.values(), "Branch"}
-    syntax, wrappers, branches = spelling.syntax, [], []
-    for branch in union.branches:
-        codec = spelling.codec(branch.type, f"{definition.name} {branch.label}", hidden)
-        if claim := claims.get(branch.label):
-            wrapper = _wrapper(names[claim.id], branch.type, spelling.type(branch.type, hidden))
-            wrappers.append(wrapper)
-            codec = block(call("wrapped", codec), wrapper.name + ("(it)" if wrapper.type else ""))
-        args: list[Code] = [codec, *map(string, branch.tags)]
-        if branch.kinds:
-            args.append(
-                assign("kinds", call("setOf", *(syntax.line(syntax.kind(k)) for k in branch.kinds)))
-            )
-        if branch.guard:
-            args.append(assign("guard", spelling.checks.inline(branch.guard)))
-        branches.append(call("branch", *args))
-    shared = records.declared[definition.id].items()
-    tag = [] if union.tag is None else [assign("tag", string(union.tag))]
-    return UnionView(
-        spelling.preface(definition),
-        name,
-        supertypes(spelling, spelling.supertypes(definition), after_parameters=False),
-        [f"val {identifier(own)}: {spelling.type(held, hidden)}" for own, held in shared],
-        wrappers,
-        lay(spelling.codec_header(COMPANION, "UnionCodec", definition, name, *tag), 1, " {"),
-        lay(
-            assign(
-                "override fun branches(): List<Branch>",
-                syntax.doc(Items(branches, "Branch", broken=True)),
-            ),
-            2,
-        ),
-        check_override(spelling, definition),
-    )
-
-
-def _wrapper(name: str, held: ir.Type, spelled: str) -> Wrapper:
-    if not isinstance(held, ir.Const):
-        return Wrapper(name, type=spelled)
-    encoder = assign("override fun toTree(): Any?", typed_literal(held.value))
-    return Wrapper(name, encoder=lay(encoder, 2))

@@ -16,8 +16,9 @@ RESERVED = frozenset(
         *(name for name in FOR_MODELS if name[0].isupper()),
         *JDK,
         *WINDOWS_DEVICES,
-        *"Any Boolean Deprecated Double Int JvmField List Long Map Nothing Pair Set String".split(),
-        *"Suppress Unit Codec Converter TypeCatalog Validators VectorsTest Versions".split(),
+        *"Any Boolean Deprecated Double Int JvmField JvmStatic List Long Map Nothing Pair".split(),
+        *"Set String Suppress Unit Codec Converter TypeCatalog Validators VectorsTest".split(),
+        "Versions",
     ]
 )
 

@@ -26,6 +26,11 @@ def _as_record(body: ir.Shape) -> ir.Record:
     return ir.Record(tuple(fields), body.rest)
 
 
+def _has_default(member: ir.Field) -> bool:
+    """A null default needs no getter, since `orNull()` gives the same."""
+    return bool(member.default and member.default.data is not None and not member.required)
+
+
 class Properties:
     """Those of a record or a tuple, by the id of each field."""
 
@@ -39,9 +44,10 @@ class Properties:
             raise InputError(Finding(where, "limit-exceeded", message, fix))
         self.fields = {ids.field_id(definition.id, f.key): f for f in self.record.fields}
         self.rest = "extraItems" if self.is_tuple else "extraFields"
-        fixed = {own: f for own, f in self.fields.items() if f.fixed and not self.is_tuple}
+        tags = {own: f for own, f in self.fields.items() if f.tag and not self.is_tuple}
+        self._fixed = {own for own, f in tags.items() if f.fixed}
         self.constants = spelling.assign(
-            (naming.Claim(own, f.key, constant_name) for own, f in fixed.items()), ["FIELDS"]
+            (naming.Claim(own, f.key, constant_name) for own, f in tags.items()), ["FIELDS"]
         )
         self.hidden = {*self.constants.values(), "FIELDS"}
         self.names = self._names(spelling)
@@ -49,14 +55,14 @@ class Properties:
     def _names(self, spelling: "Types") -> dict[str, str]:
         claims = []
         for own, member in self.fields.items():
-            spell = function_name if own in self.constants else property_name
+            spell = function_name if own in self._fixed else property_name
             claims.append(naming.Claim(own, member.key, spell, 0, (f"{member.key} value",)))
-        reserved = ("class", "byName", self.rest, *spelling.qualifiers(self.hidden))
+        reserved = ("class", "byName", "Codec", self.rest, *spelling.qualifiers(self.hidden))
         first = naming.assign(claims, reserved, spelling.binding.first_version, spelling.overrides)
         effective = [
             naming.Claim(f"{own} default", f"{first[own]} or default", function_name, 1, (), own)
             for own, member in self.fields.items()
-            if member.default and not member.required and own not in self.constants
+            if _has_default(member) and own not in self._fixed
         ]
         if not effective:
             return first
@@ -64,12 +70,11 @@ class Properties:
         return naming.assign(claims, reserved, spelling.binding.first_version, spelling.overrides)
 
 
-class Records:
-    """The properties of one binding's records."""
+class SharedProperties:
+    """The properties that one binding's unions declare."""
 
     def __init__(self, spelling: "Types") -> None:
         self._spelling = spelling
-        self.of = spelling.properties
         self.declared: dict[str, dict[str, ir.Type]] = {}
         """By a union's id, the name and type of each property of its interface."""
         self.overriding: set[str] = set()
@@ -79,11 +84,11 @@ class Records:
                 self.declared[definition.id] = self._share(definition.body)
 
     def _share(self, union: ir.Union) -> dict[str, ir.Type]:
-        shared = {}
+        shared, properties = {}, self._spelling.properties
         for member in common_fields(self._spelling.binding.schema, union):
             owners = filter(None, (self._spelling.nominal(b.type) for b in union.branches))
             names = {
-                (own := ids.field_id(owner.id, member.key)): self.of(owner.id).names[own]
+                (own := ids.field_id(owner.id, member.key)): properties(owner.id).names[own]
                 for owner in owners
             }
             name, *others = set(names.values())

@@ -24,14 +24,15 @@ _FOR_ALL = _parts(
 FOR_MODELS = _FOR_ALL | _parts(
     {
         "runtime/Codecs": "Codecs",
-        "runtime/EnumCodec": "EnumCodec",
+        "runtime/EnumCodec": "EnumCodec OpenEnumCodec",
+        "runtime/Fields": "FieldTable FieldReader",
         "runtime/FieldInfo": "FieldInfo",
         "runtime/Maybe": "Maybe Absent Present orElse",
-        "runtime/Records": "RecordModel RecordCodec FieldReader FieldWriter",
-        "runtime/Tuples": "TupleModel TupleCodec ItemReader ItemWriter",
-        "runtime/UnionCodec": "UnionCodec WrapperModel",
-        "runtime/Properties": "propertyOf requiredPropertyOf",
-        "runtime/WireModel": "WireModel",
+        "runtime/Records": "RecordModel RecordCodec",
+        "runtime/Tuples": "TupleModel TupleCodec",
+        "runtime/UnionCodec": "UnionCodec BranchTable WrapperModel",
+        "runtime/PropertyValues": "PropertyValues",
+        "runtime/WireModel": "WireModel JacksonCreator",
         "harness/CodecCatalog": "CodecCatalog",
         "harness/ConversionSuite": "ConversionSuite",
         "harness/VectorSuite": "VectorSuite",
@@ -45,9 +46,13 @@ FOR_CONVERTERS = _FOR_ALL | _parts(
     }
 )
 DECLARED = FOR_MODELS | FOR_CONVERTERS
-_CORE = "CodecException Codecs Formats JsonTree Maybe ModelDeserializer TreeCodec Trees WireModel"
+_CORE = """
+    CodecException Codecs Containers Formats FreeForm Input JsonInput JsonOutput JsonTree Maybe
+    ModelDeserializer Output TreeCodec Trees Walk WireModel
+"""
 ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
 NEEDS = {
+    "runtime/UnionCodec": ("runtime/ObjectReader", "runtime/Records", "runtime/Fields"),
     "runtime/Checks": ("runtime/Equality",),
     "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
     "runtime/VersionConverter": ("runtime/Conversions", "runtime/Node", "runtime/Equality"),

@@ -11,6 +11,7 @@ from . import code, escapes
 
 RUNTIME = Module("runtime", in_runtime=True)
 JDK = {
+    "BigDecimal": Module("java.math"),
     "BigInteger": Module("java.math"),
     "LocalDate": Module("java.time"),
     "OffsetDateTime": Module("java.time"),

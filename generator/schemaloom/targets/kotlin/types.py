@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from ...ir import ids
 from ...ir import types as ir
@@ -12,19 +13,22 @@ from .. import naming
 from ..backend.scope import Scope
 from ..backend.view import Spelling
 from ..package import Binding
-from .code import Code, call, flat, number, tree
-from .escapes import constant_name, identifier, kdoc, string, type_name
+from .code import flat, number, tree
+from .escapes import constant_name, identifier, kdoc, type_name
 from .names import as_file, dotted, type_names
-from .properties import Properties
+from .properties import Properties, SharedProperties
 from .syntax import DEPRECATED, JDK, RUNTIME, KotlinSyntax
 
 _MOST_MEMBERS = 3000
 """An enum builds all its members in one method."""
+_LONGEST_IN_PLACE = 120
+"""A longer check gets a name, and a method of its own."""
 _SCALARS: dict[ir.Type, tuple[str, str]] = {
     ir.Json(): ("Any?", "JSON"),
     ir.Null(): ("Nothing?", "NULL"),
     ir.Boolean(): ("Boolean", "BOOLEAN"),
     ir.Number(): ("Double", "DOUBLE"),
+    ir.Number(decimal=True): ("BigDecimal", "DECIMAL"),
     ir.String("date-time"): ("OffsetDateTime", "DATE_TIME"),
     ir.String("date"): ("LocalDate", "DATE"),
     ir.String("uuid"): ("UUID", "UUID"),
@@ -39,24 +43,16 @@ _OF_KIND: dict[str, ir.Type] = {
 }
 
 
-def _scalar(shape: ir.Type) -> tuple[str, str]:
-    return _SCALARS[ir.Number() if isinstance(shape, ir.Number) else shape]
-
-
-def type_key(definition: ir.Definition) -> str:
-    return definition.id if definition.key is None else definition.key
-
-
-def typed_literal(value: Value) -> Code:
+def typed_literal(value: Value) -> str:
     """A string, boolean or Long."""
-    return f"{value.text}L" if value.kind == "integer" else tree(value.data)
+    return f"{value.text}L" if value.kind == "integer" else flat(tree(value.data))
 
 
 def _holdable(definition: ir.Definition) -> ir.Definition:
     body = definition.body
     if not isinstance(body, ir.Enum) or len(body.values) <= _MOST_MEMBERS:
         return definition
-    checks = (Check("among", body.values), *definition.checks)
+    checks = definition.checks if body.open else (Check("among", body.values), *definition.checks)
     return replace(definition, body=_OF_KIND[body.values[0].kind], checks=checks)
 
 
@@ -95,6 +91,10 @@ class Types(Spelling):
         if owner not in self._properties:
             self._properties[owner] = Properties(self, self.definitions[owner])
         return self._properties[owner]
+
+    @cached_property
+    def shared(self) -> SharedProperties:
+        return SharedProperties(self)
 
     def field_name(self, owner: str, key: str) -> str:
         return identifier(self.properties(owner).names[ids.field_id(owner, key)])
@@ -141,17 +141,14 @@ class Types(Spelling):
         core = self.core(shape)
         return self.definitions[core.id] if isinstance(core, ir.Ref) else None
 
-    def supertypes(self, definition: ir.Definition) -> list[str]:
-        return sorted(map(self.name, self._unions.get(definition.id, ())))
+    def unions_of(self, member: str) -> list[str]:
+        return sorted(map(self.name, self._unions.get(member, ())))
 
     def members(self, definition: ir.Definition) -> dict[Value, str]:
         """The name of each value of an enum."""
         if definition.id not in self._members:
             assert isinstance(definition.body, ir.Enum)
-            claims = {
-                value: naming.member_claim(definition.id, value, constant_name)
-                for value in definition.body.values
-            }
+            claims = naming.member_claims(definition.id, definition.body, constant_name)
             names = self.assign(claims.values())
             self._members[definition.id] = {value: names[c.id] for value, c in claims.items()}
         return self._members[definition.id]
@@ -181,55 +178,48 @@ class Types(Spelling):
             case ir.Checked(inner, _):
                 return self.type(inner, hidden).removesuffix("?")
         assert not isinstance(shape, ir.Nominal)
-        name = _scalar(shape)[0]
+        name = _SCALARS[shape][0]
         return self.syntax.use(JDK[name][name]) if name in JDK else name
 
-    def codec(self, shape: ir.Shape, place: str, hidden: Collection[str] = ()) -> Code:
-        """`place` names the function that holds a large check."""
+    def codec(self, shape: ir.Shape, place: str, hidden: Collection[str] = ()) -> str:
+        """`place` names the function that holds a long check."""
         match shape:
             case ir.Ref(name):
                 is_alias = not isinstance(self.definitions[name].body, ir.Nominal)
                 return self.name(f"{name} codec" if is_alias else name, hidden)
             case ir.Const(value):
-                return call(self.codecs("constant"), typed_literal(value))
+                return f"{self.codecs('constant')}({typed_literal(value)})"
             case ir.ListOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
                 function = {ir.ListOf: "list", ir.MapOf: "map"}.get(type(shape), "nullable")
-                return call(self.codecs(function), self.codec(inner, place, hidden))
+                return f"{self.codecs(function)}({self.codec(inner, place, hidden)})"
             case ir.Checked(inner, checks):
-                base = (
-                    self.codecs("NOT_NULL")
-                    if inner == ir.Json()
-                    else self.codec(inner, place, hidden)
-                )
-                check = self.checks.hoisted(check_call("all_of", *checks), place)
-                return call(self.codecs("checked"), base, check)
+                check = self.check(check_call("all_of", *checks), place)
+                return f"{self.codecs('checked')}({self._not_null(inner, place, hidden)}, {check})"
         assert not isinstance(shape, ir.Nominal)
-        return self.codecs(_scalar(shape)[1])
+        return self.codecs(_SCALARS[shape][1])
 
-    def value(self, shape: ir.Type, value: Value, place: str, hidden: Collection[str]) -> Code:
-        """A value of the type, as a literal where there is one."""
+    def _not_null(self, shape: ir.Shape, place: str, hidden: Collection[str]) -> str:
+        return self.codecs("NOT_NULL") if shape == ir.Json() else self.codec(shape, place, hidden)
+
+    def check(self, check: Check, place: str) -> str:
+        with self.syntax.quoting():
+            is_short = len(flat(self.checks.inline(check))) <= _LONGEST_IN_PLACE
+        return flat(self.checks.inline(check)) if is_short else self.checks.hoisted(check, place)
+
+    def value(self, shape: ir.Type, value: Value, place: str, hidden: Collection[str]) -> str:
+        """A value of the type that is not null, as a literal where there is one."""
         data = value.data
         core = self.core(shape.inner if isinstance(shape, ir.Nullable) else shape)
         match core:
-            case _ if data is None:
-                return "null"
             case ir.Boolean() | ir.Const() | ir.String(None | "duration"):
                 return typed_literal(value)
             case ir.Integer(_, False) if isinstance(data, int) and abs(data) < 2**63:
                 return typed_literal(value)
-            case ir.Number() if abs(data) <= 2**53:
+            case ir.Number(False) if abs(data) <= 2**53:
                 return number(float(data))
             case ir.ListOf() | ir.MapOf() if not data:
                 return "emptyList()" if data == [] else "emptyMap()"
             case ir.Ref(name) if isinstance(self.definitions[name].body, ir.Enum):
-                return f"{self.name(name, hidden)}.{self.members(self.definitions[name])[value]}"
-        codec = self.codecs("NOT_NULL") if core == ir.Json() else self.codec(core, place, hidden)
-        return call(f"{flat(codec)}.fromTree", self.syntax.literal(data))
-
-    def codec_header(
-        self, keyword: str, base: str, definition: ir.Definition, own: str, *args: Code
-    ) -> Code:
-        """The declaration of a definition's codec, up to its body."""
-        is_messages = definition.id in (self.binding.message, *self.binding.groups.values())
-        key = "null" if is_messages else string(type_key(definition))
-        return call(f"{keyword} : {self.rt(base)}<{own}>", key, "Versions.CURRENT", *args)
+                if member := self.members(self.definitions[name]).get(value):
+                    return f"{self.name(name, hidden)}.{member}"
+        return f"{self._not_null(core, place, hidden)}.fromTree({flat(self.syntax.literal(data))})"

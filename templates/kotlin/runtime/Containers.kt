@@ -1,0 +1,94 @@
+package runtime
+
+// These are data classes so that a union can tell when its branches agree on a field's type.
+
+internal data class NullableCodec<T>(
+    val inner: TreeCodec<T>,
+) : TreeCodec<T?>() {
+    override fun read(input: Input): T? = if (input.value == null) null else inner.read(input)
+
+    override fun write(
+        value: T?,
+        output: Output<*>,
+    ) = if (value == null) output.nil() else inner.write(value, output)
+}
+
+internal data class ListCodec<T>(
+    private val item: TreeCodec<T>,
+) : TreeCodec<List<T>>() {
+    override fun read(input: Input): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.read(input)) } }
+
+    override fun write(
+        value: List<T>,
+        output: Output<*>,
+    ) = output.inArray(value.size) {
+        var index = 0
+        try {
+            for (each in value) {
+                item.write(each, output)
+                index++
+            }
+        } catch (error: CodecException) {
+            throw error.under(index)
+        }
+    }
+}
+
+internal data class MapCodec<T>(
+    private val each: TreeCodec<T>,
+) : TreeCodec<Map<String, T>>() {
+    override fun read(input: Input): Map<String, T> =
+        input.inObject {
+            var key = input.nextKey(null)
+            if (key == null) return@inObject emptyMap()
+            val entries = LinkedHashMap<String, T>()
+            while (key != null) {
+                entries[unicode(key)] = each.read(input)
+                key = input.nextKey(null)
+            }
+            entries
+        }
+
+    override fun write(
+        value: Map<String, T>,
+        output: Output<*>,
+    ) = output.inObject(value.size) { writeEntries(value, output) }
+
+    fun writeEntries(
+        entries: Map<*, T>,
+        output: Output<*>,
+    ) {
+        for (entry in entries) {
+            val key = keyOf(entry.key)
+            output.key(key)
+            at(key) { each.write(entry.value, output) }
+        }
+    }
+}
+
+internal data class CheckedCodec<T>(
+    val inner: TreeCodec<T>,
+    val check: TreeCheck,
+) : TreeCodec<T>() {
+    private val watchers = if (check is ShallowCheck) 0 else 1
+
+    override fun read(input: Input): T {
+        val asRead = if (input.value is Start) input.raw() else input.value
+        if (asRead !is Start) return inner.read(input).also { check.enforce(asRead, input.walk) }
+        input.walk.watchers += watchers
+        val value = inner.read(input)
+        input.walk.watchers -= watchers
+        check.enforce(value, input.walk)
+        return value
+    }
+
+    override fun write(
+        value: T,
+        output: Output<*>,
+    ) {
+        inner.write(value, output)
+        check.enforce(value, output.walk)
+    }
+
+    override fun owns(member: WireModel): Boolean = inner.owns(member)
+}

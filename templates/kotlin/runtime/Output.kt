@@ -1,0 +1,126 @@
+package runtime
+
+import com.fasterxml.jackson.core.io.SerializedString
+import java.math.BigDecimal
+import java.math.BigInteger
+
+/** A text that is read and written often, such as a field's key, with its encodings. */
+internal class Key(
+    @JvmField val text: String,
+) {
+    @JvmField val json = SerializedString(text)
+
+    @JvmField val jsonKey = "\"${String(json.asQuotedChars())}\":".toByteArray()
+
+    @JvmField val jsonValue = "\"${String(json.asQuotedChars())}\",".toByteArray()
+
+    @JvmField val utf8 = text.toByteArray()
+}
+
+/** A sink of tokens: JSON, MessagePack or a tree. It refuses text that is not Unicode. */
+internal abstract class Output<out R> {
+    @JvmField val walk = Walk(isTyped = true)
+
+    abstract fun nil()
+
+    abstract fun boolean(value: Boolean)
+
+    abstract fun long(value: Long)
+
+    abstract fun unsigned(value: BigInteger)
+
+    abstract fun double(value: Double)
+
+    abstract fun decimal(value: BigDecimal)
+
+    abstract fun string(value: String)
+
+    open fun string(value: Key): Unit = string(value.text)
+
+    abstract fun key(key: String)
+
+    open fun key(key: Key): Unit = key(key.text)
+
+    abstract fun startObject(size: Int)
+
+    abstract fun startArray(size: Int)
+
+    abstract fun end(what: Start)
+
+    protected abstract fun result(): R
+
+    /** Writes one whole message. */
+    fun <T> write(
+        codec: TreeCodec<T>,
+        value: T,
+    ): R {
+        withinStack { codec.write(value, this) }
+        return result()
+    }
+
+    inline fun inObject(
+        size: Int,
+        write: () -> Unit,
+    ) = walk.inside {
+        startObject(size)
+        write()
+        end(Start.OBJECT)
+    }
+
+    inline fun inArray(
+        size: Int,
+        write: () -> Unit,
+    ) = walk.inside {
+        startArray(size)
+        write()
+        end(Start.ARRAY)
+    }
+}
+
+internal class TreeOutput : Output<Any?>() {
+    private class Level(
+        val parent: Level?,
+        val entries: LinkedHashMap<String, Any?>? = null,
+        val items: ArrayList<Any?>? = null,
+    )
+
+    private var level = Level(null, items = ArrayList(1))
+    private var key = ""
+
+    private fun add(value: Any?) {
+        val entries = level.entries
+        if (entries != null) entries[key] = value else level.items?.add(value)
+    }
+
+    override fun nil() = add(null)
+
+    override fun boolean(value: Boolean) = add(value)
+
+    override fun long(value: Long) = add(value)
+
+    override fun unsigned(value: BigInteger) = add(numberOf(value))
+
+    override fun double(value: Double) = add(value)
+
+    override fun decimal(value: BigDecimal) = add(value)
+
+    override fun string(value: String) = add(unicode(value))
+
+    override fun key(key: String) {
+        this.key = unicode(key)
+    }
+
+    override fun startObject(size: Int) {
+        level = Level(level, entries = LinkedHashMap<String, Any?>().also(::add))
+    }
+
+    override fun startArray(size: Int) {
+        level = Level(level, items = ArrayList<Any?>(size).also(::add))
+    }
+
+    override fun end(what: Start) {
+        level = checkNotNull(level.parent)
+    }
+
+    override fun result(): Any? = level.items?.single()
+}
