@@ -1,31 +1,50 @@
+import com.dslplatform.json.DslJson;
+import com.dslplatform.json.runtime.Settings;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.module.blackbird.BlackbirdModule;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
-import protocols.runtime.MessagePackTree;
-import protocols.supervisor.Converter;
-import protocols.supervisor.StartupDetails;
-import protocols.supervisor.Versions;
+import java.util.concurrent.Callable;
+import org.msgpack.jackson.dataformat.MessagePackFactory;
+import protocols.runtime.DefinitionCodec;
+import protocols.runtime.MessagePackTreeKt;
 
-/** Prints, for each kind of work on one message, its result and its best time in seconds. */
+/** Prints the result and the best time in seconds of each kind of work. One JVM does them all, as a real program would. */
 public final class Bench {
-    private static final int WARM_UP_ROUNDS = 20;
-    private static final int ROUNDS = 10;
-    private static final long ROUND_NANOS = 50_000_000;
-    private static final ObjectMapper MAPPER =
-        new ObjectMapper()
-            .registerModule(new JavaTimeModule())
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
+    private static final int WARM_UP_ROUNDS = 12;
+    private static final int ROUNDS = 12;
+    private static final long ROUND_NANOS = 20_000_000;
+    private static final ObjectMapper JSON =
+        mapper(
+            JsonFactory.builder()
+                .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                .build());
+    private static final ObjectMapper MESSAGE_PACK = mapper(new MessagePackFactory());
+    private static final DslJson<Object> DSL = new DslJson<>(Settings.withRuntime().includeServiceLoader().skipDefaultValues(true));
 
     /** Keeps the compiler from dropping work whose result is not used. */
     private static volatile Object sink;
 
+    /** Its bytes come from Python in base64. dsl-json reads a union only if the tag is the first key. */
+    public static final class Workload {
+        public String name, ours, theirs;
+        public byte[] json, tagsFirst, packed;
+    }
+
     public static void main(String[] arguments) throws Exception {
-        var work = work(MAPPER.readValue(new File(arguments[0]), Object.class));
+        var work = new LinkedHashMap<String, Callable<Object>>();
+        for (var workload : JSON.readValue(new File(arguments[0]), Workload[].class)) {
+            work(workload).forEach((name, action) -> work.put(workload.name + ": " + name, action));
+        }
         var seconds = new LinkedHashMap<String, Double>();
         for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
             for (var each : work.entrySet()) {
@@ -34,35 +53,54 @@ public final class Bench {
             }
         }
         var results = new LinkedHashMap<String, Object>();
-        work.forEach((name, action) -> results.put(name, action.get()));
-        MAPPER.writeValue(System.out, Map.of("seconds", seconds, "results", results));
+        for (var each : work.entrySet()) results.put(each.getKey(), each.getValue().call());
+        JSON.writeValue(System.out, Map.of("seconds", seconds, "results", results));
     }
 
-    private static Map<String, Supplier<Object>> work(Object tree) {
-        var ours = StartupDetails.Codec.fromTree(tree);
-        var theirs = MAPPER.convertValue(tree, peer.Rooted.class);
-        byte[] packed = MessagePackTree.write(ours);
-        String oldest = Versions.KNOWN.get(0);
-        var work = new LinkedHashMap<String, Supplier<Object>>();
-        work.put("decode", () -> StartupDetails.Codec.fromTree(tree));
-        work.put("peer decode", () -> MAPPER.convertValue(tree, peer.Rooted.class));
-        work.put("encode", ours::toTree);
-        work.put("peer encode", () -> MAPPER.convertValue(theirs, Map.class));
-        work.put("unpack", () -> StartupDetails.Codec.fromTree(MessagePackTree.parse(packed)));
-        work.put("pack", () -> MessagePackTree.write(ours));
-        work.put("convert", () -> Converter.INSTANCE.convert(tree, Versions.CURRENT, oldest).getValue());
+    private static ObjectMapper mapper(JsonFactory factory) {
+        return new ObjectMapper(factory)
+            .registerModules(new BlackbirdModule(), new JavaTimeModule())
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Map<String, Callable<Object>> work(Workload given) throws Exception {
+        var codec = (DefinitionCodec<Object>) Class.forName(given.ours).getField("Codec").get(null);
+        var type = Class.forName(given.theirs);
+        var reader = JSON.readerFor(type);
+        var writer = JSON.writerFor(type);
+        var unpacker = MESSAGE_PACK.readerFor(type);
+        var packer = MESSAGE_PACK.writerFor(type);
+        Object ours = codec.fromJson(given.json);
+        Object theirs = reader.readValue(given.json);
+        var stream = new ByteArrayOutputStream();
+        var work = new LinkedHashMap<String, Callable<Object>>();
+        work.put("JSON decode", () -> codec.fromJson(given.json));
+        work.put("JSON decode, Jackson", () -> reader.readValue(given.json));
+        work.put("JSON decode, dsl-json", () -> DSL.deserialize(type, given.tagsFirst, given.tagsFirst.length));
+        work.put("JSON encode", () -> codec.toJsonBytes(ours));
+        work.put("JSON encode, Jackson", () -> writer.writeValueAsBytes(theirs));
+        work.put("JSON encode, dsl-json", () -> {
+            stream.reset();
+            DSL.serialize(theirs, stream);
+            return stream.toByteArray();
+        });
+        work.put("MessagePack decode", () -> MessagePackTreeKt.fromMessagePack(codec, given.packed));
+        work.put("MessagePack decode, Jackson", () -> unpacker.readValue(given.packed));
+        work.put("MessagePack encode", () -> MessagePackTreeKt.toMessagePack(codec, ours));
+        work.put("MessagePack encode, Jackson", () -> packer.writeValueAsBytes(theirs));
         return work;
     }
 
     /** This thread's processor time for one call, so that other load counts for little. */
-    private static double time(Supplier<Object> action) {
+    private static double time(Callable<Object> action) throws Exception {
         var clock = ManagementFactory.getThreadMXBean();
         long start = clock.getCurrentThreadCpuTime();
         long calls = 0;
         long spent = 0;
         while (spent < ROUND_NANOS) {
             long batch = calls / 4 + 1;
-            for (long call = 0; call < batch; call++) sink = action.get();
+            for (long call = 0; call < batch; call++) sink = action.call();
             calls += batch;
             spent = clock.getCurrentThreadCpuTime() - start;
         }

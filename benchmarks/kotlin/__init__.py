@@ -1,4 +1,4 @@
-"""The Kotlin binding beside Jackson's `convertValue` on jsonschema2pojo's classes."""
+"""The Kotlin binding, which checks, beside Jackson with Blackbird and dsl-json, which do not."""
 
 import base64
 import json
@@ -9,67 +9,102 @@ from time import perf_counter
 from typing import Any
 
 import msgpack  # type: ignore[import-untyped]
+from schemaloom.project.project import Project
 from schemaloom.targets.kotlin import compiler
 
-from .. import harness
+from .. import harness, workloads
 from ..harness import Row
+from ..workloads import Workload
+from .peers import Peers, class_name
 
 _HERE = Path(__file__).parent
-_PEER = "Jackson on jsonschema2pojo"
 _JAVA = ("java", "-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xbatch")
 """With `-Xbatch`, warming up waits for the JIT compiler, however busy the machine is."""
+_PEERS = {"Jackson": ("Jackson with Blackbird", 1 / 1.1), "dsl-json": ("dsl-json", 1.0)}
+_TAGS = ("kind", "cell_type", "output_type")
 
 
 def rows() -> Iterator[Row]:
-    ours, uses = harness.generated("kotlin"), compiler.libraries()
-    sources = ["src/main/kotlin", "src/msgpack/kotlin"]
-    size = sum(path.stat().st_size for name in sources for path in (ours / name).rglob("*.kt"))
+    root = workloads.project("kotlin")
+    ours = root / "generated" / "kotlin"
     compiler.compiler_jars()
     start = perf_counter()
-    compiler.compile_sources(ours, sources, "ours.jar")
+    compiler.compile_sources(ours, ["src/main/kotlin", "src/msgpack/kotlin"], "ours.jar")
     yield Row("compile the generated code", perf_counter() - start)
-    yield Row("size of the generated code", size, unit="B")
-
     folder = harness.empty_folder("kotlin")
-    path = _build(folder, [ours / "ours.jar", *uses])
-    for name, message in harness.messages().items():
-        (folder / "message.json").write_text(json.dumps(message), encoding="utf-8")
-        report = json.loads(harness.run([*_JAVA, "-cp", path, "Bench", "message.json"], folder))
-        _verify(message, report["results"])
-        seconds = report["seconds"]
-        for key, work in (("decode", "map to a checked class"), ("encode", "class to a map")):
-            yield Row(f"{work}, {name}", seconds[key], _PEER, seconds[f"peer {key}"], 2)
-        yield Row(f"MessagePack to a checked class, {name}", seconds["unpack"])
-        yield Row(f"class to MessagePack, {name}", seconds["pack"])
-        yield Row(f"downgrade by two versions, {name}", seconds["convert"])
+    yield from measure(folder, build(folder, Project(root), [ours / "ours.jar"]))
 
 
-def _build(folder: Path, uses: list[Path]) -> str:
-    """Generates the peer's classes, compiles them with the driver, and returns the class path."""
-    harness.rooted_schema(folder, "StartupDetails")
+def build(folder: Path, project: Project, ours: list[Path]) -> str:
+    """Compiles the peers' classes and the driver, and returns the class path."""
+    for each in workloads.workloads():
+        protocol = project.protocol(each.protocol)
+        schema = protocol.snapshot(protocol.versions[-1]).schema
+        peers = Peers(schema, each.type, keeps_others=each.protocol == "nbformat")
+        source = f"package peers;\n{peers.source(each.protocol.title())}"
+        (folder / f"{each.protocol.title()}.java").write_text(source, encoding="utf-8")
     shutil.copy(_HERE / "pom.xml", folder)
-    harness.run(["mvn", "-B", "-q", "jsonschema2pojo:generate", compiler.COPY_LIBRARIES], folder)
-    path = compiler.class_path([folder / "classes", *uses, *folder.glob("target/dependency/*")])
-    sources = [_HERE / "Bench.java", *folder.glob("peer/**/*.java")]
-    harness.run(["javac", "-encoding", "UTF-8", "-cp", path, "-d", "classes", *sources], folder)
+    harness.run(["mvn", "-B", "-q", compiler.COPY_LIBRARIES], folder)
+    jars = [*ours, *compiler.libraries(), *folder.glob("target/dependency/*")]
+    path = compiler.class_path([folder / "classes", *jars])
+    sources = [_HERE / "Bench.java", *folder.glob("*.java")]
+    options = ["-encoding", "UTF-8", "-Adsljson.unknown=ALLOW"]
+    harness.run(["javac", *options, "-cp", path, "-d", "classes", *sources], folder)
     return path
 
 
-def _verify(message: Any, results: dict[str, Any]) -> None:
-    unpacked = msgpack.unpackb(base64.b64decode(results["pack"]))
-    older = results["convert"]
-    verdicts = {
-        "the binding": message == results["decode"] == results["encode"],
-        "MessagePack": message == results["unpack"] == unpacked,
-        "the converter": "arg_bindings" not in older["ti_context"] and _holds(message, older),
-        "the peer": all(_holds(results[key], message) for key in ("peer decode", "peer encode")),
+def measure(folder: Path, path: str) -> Iterator[Row]:
+    given = workloads.workloads()
+    (folder / "work.json").write_text(json.dumps([*map(_described, given)]), encoding="utf-8")
+    report = json.loads(harness.run([*_JAVA, "-cp", path, "Bench", "work.json"], folder))
+    seconds, messages = report["seconds"], {each.name: json.loads(each.json) for each in given}
+    for key, result in report["results"].items():
+        name, _, rest = key.partition(": ")
+        work, _, peer = rest.partition(", ")
+        if not _is_right(messages[name], _read(work, result), peer):
+            raise RuntimeError(f"a wrong answer to {key}")
+        if peer:
+            ours, (title, target) = seconds[f"{name}: {work}"], _PEERS[peer]
+            yield Row(f"{work}, {name}", ours, title, seconds[key], target)
+
+
+def _described(workload: Workload) -> dict[str, str]:
+    protocol, message = workload.protocol, json.loads(workload.json)
+    reordered = json.loads(workload.json, object_hook=_tag_first)
+    forms = {
+        "json": workload.json,
+        "tagsFirst": json.dumps(reordered, ensure_ascii=False, separators=(",", ":")).encode(),
+        "packed": msgpack.packb(message),
     }
-    if wrong := [name for name, is_right in verdicts.items() if not is_right]:
-        raise RuntimeError(f"a wrong answer from {' and '.join(wrong)}")
+    return {
+        "name": workload.name,
+        "ours": f"protocols.{protocol}.{workload.type.replace('#', protocol.title())}",
+        "theirs": f"peers.{protocol.title()}${class_name(workload.type)}",
+        **{name: base64.b64encode(data).decode() for name, data in forms.items()},
+    }
+
+
+def _tag_first(entries: dict[str, Any]) -> dict[str, Any]:
+    return {key: entries[key] for key in _TAGS if key in entries} | entries
+
+
+def _read(work: str, result: Any) -> Any:
+    if work.endswith("decode"):
+        return result
+    data = base64.b64decode(result)
+    return json.loads(data) if work.startswith("JSON") else msgpack.unpackb(data)
+
+
+def _is_right(message: Any, result: Any, peer: str) -> bool:
+    """Peers leave out nulls, and dsl-json also empty values and undeclared fields."""
+    if not peer:
+        return bool(result == message)
+    if peer == "Jackson":
+        return _holds(message, result) and _holds(result, message)
+    return _holds(message, result) and len(str(result)) > 0.8 * len(str(message))
 
 
 def _holds(whole: Any, part: Any) -> bool:
-    """Equality, except for added fields and left-out nulls: the peer writes defaults, not nulls."""
     if isinstance(whole, dict) and isinstance(part, dict):
         return all(_holds(whole.get(key), value) for key, value in part.items())
     if isinstance(whole, list) and isinstance(part, list):

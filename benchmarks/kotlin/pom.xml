@@ -1,7 +1,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>benchmarks</groupId>
-  <artifactId>peer</artifactId>
+  <artifactId>peers</artifactId>
   <version>0-SNAPSHOT</version>
 
   <dependencies>
@@ -10,23 +10,20 @@
       <artifactId>jackson-datatype-jsr310</artifactId>
       <version>2.20.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.module</groupId>
+      <artifactId>jackson-module-blackbird</artifactId>
+      <version>2.20.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>jackson-dataformat-msgpack</artifactId>
+      <version>0.9.10</version>
+    </dependency>
+    <dependency>
+      <groupId>com.dslplatform</groupId>
+      <artifactId>dsl-json</artifactId>
+      <version>2.0.2</version>
+    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>org.jsonschema2pojo</groupId>
-        <artifactId>jsonschema2pojo-maven-plugin</artifactId>
-        <version>1.2.2</version>
-        <configuration>
-          <sourceDirectory>rooted.json</sourceDirectory>
-          <outputDirectory>peer</outputDirectory>
-          <targetPackage>peer</targetPackage>
-          <dateTimeType>java.time.OffsetDateTime</dateTimeType>
-          <useLongIntegers>true</useLongIntegers>
-          <initializeCollections>false</initializeCollections>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>
