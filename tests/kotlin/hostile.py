@@ -17,8 +17,8 @@ def ref(name):
 
 _KEYS = (
     "class in object is fun this _ __ fields field value extraFields extra_fields copy component1"
-    " write items hashCode toTree toString values view tree is_x x get_x X retries retries_or_default"
-    " with_retries Codec 1st"
+    " write items hashCode toTree toString is_x x get_x X retries retries_or_default"
+    " with_retries Codec 1st values view tree"
     " protocols get set constructor init data it by_name é 名前 имя $ref a.b a/b"
 ).split()
 _TYPES = (

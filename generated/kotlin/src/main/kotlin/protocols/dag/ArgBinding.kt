@@ -2,6 +2,8 @@
 
 package protocols.dag
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
@@ -10,12 +12,14 @@ sealed interface ArgBinding : WireModel {
     val name: String
 
     companion object Codec : UnionCodec<ArgBinding>("ArgBinding", Versions.CURRENT, tag = "kind") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(LiteralArgBinding, "literal"),
-                branch(XComArgBinding, "xcom"),
-                branch(XComSequenceArgBinding, "sequence"),
-                branch(ParamArgBinding, "param"),
-            )
+        override fun declare(branches: BranchTable<ArgBinding>) {
+            branches.add(LiteralArgBinding, "literal")
+            branches.add(XComArgBinding, "xcom")
+            branches.add(XComSequenceArgBinding, "sequence")
+            branches.add(ParamArgBinding, "param")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -3,21 +3,27 @@
 package protocols.dag
 
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
 /** The writer's own defaults, stored once for the whole document. */
 data class ClientDefaults(
     val tasks: TaskDefaults? = null,
-) : RecordModel() {
+) : RecordModel(Codec) {
     fun withTasks(value: TaskDefaults): ClientDefaults = copy(tasks = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.optional("tasks", tasks)
-    }
+    override fun values() = arrayOf<Any?>(tasks)
 
     companion object Codec : RecordCodec<ClientDefaults>("ClientDefaults", Versions.CURRENT) {
-        override fun read(fields: FieldReader): ClientDefaults = ClientDefaults(tasks = fields.optional("tasks", TaskDefaults))
+        override fun declare(fields: FieldTable) {
+            fields.optional("tasks", TaskDefaults)
+        }
+
+        override fun create(fields: FieldReader) = ClientDefaults(fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

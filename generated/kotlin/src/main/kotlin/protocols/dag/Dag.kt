@@ -6,11 +6,13 @@ import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldInfo
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
+import protocols.runtime.minimum
 
 /** A workflow's settings and tasks. It is closed, so that a reader never ignores a setting that it does not know. */
 data class Dag(
@@ -53,7 +55,7 @@ data class Dag(
     val timetable: Map<String, Any?>? = null,
     /** A zone name, or an offset from UTC in seconds. */
     val timezone: DagTimezone? = null,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(dagId: String, fileloc: String, tasks: List<Task>) : this(dagId, fileloc, tasks, bundleName = Absent)
 
     val failFastOrDefault: Boolean get() = failFast ?: false
@@ -97,30 +99,31 @@ data class Dag(
 
     fun withTimezone(value: DagTimezone): Dag = copy(timezone = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.required("dag_id", dagId)
-        fields.required("fileloc", fileloc)
-        fields.required("tasks", tasks)
-        fields.optional("bundle_name", bundleName)
-        fields.optional("catchup", catchup)
-        fields.optional("dag_display_name", dagDisplayName)
-        fields.optional("dagrun_timeout", dagrunTimeout)
-        fields.optional("description", description)
-        fields.optional("disable_bundle_versioning", disableBundleVersioning)
-        fields.optional("doc_md", docMd)
-        fields.optional("end_date", endDate)
-        fields.optional("fail_fast", failFast)
-        fields.optional("is_paused_upon_creation", isPausedUponCreation)
-        fields.optional("max_active_runs", maxActiveRuns)
-        fields.optional("max_active_tasks", maxActiveTasks)
-        fields.optional("max_consecutive_failed_dag_runs", maxConsecutiveFailedDagRuns)
-        fields.optional("relative_fileloc", relativeFileloc)
-        fields.optional("render_template_as_native_obj", renderTemplateAsNativeObj)
-        fields.optional("start_date", startDate)
-        fields.optional("tags", tags)
-        fields.optional("timetable", timetable)
-        fields.optional("timezone", timezone)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            dagId,
+            fileloc,
+            tasks,
+            bundleName,
+            catchup,
+            dagDisplayName,
+            dagrunTimeout,
+            description,
+            disableBundleVersioning,
+            docMd,
+            endDate,
+            failFast,
+            isPausedUponCreation,
+            maxActiveRuns,
+            maxActiveTasks,
+            maxConsecutiveFailedDagRuns,
+            relativeFileloc,
+            renderTemplateAsNativeObj,
+            startDate,
+            tags,
+            timetable,
+            timezone,
+        )
 
     companion object Codec : RecordCodec<Dag>("Dag", Versions.CURRENT) {
         @JvmField
@@ -149,37 +152,58 @@ data class Dag(
                 FieldInfo("timezone", "timezone", "DagTimezone"),
             )
 
-        override fun read(fields: FieldReader): Dag =
+        override fun declare(fields: FieldTable) {
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("fileloc", Codecs.STRING)
+            fields.required("tasks", Codecs.list(Task))
+            fields.maybe("bundle_name", Codecs.nullable(Codecs.STRING))
+            fields.optional("catchup", Codecs.BOOLEAN)
+            fields.optional("dag_display_name", Codecs.STRING)
+            fields.optional("dagrun_timeout", SecondsCodec)
+            fields.optional("description", Codecs.STRING)
+            fields.optional("disable_bundle_versioning", Codecs.BOOLEAN)
+            fields.optional("doc_md", Codecs.STRING)
+            fields.optional("end_date", TimestampCodec)
+            fields.optional("fail_fast", Codecs.BOOLEAN, default = false)
+            fields.optional("is_paused_upon_creation", Codecs.BOOLEAN)
+            fields.optional("max_active_runs", Codecs.checked(Codecs.LONG, minimum(0)))
+            fields.optional("max_active_tasks", Codecs.checked(Codecs.LONG, minimum(0)))
+            fields.optional("max_consecutive_failed_dag_runs", Codecs.checked(Codecs.LONG, minimum(0)))
+            fields.optional("relative_fileloc", Codecs.STRING)
+            fields.optional("render_template_as_native_obj", Codecs.BOOLEAN, default = false)
+            fields.optional("start_date", TimestampCodec)
+            fields.optional("tags", Codecs.list(Codecs.STRING))
+            fields.optional("timetable", Codecs.map(Codecs.JSON))
+            fields.optional("timezone", DagTimezone)
+        }
+
+        override fun create(fields: FieldReader) =
             Dag(
-                dagId = fields.required("dag_id", Codecs.STRING),
-                fileloc = fields.required("fileloc", Codecs.STRING),
-                tasks = fields.required("tasks", Codecs.list(Task)),
-                bundleName = fields.maybe("bundle_name", Codecs.nullable(Codecs.STRING)),
-                catchup = fields.optional("catchup", Codecs.BOOLEAN),
-                dagDisplayName = fields.optional("dag_display_name", Codecs.STRING),
-                dagrunTimeout = fields.optional("dagrun_timeout", SecondsCodec),
-                description = fields.optional("description", Codecs.STRING),
-                disableBundleVersioning = fields.optional("disable_bundle_versioning", Codecs.BOOLEAN),
-                docMd = fields.optional("doc_md", Codecs.STRING),
-                endDate = fields.optional("end_date", TimestampCodec),
-                failFast = fields.optional("fail_fast", Codecs.BOOLEAN),
-                isPausedUponCreation = fields.optional("is_paused_upon_creation", Codecs.BOOLEAN),
-                maxActiveRuns = fields.optional("max_active_runs", Codecs.checked(Codecs.LONG, checkDagMaxActiveRuns())),
-                maxActiveTasks = fields.optional("max_active_tasks", Codecs.checked(Codecs.LONG, checkDagMaxActiveTasks())),
-                maxConsecutiveFailedDagRuns =
-                    fields.optional("max_consecutive_failed_dag_runs", Codecs.checked(Codecs.LONG, checkDagMaxConsecutiveFailedDagRuns())),
-                relativeFileloc = fields.optional("relative_fileloc", Codecs.STRING),
-                renderTemplateAsNativeObj = fields.optional("render_template_as_native_obj", Codecs.BOOLEAN),
-                startDate = fields.optional("start_date", TimestampCodec),
-                tags = fields.optional("tags", Codecs.list(Codecs.STRING)),
-                timetable = fields.optional("timetable", Codecs.map(Codecs.JSON)),
-                timezone = fields.optional("timezone", DagTimezone),
+                dagId = fields.next(),
+                fileloc = fields.next(),
+                tasks = fields.next(),
+                bundleName = fields.next(),
+                catchup = fields.next(),
+                dagDisplayName = fields.next(),
+                dagrunTimeout = fields.next(),
+                description = fields.next(),
+                disableBundleVersioning = fields.next(),
+                docMd = fields.next(),
+                endDate = fields.next(),
+                failFast = fields.next(),
+                isPausedUponCreation = fields.next(),
+                maxActiveRuns = fields.next(),
+                maxActiveTasks = fields.next(),
+                maxConsecutiveFailedDagRuns = fields.next(),
+                relativeFileloc = fields.next(),
+                renderTemplateAsNativeObj = fields.next(),
+                startDate = fields.next(),
+                tags = fields.next(),
+                timetable = fields.next(),
+                timezone = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "fail_fast" to false,
-                "render_template_as_native_obj" to false,
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

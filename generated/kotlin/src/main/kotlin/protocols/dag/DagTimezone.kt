@@ -2,7 +2,9 @@
 
 package protocols.dag
 
+import protocols.runtime.BranchTable
 import protocols.runtime.Codecs
+import protocols.runtime.JacksonCreator
 import protocols.runtime.JsonKind
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
@@ -12,19 +14,21 @@ import protocols.runtime.WrapperModel
 sealed interface DagTimezone : WireModel {
     data class IntegerValue(
         override val value: Long,
-    ) : WrapperModel(),
+    ) : WrapperModel(Codec),
         DagTimezone
 
     data class StringValue(
         override val value: String,
-    ) : WrapperModel(),
+    ) : WrapperModel(Codec),
         DagTimezone
 
     companion object Codec : UnionCodec<DagTimezone>("Dag.timezone", Versions.CURRENT) {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(wrapped(Codecs.LONG) { IntegerValue(it) }, kinds = setOf(JsonKind.INTEGER)),
-                branch(wrapped(Codecs.STRING) { StringValue(it) }, kinds = setOf(JsonKind.STRING)),
-            )
+        override fun declare(branches: BranchTable<DagTimezone>) {
+            branches.wrap(Codecs.LONG, { IntegerValue(it) }, kinds = setOf(JsonKind.INTEGER))
+            branches.wrap(Codecs.STRING, { StringValue(it) }, kinds = setOf(JsonKind.STRING))
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

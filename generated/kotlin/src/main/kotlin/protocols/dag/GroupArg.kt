@@ -4,7 +4,8 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -14,23 +15,23 @@ data class GroupArg(
     /** The argument's name in that group. */
     val key: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(groupId: String, key: String) : this(groupId, key, extraFields = emptyMap())
 
     fun withExtraFields(value: Map<String, Any?>): GroupArg = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("group_id", groupId)
-        fields.required("key", key)
-    }
+    override fun values() = arrayOf<Any?>(groupId, key, extraFields)
 
     companion object Codec : RecordCodec<GroupArg>("GroupArg", Versions.CURRENT) {
-        override fun read(fields: FieldReader): GroupArg =
-            GroupArg(
-                groupId = fields.required("group_id", Codecs.STRING),
-                key = fields.required("key", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("group_id", Codecs.STRING)
+            fields.required("key", Codecs.STRING)
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) = GroupArg(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

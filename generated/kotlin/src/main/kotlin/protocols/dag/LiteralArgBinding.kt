@@ -4,7 +4,8 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -19,7 +20,7 @@ data class LiteralArgBinding(
     /** A small JSON Schema of the parameter's declared type. */
     val valueSchema: Map<String, Any?>? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     ArgBinding {
     constructor(name: String, value: Any?) : this(name, value, fromDefault = null)
 
@@ -32,29 +33,24 @@ data class LiteralArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): LiteralArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.required("value", value)
-        fields.optional("from_default", fromDefault)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, value, fromDefault, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<LiteralArgBinding>("LiteralArgBinding", Versions.CURRENT) {
         const val KIND = "literal"
 
-        override fun read(fields: FieldReader): LiteralArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return LiteralArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                value = fields.required("value", Codecs.JSON),
-                fromDefault = fields.optional("from_default", Codecs.BOOLEAN),
-                valueSchema = fields.optional("value_schema", Codecs.map(Codecs.JSON)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.required("value", Codecs.JSON)
+            fields.optional("from_default", Codecs.BOOLEAN, default = false)
+            fields.optional("value_schema", Codecs.map(Codecs.JSON))
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> = mapOf("from_default" to false)
+        override fun create(fields: FieldReader) =
+            LiteralArgBinding(fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

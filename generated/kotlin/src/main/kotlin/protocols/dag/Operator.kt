@@ -5,10 +5,12 @@ package protocols.dag
 import protocols.runtime.Codecs
 import protocols.runtime.FieldInfo
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
+import protocols.runtime.minimum
 
 /**
  * One task's settings. A value is the one written here, else that in client_defaults.tasks, else the default. So
@@ -71,7 +73,7 @@ data class Operator(
     /** How other tasks' weights add to this one's priority. */
     val weightRule: String? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(taskId: String) : this(taskId, argBindings = null)
 
     val dependsOnPastOrDefault: Boolean get() = dependsOnPast ?: false
@@ -151,38 +153,39 @@ data class Operator(
 
     fun withExtraFields(value: Map<String, Any?>): Operator = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("task_id", taskId)
-        fields.optional("_arg_bindings", argBindings)
-        fields.optional("_task_display_name", taskDisplayName)
-        fields.optional("_task_module", taskModule)
-        fields.optional("depends_on_past", dependsOnPast)
-        fields.optional("do_xcom_push", doXcomPush)
-        fields.optional("doc_md", docMd)
-        fields.optional("downstream_task_ids", downstreamTaskIds)
-        fields.optional("email_on_failure", emailOnFailure)
-        fields.optional("email_on_retry", emailOnRetry)
-        fields.optional("end_date", endDate)
-        fields.optional("execution_timeout", executionTimeout)
-        fields.optional("executor", executor)
-        fields.optional("max_active_tis_per_dag", maxActiveTisPerDag)
-        fields.optional("max_retry_delay", maxRetryDelay)
-        fields.optional("multiple_outputs", multipleOutputs)
-        fields.optional("owner", owner)
-        fields.optional("pool", pool)
-        fields.optional("pool_slots", poolSlots)
-        fields.optional("priority_weight", priorityWeight)
-        fields.optional("queue", queue)
-        fields.optional("retries", retries)
-        fields.optional("retry_delay", retryDelay)
-        fields.optional("retry_exponential_backoff", retryExponentialBackoff)
-        fields.optional("start_date", startDate)
-        fields.optional("task_type", taskType)
-        fields.optional("template_fields", templateFields)
-        fields.optional("trigger_rule", triggerRule)
-        fields.optional("weight_rule", weightRule)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            taskId,
+            argBindings,
+            taskDisplayName,
+            taskModule,
+            dependsOnPast,
+            doXcomPush,
+            docMd,
+            downstreamTaskIds,
+            emailOnFailure,
+            emailOnRetry,
+            endDate,
+            executionTimeout,
+            executor,
+            maxActiveTisPerDag,
+            maxRetryDelay,
+            multipleOutputs,
+            owner,
+            pool,
+            poolSlots,
+            priorityWeight,
+            queue,
+            retries,
+            retryDelay,
+            retryExponentialBackoff,
+            startDate,
+            taskType,
+            templateFields,
+            triggerRule,
+            weightRule,
+            extraFields,
+        )
 
     companion object Codec : RecordCodec<Operator>("Operator", Versions.CURRENT) {
         @JvmField
@@ -216,61 +219,74 @@ data class Operator(
                 FieldInfo("weight_rule", "weightRule", "String", default = Present("downstream")),
             )
 
-        override fun read(fields: FieldReader): Operator =
+        override fun declare(fields: FieldTable) {
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("_arg_bindings", Codecs.list(ArgBinding))
+            fields.optional("_task_display_name", Codecs.STRING)
+            fields.optional("_task_module", Codecs.STRING)
+            fields.optional("depends_on_past", Codecs.BOOLEAN, default = false)
+            fields.optional("do_xcom_push", Codecs.BOOLEAN, default = true)
+            fields.optional("doc_md", Codecs.STRING)
+            fields.optional("downstream_task_ids", Codecs.list(Codecs.STRING), default = emptyList<Any?>())
+            fields.optional("email_on_failure", Codecs.BOOLEAN, default = true)
+            fields.optional("email_on_retry", Codecs.BOOLEAN, default = true)
+            fields.optional("end_date", TimestampCodec)
+            fields.optional("execution_timeout", SecondsCodec)
+            fields.optional("executor", Codecs.STRING)
+            fields.optional("max_active_tis_per_dag", Codecs.checked(Codecs.LONG, minimum(0)))
+            fields.optional("max_retry_delay", SecondsCodec)
+            fields.optional("multiple_outputs", Codecs.BOOLEAN, default = false)
+            fields.optional("owner", Codecs.STRING, default = "airflow")
+            fields.optional("pool", Codecs.STRING, default = "default_pool")
+            fields.optional("pool_slots", Codecs.checked(Codecs.LONG, minimum(0)), default = 1)
+            fields.optional("priority_weight", Codecs.LONG, default = 1)
+            fields.optional("queue", Codecs.STRING, default = "default")
+            fields.optional("retries", Codecs.checked(Codecs.LONG, minimum(0)), default = 0)
+            fields.optional("retry_delay", SecondsCodec, default = 300)
+            fields.optional("retry_exponential_backoff", Codecs.DOUBLE, default = 0)
+            fields.optional("start_date", TimestampCodec)
+            fields.optional("task_type", Codecs.STRING, default = "BaseOperator")
+            fields.optional("template_fields", Codecs.list(Codecs.STRING), default = emptyList<Any?>())
+            fields.optional("trigger_rule", Codecs.STRING, default = "all_success")
+            fields.optional("weight_rule", Codecs.STRING, default = "downstream")
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             Operator(
-                taskId = fields.required("task_id", Codecs.STRING),
-                argBindings = fields.optional("_arg_bindings", Codecs.list(ArgBinding)),
-                taskDisplayName = fields.optional("_task_display_name", Codecs.STRING),
-                taskModule = fields.optional("_task_module", Codecs.STRING),
-                dependsOnPast = fields.optional("depends_on_past", Codecs.BOOLEAN),
-                doXcomPush = fields.optional("do_xcom_push", Codecs.BOOLEAN),
-                docMd = fields.optional("doc_md", Codecs.STRING),
-                downstreamTaskIds = fields.optional("downstream_task_ids", Codecs.list(Codecs.STRING)),
-                emailOnFailure = fields.optional("email_on_failure", Codecs.BOOLEAN),
-                emailOnRetry = fields.optional("email_on_retry", Codecs.BOOLEAN),
-                endDate = fields.optional("end_date", TimestampCodec),
-                executionTimeout = fields.optional("execution_timeout", SecondsCodec),
-                executor = fields.optional("executor", Codecs.STRING),
-                maxActiveTisPerDag =
-                    fields.optional("max_active_tis_per_dag", Codecs.checked(Codecs.LONG, checkOperatorMaxActiveTisPerDag())),
-                maxRetryDelay = fields.optional("max_retry_delay", SecondsCodec),
-                multipleOutputs = fields.optional("multiple_outputs", Codecs.BOOLEAN),
-                owner = fields.optional("owner", Codecs.STRING),
-                pool = fields.optional("pool", Codecs.STRING),
-                poolSlots = fields.optional("pool_slots", Codecs.checked(Codecs.LONG, checkOperatorPoolSlots())),
-                priorityWeight = fields.optional("priority_weight", Codecs.LONG),
-                queue = fields.optional("queue", Codecs.STRING),
-                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, checkOperatorRetries())),
-                retryDelay = fields.optional("retry_delay", SecondsCodec),
-                retryExponentialBackoff = fields.optional("retry_exponential_backoff", Codecs.DOUBLE),
-                startDate = fields.optional("start_date", TimestampCodec),
-                taskType = fields.optional("task_type", Codecs.STRING),
-                templateFields = fields.optional("template_fields", Codecs.list(Codecs.STRING)),
-                triggerRule = fields.optional("trigger_rule", Codecs.STRING),
-                weightRule = fields.optional("weight_rule", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
+                taskId = fields.next(),
+                argBindings = fields.next(),
+                taskDisplayName = fields.next(),
+                taskModule = fields.next(),
+                dependsOnPast = fields.next(),
+                doXcomPush = fields.next(),
+                docMd = fields.next(),
+                downstreamTaskIds = fields.next(),
+                emailOnFailure = fields.next(),
+                emailOnRetry = fields.next(),
+                endDate = fields.next(),
+                executionTimeout = fields.next(),
+                executor = fields.next(),
+                maxActiveTisPerDag = fields.next(),
+                maxRetryDelay = fields.next(),
+                multipleOutputs = fields.next(),
+                owner = fields.next(),
+                pool = fields.next(),
+                poolSlots = fields.next(),
+                priorityWeight = fields.next(),
+                queue = fields.next(),
+                retries = fields.next(),
+                retryDelay = fields.next(),
+                retryExponentialBackoff = fields.next(),
+                startDate = fields.next(),
+                taskType = fields.next(),
+                templateFields = fields.next(),
+                triggerRule = fields.next(),
+                weightRule = fields.next(),
+                extraFields = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "depends_on_past" to false,
-                "do_xcom_push" to true,
-                "downstream_task_ids" to emptyList<Any?>(),
-                "email_on_failure" to true,
-                "email_on_retry" to true,
-                "multiple_outputs" to false,
-                "owner" to "airflow",
-                "pool" to "default_pool",
-                "pool_slots" to 1,
-                "priority_weight" to 1,
-                "queue" to "default",
-                "retries" to 0,
-                "retry_delay" to 300,
-                "retry_exponential_backoff" to 0,
-                "task_type" to "BaseOperator",
-                "template_fields" to emptyList<Any?>(),
-                "trigger_rule" to "all_success",
-                "weight_rule" to "downstream",
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

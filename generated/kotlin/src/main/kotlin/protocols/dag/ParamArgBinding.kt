@@ -5,7 +5,8 @@ package protocols.dag
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
@@ -24,7 +25,7 @@ data class ParamArgBinding(
     /** A small JSON Schema of the parameter's declared type. */
     val valueSchema: Map<String, Any?>? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     ArgBinding {
     constructor(name: String) : this(name, default = Absent)
 
@@ -40,29 +41,25 @@ data class ParamArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): ParamArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.optional("default", default)
-        fields.optional("expand_keys", expandKeys)
-        fields.optional("group_arg", groupArg)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, default, expandKeys, groupArg, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<ParamArgBinding>("ParamArgBinding", Versions.CURRENT) {
         const val KIND = "param"
 
-        override fun read(fields: FieldReader): ParamArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return ParamArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                default = fields.maybe("default", Codecs.JSON),
-                expandKeys = fields.optional("expand_keys", Codecs.list(Codecs.STRING)),
-                groupArg = fields.optional("group_arg", GroupArg),
-                valueSchema = fields.optional("value_schema", Codecs.map(Codecs.JSON)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.maybe("default", Codecs.JSON)
+            fields.optional("expand_keys", Codecs.list(Codecs.STRING))
+            fields.optional("group_arg", GroupArg)
+            fields.optional("value_schema", Codecs.map(Codecs.JSON))
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) =
+            ParamArgBinding(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,10 +4,11 @@ package protocols.dag
 
 import protocols.runtime.AliasCodec
 import protocols.runtime.Codecs
+import protocols.runtime.minimum
 
 /** A length of time. It may have a fraction. */
 typealias Seconds = Double
 
 object SecondsCodec : AliasCodec<Seconds>("Seconds", Versions.CURRENT) {
-    override fun target() = Codecs.checked(Codecs.DOUBLE, checkSeconds())
+    override fun target() = Codecs.checked(Codecs.DOUBLE, minimum(0))
 }

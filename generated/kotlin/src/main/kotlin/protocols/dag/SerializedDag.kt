@@ -4,9 +4,11 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
+import protocols.runtime.exclusiveMinimum
 
 /** A Dag in the form that an SDK hands to Airflow for storage. */
 data class SerializedDag(
@@ -14,23 +16,23 @@ data class SerializedDag(
     val version: Long,
     val dag: Dag,
     val clientDefaults: ClientDefaults? = null,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(version: Long, dag: Dag) : this(version, dag, clientDefaults = null)
 
     fun withClientDefaults(value: ClientDefaults): SerializedDag = copy(clientDefaults = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.required("__version", version)
-        fields.required("dag", dag)
-        fields.optional("client_defaults", clientDefaults)
-    }
+    override fun values() = arrayOf<Any?>(version, dag, clientDefaults)
 
     companion object Codec : RecordCodec<SerializedDag>("#", Versions.CURRENT) {
-        override fun read(fields: FieldReader): SerializedDag =
-            SerializedDag(
-                version = fields.required("__version", Codecs.checked(Codecs.LONG, checkSerializedDagVersion())),
-                dag = fields.required("dag", Dag),
-                clientDefaults = fields.optional("client_defaults", ClientDefaults),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("__version", Codecs.checked(Codecs.LONG, exclusiveMinimum(0)))
+            fields.required("dag", Dag)
+            fields.optional("client_defaults", ClientDefaults)
+        }
+
+        override fun create(fields: FieldReader) = SerializedDag(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

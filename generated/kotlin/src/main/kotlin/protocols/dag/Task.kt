@@ -4,7 +4,8 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,28 +13,27 @@ import protocols.runtime.RecordModel
 data class Task(
     val `var`: Operator,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(`var`: Operator) : this(`var`, extraFields = emptyMap())
 
     val type: String get() = TYPE
 
     fun withExtraFields(value: Map<String, Any?>): Task = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("__type", TYPE)
-        fields.required("__var", `var`)
-    }
+    override fun values() = arrayOf<Any?>(`var`, extraFields)
 
     companion object Codec : RecordCodec<Task>("Task", Versions.CURRENT) {
         const val TYPE = "operator"
 
-        override fun read(fields: FieldReader): Task {
-            fields.required("__type", Codecs.constant(TYPE))
-            return Task(
-                `var` = fields.required("__var", Operator),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("__type", TYPE)
+            fields.required("__var", Operator)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = Task(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,9 +4,11 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
+import protocols.runtime.minimum
 
 /** Values for the settings that a task leaves out. They outrank Operator's defaults. */
 data class TaskDefaults(
@@ -25,7 +27,7 @@ data class TaskDefaults(
     /** How other tasks' weights add to this one's priority. */
     val weightRule: String? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     fun withEmailOnFailure(value: Boolean): TaskDefaults = copy(emailOnFailure = value)
 
     fun withEmailOnRetry(value: Boolean): TaskDefaults = copy(emailOnRetry = value)
@@ -44,30 +46,36 @@ data class TaskDefaults(
 
     fun withExtraFields(value: Map<String, Any?>): TaskDefaults = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.optional("email_on_failure", emailOnFailure)
-        fields.optional("email_on_retry", emailOnRetry)
-        fields.optional("execution_timeout", executionTimeout)
-        fields.optional("owner", owner)
-        fields.optional("queue", queue)
-        fields.optional("retries", retries)
-        fields.optional("retry_delay", retryDelay)
-        fields.optional("weight_rule", weightRule)
-    }
+    override fun values() =
+        arrayOf<Any?>(emailOnFailure, emailOnRetry, executionTimeout, owner, queue, retries, retryDelay, weightRule, extraFields)
 
     companion object Codec : RecordCodec<TaskDefaults>("TaskDefaults", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TaskDefaults =
+        override fun declare(fields: FieldTable) {
+            fields.optional("email_on_failure", Codecs.BOOLEAN)
+            fields.optional("email_on_retry", Codecs.BOOLEAN)
+            fields.optional("execution_timeout", SecondsCodec)
+            fields.optional("owner", Codecs.STRING)
+            fields.optional("queue", Codecs.STRING)
+            fields.optional("retries", Codecs.checked(Codecs.LONG, minimum(0)))
+            fields.optional("retry_delay", SecondsCodec)
+            fields.optional("weight_rule", Codecs.STRING)
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             TaskDefaults(
-                emailOnFailure = fields.optional("email_on_failure", Codecs.BOOLEAN),
-                emailOnRetry = fields.optional("email_on_retry", Codecs.BOOLEAN),
-                executionTimeout = fields.optional("execution_timeout", SecondsCodec),
-                owner = fields.optional("owner", Codecs.STRING),
-                queue = fields.optional("queue", Codecs.STRING),
-                retries = fields.optional("retries", Codecs.checked(Codecs.LONG, checkTaskDefaultsRetries())),
-                retryDelay = fields.optional("retry_delay", SecondsCodec),
-                weightRule = fields.optional("weight_rule", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
+                emailOnFailure = fields.next(),
+                emailOnRetry = fields.next(),
+                executionTimeout = fields.next(),
+                owner = fields.next(),
+                queue = fields.next(),
+                retries = fields.next(),
+                retryDelay = fields.next(),
+                weightRule = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -6,6 +6,9 @@ object Versions {
     /** The schema version of the models in this package. */
     const val CURRENT = "r3"
 
+    /** The digest of that version's snapshot, which tells two builds of one draft apart. */
+    const val DIGEST = "sha256:824ba639e019a38f093a6764009c33e998cd9bcdd0fd6eadc1fb63de503e9c95"
+
     /** Every version of the protocol, oldest first. */
     @JvmField
     val KNOWN: List<String> = listOf("r1", "r2", "r3")

@@ -4,7 +4,8 @@ package protocols.dag
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -17,7 +18,7 @@ data class XComSequenceArgBinding(
     /** A small JSON Schema of the parameter's declared type. */
     val valueSchema: Map<String, Any?>? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     ArgBinding {
     constructor(name: String, taskId: String) : this(name, taskId, valueSchema = null)
 
@@ -27,25 +28,22 @@ data class XComSequenceArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): XComSequenceArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.required("task_id", taskId)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, taskId, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<XComSequenceArgBinding>("XComSequenceArgBinding", Versions.CURRENT) {
         const val KIND = "sequence"
 
-        override fun read(fields: FieldReader): XComSequenceArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return XComSequenceArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                valueSchema = fields.optional("value_schema", Codecs.map(Codecs.JSON)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("value_schema", Codecs.map(Codecs.JSON))
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = XComSequenceArgBinding(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -2,8 +2,6 @@
 
 package protocols.runtime
 
-import com.fasterxml.jackson.core.io.NumberOutput
-import java.math.BigDecimal
 import java.util.concurrent.ConcurrentHashMap
 
 // As in JSON Schema, a check about one kind of value passes every other kind.
@@ -22,7 +20,6 @@ class CheckTable {
         define: () -> TreeCheck,
     ): TreeCheck = checks[name] ?: checks.computeIfAbsent(name) { Remembered(define) }
 
-    /** Without its verdicts, nested unions would take exponential time. */
     private class Remembered(
         define: () -> TreeCheck,
     ) : TreeCheck {
@@ -31,11 +28,7 @@ class CheckTable {
         override fun fault(
             tree: Any?,
             walk: Walk,
-        ): Fault? {
-            if (tree !is Map<*, *> && tree !is List<*>) return check.fault(tree, walk)
-            val verdicts = walk.verdictsOn(tree)
-            return if (this in verdicts) verdicts[this] else check.fault(tree, walk).also { verdicts[this] = it }
-        }
+        ): Fault? = walk.verdict(check, tree)
     }
 }
 
@@ -44,10 +37,17 @@ internal inline fun holds(
     crossinline test: (Any?, Walk) -> Boolean,
 ) = TreeCheck { tree, walk -> if (test(tree, walk)) null else Fault(reason()) }
 
-fun hasKind(vararg kinds: JsonKind): TreeCheck =
-    holds({ "must be ${kinds.joinToString(" or ").lowercase()}" }) { tree, _ ->
-        kindOf(tree) in kinds
-    }
+internal inline fun holdsItself(
+    crossinline reason: () -> String,
+    crossinline test: (Any?) -> Boolean,
+): TreeCheck = ShallowCheck { tree, _ -> if (test(tree)) null else Fault(reason()) }
+
+internal fun TreeCheck.faultIn(
+    part: Any?,
+    walk: Walk,
+): Fault? = fault(walk.open(part), walk)
+
+fun hasKind(vararg kinds: JsonKind): TreeCheck = holdsItself({ "must be ${kinds.joinToString(" or ").lowercase()}" }) { kindOf(it) in kinds }
 
 fun among(vararg values: Any?): TreeCheck {
     val allowed = values.mapTo(HashSet()) { comparable(it, Walk()) }
@@ -58,17 +58,28 @@ private inline fun bound(
     relation: String,
     limit: Number,
     crossinline test: (Int) -> Boolean,
-) = holds({ "must be $relation $limit" }) { tree, _ -> numberOf(tree)?.let { test(compare(it, limit)) } ?: true }
+): TreeCheck {
+    val exact = Limit(limit)
+    return holdsItself({ "must be $relation $limit" }) { tree -> numberOf(tree)?.let { test(exact.signOf(it)) } ?: true }
+}
 
-private fun compare(
-    number: Number,
+private class Limit(
     limit: Number,
-): Int =
-    when {
-        number is Long && (limit is Int || limit is Long) -> number.compareTo(limit.toLong())
-        number is Double && (limit is Int || limit is Double) -> Math.signum(number - limit.toDouble()).toInt()
-        else -> exactDecimal(number).compareTo(exactDecimal(limit))
+) {
+    private val decimal = exactDecimal(limit)
+    private val double = limit.toDouble()
+
+    /** Rounding keeps order, so only equal doubles leave a doubt, and only past 2^53. */
+    fun signOf(number: Number): Int {
+        val other = number.toDouble()
+        return when {
+            other > double -> 1
+            other < double -> -1
+            Math.abs(other) < SAFE_INTEGER -> 0
+            else -> exactDecimal(number).compareTo(decimal)
+        }
     }
+}
 
 fun minimum(limit: Number): TreeCheck = bound("at least", limit) { it >= 0 }
 
@@ -79,14 +90,13 @@ fun maximum(limit: Number): TreeCheck = bound("at most", limit) { it <= 0 }
 fun exclusiveMaximum(limit: Number): TreeCheck = bound("less than", limit) { it < 0 }
 
 /** Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05. */
-fun multipleOf(divisor: Number): TreeCheck =
-    holds({ "must be a multiple of $divisor" }) { tree, _ ->
+fun multipleOf(divisor: Number): TreeCheck {
+    val decimal = shortestDecimal(divisor)
+    return holdsItself({ "must be a multiple of $divisor" }) { tree ->
         val number = numberOf(tree)
-        number == null || (shortest(number) % shortest(divisor)).signum() == 0
+        number == null || (shortestDecimal(number) % decimal).signum() == 0
     }
-
-// Double.toString is not always the shortest before JDK 19.
-private fun shortest(number: Number) = if (number is Double) BigDecimal(NumberOutput.toString(number, true)) else exactDecimal(number)
+}
 
 private fun length(tree: Any?) = textOf(tree)?.let { it.codePointCount(0, it.length) }
 
@@ -94,13 +104,19 @@ private inline fun atLeast(
     limit: Number,
     unit: String,
     crossinline size: (Any?) -> Int?,
-) = holds({ "must have at least $limit $unit" }) { tree, _ -> size(tree)?.let { it >= limit.toDouble() } ?: true }
+): TreeCheck {
+    val least = limit.toDouble()
+    return holdsItself({ "must have at least $limit $unit" }) { tree -> size(tree)?.let { it >= least } ?: true }
+}
 
 private inline fun atMost(
     limit: Number,
     unit: String,
     crossinline size: (Any?) -> Int?,
-) = holds({ "must have at most $limit $unit" }) { tree, _ -> size(tree)?.let { it <= limit.toDouble() } ?: true }
+): TreeCheck {
+    val most = limit.toDouble()
+    return holdsItself({ "must have at most $limit $unit" }) { tree -> size(tree)?.let { it <= most } ?: true }
+}
 
 fun minLength(limit: Number): TreeCheck = atLeast(limit, "characters", ::length)
 
@@ -115,7 +131,7 @@ fun minProperties(limit: Number): TreeCheck = atLeast(limit, "fields") { (it as?
 fun maxProperties(limit: Number): TreeCheck = atMost(limit, "fields") { (it as? Map<*, *>)?.size }
 
 fun hasFormat(name: String): TreeCheck =
-    holds({ "must be a $name" }) { tree, _ ->
+    holdsItself({ "must be a $name" }) { tree ->
         val text = textOf(tree)
         when {
             text == null -> true
@@ -125,15 +141,21 @@ fun hasFormat(name: String): TreeCheck =
         }
     }
 
-fun uniqueItems(): TreeCheck =
-    holds({ "must not repeat an item" }) { tree, walk -> tree !is List<*> || arrayIn(comparable(tree, walk)).toSet().size == tree.size }
+fun uniqueItems(): TreeCheck = holds({ "must not repeat an item" }) { tree, walk -> tree !is List<*> || areDistinct(tree, walk) }
 
 private fun onItems(
     indexes: IntRange,
     check: TreeCheck,
 ) = TreeCheck { tree, walk ->
     val items = tree as? List<*> ?: return@TreeCheck null
-    walk.inside { (indexes.first..minOf(indexes.last, items.lastIndex)).firstNotNullOfOrNull { check.fault(items[it], walk)?.under(it) } }
+    walk.inside {
+        var fault: Fault? = null
+        for ((index, item) in items.withIndex()) {
+            if (index >= indexes.first) fault = check.faultIn(item, walk)?.under(index)
+            if (fault != null || index == indexes.last) break
+        }
+        fault
+    }
 }
 
 fun item(
@@ -154,7 +176,7 @@ fun contains(
 ): TreeCheck =
     holds({ "has too few or too many matching items" }) { tree, walk ->
         val items = tree as? List<*> ?: return@holds true
-        val count = walk.inside { items.count { check.fault(it, walk) == null } }
+        val count = walk.inside { items.count { check.faultIn(it, walk) == null } }
         count >= least.toDouble() && (most.toDouble() < 0 || count <= most.toDouble())
     }
 
@@ -167,7 +189,7 @@ fun prop(
 ): TreeCheck =
     TreeCheck { tree, walk ->
         if (tree !is Map<*, *> || !tree.containsKey(key)) return@TreeCheck null
-        walk.inside { check.fault(tree[key], walk)?.under(key) }
+        walk.inside { check.faultIn(tree[key], walk)?.under(key) }
     }
 
 /** Reports the least faulty key, so that the error does not depend on the map's order. */
@@ -184,9 +206,12 @@ fun otherProps(
     keys: Set<String>,
     regexes: Set<TextPattern>,
     check: TreeCheck,
-): TreeCheck = onEntries { key, value, walk -> if (key in keys || regexes.any { it.isFoundIn(key) }) null else check.fault(value, walk) }
+): TreeCheck = onEntries { key, value, walk -> if (key in keys || regexes.any { it.isFoundIn(key) }) null else check.faultIn(value, walk) }
 
-fun allOf(vararg checks: TreeCheck): TreeCheck = TreeCheck { tree, walk -> checks.firstNotNullOfOrNull { it.fault(tree, walk) } }
+fun allOf(vararg checks: TreeCheck): TreeCheck {
+    val all = TreeCheck { tree, walk -> checks.firstNotNullOfOrNull { it.fault(tree, walk) } }
+    return if (checks.all { it is ShallowCheck }) ShallowCheck(all::fault) else all
+}
 
 fun anyOf(vararg checks: TreeCheck): TreeCheck =
     holds({ if (checks.isEmpty()) "is not allowed" else "matches none of the alternatives" }) { tree, walk ->

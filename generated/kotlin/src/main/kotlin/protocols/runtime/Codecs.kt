@@ -11,80 +11,96 @@ import java.util.UUID
 
 /** The codecs of the types that are spelled where they are used. */
 object Codecs {
-    @JvmField val JSON: TreeCodec<Any?> = codec { tree, walk -> plain(tree, walk, native = false) }
+    @JvmField val JSON: TreeCodec<Any?> = FreeForm
 
-    @JvmField val NOT_NULL: TreeCodec<Any> = codec { tree, walk -> JSON.read(tree, walk) ?: throw invalid("must not be null") }
+    @JvmField val NOT_NULL: TreeCodec<Any> = codec({ FreeForm.read(it) ?: throw invalid("must not be null") }) { FreeForm.write(it, this) }
 
-    @JvmField val NULL: TreeCodec<Nothing?> = codec { tree, _ -> if (tree == null) null else throw invalid("must be null") }
+    @JvmField val NULL: TreeCodec<Nothing?> = codec({ if (it.value == null) null else throw invalid("must be null") }) { nil() }
 
-    @JvmField val BOOLEAN: TreeCodec<Boolean> = codec { tree, _ -> tree as? Boolean ?: throw invalid("must be a boolean") }
+    @JvmField val BOOLEAN: TreeCodec<Boolean> = codec({ it.value as? Boolean ?: throw invalid("must be a boolean") }) { boolean(it) }
 
-    @JvmField val LONG: TreeCodec<Long> = codec { tree, _ -> integer(tree) as? Long ?: throw outOfRange("does not fit an int64") }
+    @JvmField val LONG: TreeCodec<Long> = codec({ it.value as? Long ?: signed(it.value) }) { long(it) }
 
-    @JvmField val UNSIGNED: TreeCodec<BigInteger> = codec { tree, _ -> unsigned(tree) }
+    @JvmField val UNSIGNED: TreeCodec<BigInteger> =
+        codec({ uint64(exactDecimal(integer(it.value)).toBigInteger()) }) { unsigned(uint64(it)) }
 
-    @JvmField val DOUBLE: TreeCodec<Double> = codec { tree, _ -> exactDouble(numberOf(tree) ?: throw invalid("must be a number")) }
+    @JvmField val DOUBLE: TreeCodec<Double> = codec(::double) { double(finite(it).toDouble()) }
 
-    @JvmField val STRING: TreeCodec<String> = codec { tree, _ -> unicode(text(tree)) }
+    @JvmField val DECIMAL: TreeCodec<BigDecimal> = codec(::decimal) { decimal(inRange(it)) }
 
-    @JvmField val DATE_TIME: TreeCodec<OffsetDateTime> = codec { tree, _ -> dateTime(tree) }
+    @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }) { string(it) }
 
-    @JvmField val DATE: TreeCodec<LocalDate> = codec { tree, _ -> parseDate(text(tree)) }
+    @JvmField val DATE_TIME: TreeCodec<OffsetDateTime> = codec({ it.respelled(dateTime(it)) }) { string(dateTimeText(it)) }
 
-    @JvmField val UUID: TreeCodec<UUID> = codec { tree, _ -> parseUuid(text(tree)) }
+    @JvmField val DATE: TreeCodec<LocalDate> = codec({ parseDate(text(it)) }) { string(dateText(it)) }
 
-    fun constant(value: String): TreeCodec<String> = codec { tree, _ -> only(value, textOf(tree)) }
+    @JvmField val UUID: TreeCodec<UUID> = codec({ it.respelled(parseUuid(text(it))) }) { string(it.toString()) }
 
-    fun constant(value: Boolean): TreeCodec<Boolean> = codec { tree, _ -> only(value, tree) }
+    fun constant(value: String): TreeCodec<String> =
+        Key(value).let { key -> codec({ only(value, textOf(it.value)) }) { string(key.also { _ -> only(value, it) }) } }
 
-    fun constant(value: Long): TreeCodec<Long> = codec { tree, _ -> only(value, longOf(tree)) }
+    fun constant(value: Boolean): TreeCodec<Boolean> = codec({ only(value, it.value) }) { boolean(only(value, it)) }
 
-    @JvmStatic fun <T> nullable(inner: TreeCodec<T>): TreeCodec<T?> = codec { tree, walk -> tree?.let { inner.read(it, walk) } }
+    fun constant(value: Long): TreeCodec<Long> = codec({ only(value, longOf(it.value)) }) { long(only(value, it)) }
 
-    @JvmStatic fun <T> list(item: TreeCodec<T>): TreeCodec<List<T>> =
-        codec { tree, walk ->
-            mapItems(arrayIn(tree), walk) { item.read(it, walk) }
-        }
+    @JvmStatic fun <T> nullable(inner: TreeCodec<T>): TreeCodec<T?> = NullableCodec(inner)
 
-    @JvmStatic fun <T> map(value: TreeCodec<T>): TreeCodec<Map<String, T>> =
-        codec { tree, walk -> walk.inside { mapEntries(objectOf(tree)) { value.read(it, walk) } } }
+    @JvmStatic fun <T> list(item: TreeCodec<T>): TreeCodec<List<T>> = ListCodec(item)
+
+    @JvmStatic fun <T> map(value: TreeCodec<T>): TreeCodec<Map<String, T>> = MapCodec(value)
 
     fun <T> checked(
         inner: TreeCodec<T>,
         check: TreeCheck,
-    ): TreeCodec<T> = codec { tree, walk -> inner.read(tree, walk).also { check.enforce(tree, walk) } }
+    ): TreeCodec<T> = CheckedCodec(inner, check)
 
     private fun <T> only(
         value: T,
         found: Any?,
     ): T = if (value == found) value else throw invalid("must be ${JsonTree.write(value)}")
 
-    private fun text(tree: Any?): String = textOf(tree) ?: throw invalid("must be a string")
+    private fun text(input: Input): String = textOf(input.value) ?: throw invalid("must be a string")
 
-    private fun dateTime(tree: Any?): OffsetDateTime = if (tree is Instant) inUtc(tree) else parseDateTime(text(tree))
+    private fun dateTime(input: Input): OffsetDateTime = (input.value as? Instant)?.let(::inUtc) ?: parseDateTime(text(input))
 
-    private fun integer(tree: Any?): Number {
-        longOf(tree)?.let { return it }
-        if (kindOf(tree) != JsonKind.INTEGER) throw invalid("must be an integer")
-        return tree as? BigInteger ?: throw outOfRange("is past 2^53 and not spelled as an integer")
+    private fun integer(value: Any?): Number {
+        longOf(value)?.let { return it }
+        if (kindOf(value) != JsonKind.INTEGER) throw invalid("must be an integer")
+        return numberOf(value) as? BigInteger ?: throw outOfRange("is 2^53 or more, and not spelled as an integer")
     }
 
-    private fun unsigned(tree: Any?): BigInteger =
-        exactDecimal(integer(tree)).toBigInteger().takeIf { it.isUnsignedLong() } ?: throw outOfRange("does not fit a uint64")
+    private fun signed(value: Any?): Long = integer(value) as? Long ?: throw outOfRange("does not fit an int64")
+
+    private fun uint64(value: BigInteger): BigInteger = if (value.isUnsignedLong()) value else throw outOfRange("does not fit a uint64")
+
+    private fun double(input: Input): Double = exactDouble(numberOf(input.value) ?: throw invalid("must be a number"))
+
+    private fun decimal(input: Input): BigDecimal {
+        val value = input.fraction()
+        if (value is Double && input is TreeInput && input.mayBeRounded) {
+            throw outOfRange("may have been rounded: enable the mapper's USE_BIG_DECIMAL_FOR_FLOATS")
+        }
+        return inRange(value as? BigDecimal ?: shortestDecimal(numberOf(value) ?: throw invalid("must be a number")))
+    }
 }
 
-/** The integer, unless a Long cannot hold it or a double may have rounded it. */
-internal fun longOf(tree: Any?): Long? {
-    val number = numberOf(tree)
-    if (number !is Double) return number as? Long
-    val isRounded = tree is BigDecimal && Math.abs(number) == SAFE_INTEGER && tree.compareTo(BigDecimal(number)) != 0
-    return if (number % 1.0 == 0.0 && Math.abs(number) <= SAFE_INTEGER && !isRounded) number.toLong() else null
-}
+internal fun finite(value: Number): Number = numberOf(value) ?: throw invalid("is not a finite number")
 
-internal inline fun <T> codec(crossinline reader: (Any?, Walk) -> T): TreeCodec<T> =
+internal fun inRange(value: BigDecimal): BigDecimal =
+    if (value.precision() < MAX_DIGITS && value.toDouble().isFinite()) value else throw outOfRange("is too large, or has too many digits")
+
+/** Notes that [typed] may be written in another way than it was read. */
+internal fun <T : Any> Input.respelled(typed: T): T = typed.also { if (walk.watchers > 0) walk.remember(it, value) }
+
+private inline fun <T> codec(
+    crossinline reader: (Input) -> T,
+    crossinline writer: Output<*>.(T) -> Unit,
+): TreeCodec<T> =
     object : TreeCodec<T>() {
-        override fun read(
-            tree: Any?,
-            walk: Walk,
-        ): T = reader(tree, walk)
+        override fun read(input: Input): T = reader(input)
+
+        override fun write(
+            value: T,
+            output: Output<*>,
+        ) = output.writer(value)
     }

@@ -4,10 +4,10 @@ package protocols.runtime
 
 /** Equal for values that JSON Schema calls equal, such as `3` and `3.0`. */
 internal fun comparable(
-    tree: Any?,
+    value: Any?,
     walk: Walk,
 ): Any? =
-    when (tree) {
+    when (val tree = walk.open(value)) {
         null, is String, is Long, is Boolean -> tree
         is Number -> numberOf(tree)?.let { if (kindOf(it) == JsonKind.INTEGER) longOf(it) ?: wholeNumber(it) else it } ?: tree
         is Map<*, *> -> walk.inside { tree.mapValues { comparable(it.value, walk) } }
@@ -16,3 +16,22 @@ internal fun comparable(
     }
 
 private fun wholeNumber(number: Number) = numberOf(exactDecimal(number).toBigInteger())
+
+/** A hash set stays quick when hashes collide only if its members are of one comparable class, so each item becomes a text. */
+internal fun areDistinct(
+    items: List<*>,
+    walk: Walk,
+): Boolean {
+    if (items.size < 2) return true
+    val seen = HashSet<Any?>()
+    if (items.all { it is String } || items.all { it is Long }) return items.all(seen::add)
+    return walk.inside { items.all { item -> seen.add(buildString { spell(comparable(item, walk)) }) } }
+}
+
+private fun StringBuilder.spell(tree: Any?): StringBuilder =
+    when (tree) {
+        is String -> append(tree.length).append('"').append(tree)
+        is Map<*, *> -> tree.keys.sortedBy { "$it" }.fold(append('{')) { text, key -> text.spell(key).spell(tree[key]) }.append('}')
+        is List<*> -> tree.fold(append('[')) { text, item -> text.spell(item) }.append(']')
+        else -> append(tree).append(',')
+    }

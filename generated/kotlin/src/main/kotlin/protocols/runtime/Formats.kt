@@ -29,6 +29,15 @@ private fun String.digits(
     return sum
 }
 
+private fun String.hasOnly(
+    chars: CharRange,
+    start: Int,
+    end: Int,
+): Boolean {
+    for (at in start..<end) if (this[at] !in chars) return false
+    return true
+}
+
 private fun String.startsWithDate(): Boolean {
     val year = digits(0, 4)
     val month = digits(5)
@@ -53,7 +62,7 @@ internal fun isDateTime(text: String): Boolean {
     if (text.length < FRACTION_START || !text.startsWithDate() || text[DATE_LENGTH] !in "Tt") return false
     val zone = text.zoneStart()
     val hasTime = text.hasClockAt(11) && text[16] == ':' && text.digits(17) in 0..60
-    val hasFraction = zone > FRACTION_START && text[19] == '.' && (FRACTION_START..<zone).all { text[it] in '0'..'9' }
+    val hasFraction = zone > FRACTION_START && text[19] == '.' && text.hasOnly('0'..'9', FRACTION_START, zone)
     return hasTime && (zone == 19 || hasFraction) && (text.isUtc() || (text[zone] in "+-" && text.hasClockAt(zone + 1)))
 }
 
@@ -74,7 +83,7 @@ internal fun parseDateTime(text: String): OffsetDateTime {
     val offset = if (text.isUtc()) 0 else text.digits(zone + 1) * 3600 + text.digits(zone + 4) * 60
     val second = text.digits(17)
     if (second == 60) throw outOfRange("is a leap second")
-    if ((NANOS_END..<zone).any { text[it] != '0' }) throw outOfRange("is finer than a nanosecond")
+    if (!text.hasOnly('0'..'0', NANOS_END, zone)) throw outOfRange("is finer than a nanosecond")
     if (offset > ZoneOffset.MAX.totalSeconds) throw outOfRange("is offset by more than 18 hours")
     var nano = 0
     for (at in FRACTION_START..<NANOS_END) nano = nano * 10 + if (at < zone) text[at] - '0' else 0

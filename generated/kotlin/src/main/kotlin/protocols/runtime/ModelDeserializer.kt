@@ -3,12 +3,13 @@
 package protocols.runtime
 
 import com.fasterxml.jackson.core.JsonParser
+import com.fasterxml.jackson.core.JsonToken
 import com.fasterxml.jackson.databind.BeanProperty
 import com.fasterxml.jackson.databind.DeserializationContext
 import com.fasterxml.jackson.databind.JsonDeserializer
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer
 
-/** Hands the value that Jackson is reading to the companion codec of the model that it wants. */
+/** Hands the value that Jackson 2 is reading to the companion codec of the model that it wants. */
 internal class ModelDeserializer(
     private val model: Class<*> = WireModel::class.java,
 ) : JsonDeserializer<Any?>(),
@@ -23,5 +24,11 @@ internal class ModelDeserializer(
     override fun deserialize(
         parser: JsonParser,
         context: DeserializationContext,
-    ): Any? = codec.fromTree(context.readValue(parser, Any::class.java))
+    ): Any? {
+        val token = parser.currentToken()
+        // A deserializer around this one may have entered the object already.
+        val isEntered = token == JsonToken.FIELD_NAME || token == JsonToken.END_OBJECT
+        if (isEntered) return codec.readTree(context.readValue(parser, Any::class.java), mayBeRounded = true)
+        return codec.fromTree(JsonInput(parser).apply { moveTo(token) }.readTree())
+    }
 }

@@ -67,7 +67,7 @@ class Node internal constructor(
         val own = comparable(value, Walk(depth))
         val pair = pairs.firstOrNull { comparable(it.first, Walk()) == own } ?: return false
         if (lossy) lose(Loss.Kind.REPLACED)
-        value = plain(pair.second, Walk(), native = false)
+        value = treeOf(pair.second)
         return true
     }
 
@@ -116,7 +116,7 @@ class Node internal constructor(
     ) {
         if (value !is Map<*, *> || has(key)) return
         if (lossy) lose(Loss.Kind.FILLED, key)
-        set(key, plain(filler, Walk(), native = false))
+        set(key, treeOf(filler))
     }
 
     fun need(

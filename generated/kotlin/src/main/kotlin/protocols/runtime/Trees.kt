@@ -2,41 +2,15 @@
 
 package protocols.runtime
 
+import com.fasterxml.jackson.core.io.NumberOutput
 import java.math.BigDecimal
 import java.math.BigInteger
 import java.time.Instant
-import java.time.LocalDate
 import java.time.OffsetDateTime
 import java.util.Arrays
-import java.util.IdentityHashMap
-import java.util.UUID
-
-internal const val MAX_DEPTH = 128
 
 /** The kinds of value in a tree. `3.0` is an integer. */
 enum class JsonKind { NULL, BOOLEAN, INTEGER, FRACTION, STRING, ARRAY, OBJECT }
-
-/** The state of one pass over a tree. */
-class Walk internal constructor(
-    private var depth: Int = 0,
-) {
-    private var verdicts: IdentityHashMap<Any, MutableMap<TreeCheck, Fault?>>? = null
-
-    internal inline fun <T> inside(block: () -> T): T {
-        if (depth >= MAX_DEPTH) throw tooDeep()
-        depth++
-        try {
-            return block()
-        } finally {
-            depth--
-        }
-    }
-
-    internal fun verdictsOn(tree: Any): MutableMap<TreeCheck, Fault?> {
-        val all = verdicts ?: IdentityHashMap<Any, MutableMap<TreeCheck, Fault?>>().also { verdicts = it }
-        return all.getOrPut(tree) { HashMap() }
-    }
-}
 
 /** Null for what JSON lacks. */
 internal fun kindOf(tree: Any?): JsonKind? =
@@ -63,12 +37,20 @@ internal fun textOf(tree: Any?): String? =
 internal fun numberOf(tree: Any?): Number? =
     when (tree) {
         is Long -> tree
+        is Double -> if (tree.isFinite()) tree as Number else null
         is Int, is Short, is Byte -> (tree as Number).toLong()
-        is Double, is Float -> (tree as Number).toDouble().takeIf { it.isFinite() }
+        is Float -> numberOf(tree.toString().toDouble())
         is BigInteger -> if (tree.bitLength() < Long.SIZE_BITS) tree.toLong() else tree
-        is BigDecimal -> tree.toDouble().takeIf { it.isFinite() } ?: tree
+        is BigDecimal -> if (tree.scale() == 0) numberOf(tree.toBigInteger()) else numberOf(tree.toDouble()) ?: tree
         else -> null
     }
+
+/** The integer, unless a Long cannot hold it or a double may have rounded it. */
+internal fun longOf(tree: Any?): Long? {
+    val number = numberOf(tree)
+    if (number !is Double) return number as? Long
+    return if (number % 1.0 == 0.0 && Math.abs(number) < SAFE_INTEGER) number.toLong() else null
+}
 
 internal fun exactDecimal(number: Number): BigDecimal =
     when (number) {
@@ -77,6 +59,13 @@ internal fun exactDecimal(number: Number): BigDecimal =
         is Double -> BigDecimal(number)
         else -> BigDecimal.valueOf(number.toLong())
     }
+
+/** A double as the shortest decimal that reads back as it. `Double.toString` is not always that before JDK 19. */
+internal fun shortestDecimal(number: Number): BigDecimal =
+    if (number is Double) BigDecimal(NumberOutput.toString(number, true)) else exactDecimal(number)
+
+/** The double that is written as this very number, if there is one. */
+internal fun BigDecimal.toSameDouble(): Double? = toDouble().takeIf { it.isFinite() && shortestDecimal(it).compareTo(this) == 0 }
 
 internal fun exactDouble(number: Number): Double {
     val double = number.toDouble()
@@ -94,77 +83,16 @@ internal fun unicode(text: String): String {
     return text
 }
 
+internal fun keyOf(key: Any?): String = key as? String ?: throw invalid("has a key that is not a string")
+
 internal val byCodePoint = Comparator<String> { a, b -> Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray()) }
 
 internal fun objectOf(tree: Any?): Map<*, *> = tree as? Map<*, *> ?: throw invalid("must be an object")
 
 internal fun arrayIn(tree: Any?): List<*> = tree as? List<*> ?: throw invalid("must be an array")
 
-internal inline fun <T> mapItems(
-    items: List<*>,
-    walk: Walk,
-    read: (Any?) -> T,
-): List<T> = walk.inside { items.mapIndexed { index, item -> at(index) { read(item) } } }
-
-/** Reports the least faulty key, so that the error does not depend on the map's order. */
-internal inline fun <T> mapEntries(
-    entries: Map<*, *>,
-    read: (Any?) -> T,
-): Map<String, T> {
-    if (entries.isEmpty()) return emptyMap()
-    val result = LinkedHashMap<String, T>()
-    var least: Pair<String, CodecException>? = null
-    for ((key, value) in entries) {
-        if (key !is String) throw invalid("has a key that is not a string")
-        unicode(key)
-        if (least != null && byCodePoint.compare(least.first, key) < 0) continue
-        try {
-            result[key] = read(value)
-        } catch (error: CodecException) {
-            if (!error.isLocal) throw error
-            least = key to error
-        }
-    }
-    return if (least == null) result else throw least.second.under(least.first)
-}
-
-/** A copy that holds only what JSON has. With [native], it also takes models, dates and UUIDs. */
-internal fun plain(
-    value: Any?,
-    walk: Walk,
-    native: Boolean,
-): Any? =
-    when {
-        value is String -> unicode(value)
-        value == null || value is Long || value is Boolean -> value
-        native && value is CompositeModel -> value.toTree(walk)
-        else -> plainOther(value, walk, native)
-    }
-
-/** Apart from [plain], so that the JIT compiler inlines that. Classes are quicker to test than interfaces. */
-private fun plainOther(
-    value: Any,
-    walk: Walk,
-    native: Boolean,
-): Any? =
-    when {
-        value is Number -> plainNumber(value)
-        value is OffsetDateTime -> dateTimeText(value)
-        native && value is UUID -> value.toString()
-        native && value is LocalDate -> dateText(value)
-        value is Map<*, *> -> walk.inside { mapEntries(value) { plain(it, walk, native) } }
-        value is List<*> -> mapItems(value, walk) { plain(it, walk, native) }
-        native && value is WireModel -> value.toTree()
-        else -> textOf(value) ?: throw invalid("is not a JSON value")
-    }
-
 /** Any value that a model can hold, as a plain tree. */
-fun treeOf(value: Any?): Any? = plain(value, Walk(), native = true)
-
-private fun plainNumber(value: Number): Number {
-    val number = numberOf(value) ?: throw invalid("is not a finite number")
-    return if (number is Long || (number is BigInteger && number.isUnsignedLong())) number else exactDouble(number)
-}
+fun treeOf(value: Any?): Any? = TreeOutput().write(Codecs.JSON, value)
 
 internal fun isTooDeep(
     tree: Any?,

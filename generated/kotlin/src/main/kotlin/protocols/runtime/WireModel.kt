@@ -2,6 +2,8 @@
 
 package protocols.runtime
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside
+import com.fasterxml.jackson.annotation.JsonCreator
 import com.fasterxml.jackson.annotation.JsonValue
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize
 
@@ -13,9 +15,22 @@ interface WireModel {
     fun toTree(): Any?
 
     fun toJson(): String = JsonTree.write(this)
+
+    /** JSON in UTF-8. */
+    fun toJsonBytes(): ByteArray = JsonOutput.utf8().write(Codecs.JSON, this)
 }
 
-/** A model that holds other values, which count towards the limit on nesting. */
-abstract class CompositeModel : WireModel {
-    internal abstract fun toTree(walk: Walk): Any?
+/** Sends Jackson 3 through a codec. It ignores Jackson 2's deserializers, but shares these annotations. */
+@JacksonAnnotationsInside
+@JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+annotation class JacksonCreator
+
+/** A model that holds other values. */
+abstract class CompositeModel(
+    @Transient private val own: TreeCodec<*>,
+) : WireModel {
+    internal fun codec(): TreeCodec<Any?> = own
+
+    /** What it is on the wire, one level deep. */
+    internal abstract fun view(): Any?
 }

@@ -2,16 +2,20 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
 /** One piece of an argument: a slot of a tuple, or a fallback. */
 sealed interface ArgPart : WireModel {
     companion object Codec : UnionCodec<ArgPart>("ArgPart", Versions.CURRENT, tag = "kind") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(XComRef, "xcom"),
-                branch(LiteralValue, "literal"),
-            )
+        override fun declare(branches: BranchTable<ArgPart>) {
+            branches.add(XComRef, "xcom")
+            branches.add(LiteralValue, "literal")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

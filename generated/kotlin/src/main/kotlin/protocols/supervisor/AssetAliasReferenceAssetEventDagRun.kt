@@ -4,20 +4,25 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
 /** An alias through which a consumed event was emitted. */
 data class AssetAliasReferenceAssetEventDagRun(
     val name: String,
-) : RecordModel() {
-    override fun write(fields: FieldWriter) {
-        fields.required("name", name)
-    }
+) : RecordModel(Codec) {
+    override fun values() = arrayOf<Any?>(name)
 
     companion object Codec : RecordCodec<AssetAliasReferenceAssetEventDagRun>("AssetAliasReferenceAssetEventDagRun", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetAliasReferenceAssetEventDagRun =
-            AssetAliasReferenceAssetEventDagRun(name = fields.required("name", Codecs.STRING))
+        override fun declare(fields: FieldTable) {
+            fields.required("name", Codecs.STRING)
+        }
+
+        override fun create(fields: FieldReader) = AssetAliasReferenceAssetEventDagRun(fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

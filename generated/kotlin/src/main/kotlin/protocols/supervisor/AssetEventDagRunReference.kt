@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** An asset event that a Dag run consumed. */
@@ -28,7 +28,7 @@ data class AssetEventDagRunReference(
     val timestamp: OffsetDateTime,
     /** The partition that was updated, if the asset has partitions. */
     val partitionKey: Maybe<String?> = Absent,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         asset: AssetReferenceAssetEventDagRun,
         extra: Map<String, Any?>,
@@ -40,36 +40,38 @@ data class AssetEventDagRunReference(
         timestamp: OffsetDateTime,
     ) : this(asset, extra, sourceTaskId, sourceDagId, sourceRunId, sourceMapIndex, sourceAliases, timestamp, partitionKey = Absent)
 
-    val partitionKeyOrDefault: String? get() = partitionKey.orElse(null)
-
     fun withPartitionKey(value: String?): AssetEventDagRunReference = copy(partitionKey = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("asset", asset)
-        fields.required("extra", extra)
-        fields.required("source_task_id", sourceTaskId)
-        fields.required("source_dag_id", sourceDagId)
-        fields.required("source_run_id", sourceRunId)
-        fields.required("source_map_index", sourceMapIndex)
-        fields.required("source_aliases", sourceAliases)
-        fields.required("timestamp", timestamp)
-        fields.optional("partition_key", partitionKey)
-    }
+    override fun values() =
+        arrayOf<Any?>(asset, extra, sourceTaskId, sourceDagId, sourceRunId, sourceMapIndex, sourceAliases, timestamp, partitionKey)
 
     companion object Codec : RecordCodec<AssetEventDagRunReference>("AssetEventDagRunReference", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetEventDagRunReference =
+        override fun declare(fields: FieldTable) {
+            fields.required("asset", AssetReferenceAssetEventDagRun)
+            fields.required("extra", Codecs.map(Codecs.JSON))
+            fields.required("source_task_id", Codecs.nullable(Codecs.STRING))
+            fields.required("source_dag_id", Codecs.nullable(Codecs.STRING))
+            fields.required("source_run_id", Codecs.nullable(Codecs.STRING))
+            fields.required("source_map_index", Codecs.nullable(Codecs.LONG))
+            fields.required("source_aliases", Codecs.list(AssetAliasReferenceAssetEventDagRun))
+            fields.required("timestamp", Codecs.DATE_TIME)
+            fields.maybe("partition_key", Codecs.nullable(Codecs.STRING), default = null)
+        }
+
+        override fun create(fields: FieldReader) =
             AssetEventDagRunReference(
-                asset = fields.required("asset", AssetReferenceAssetEventDagRun),
-                extra = fields.required("extra", Codecs.map(Codecs.JSON)),
-                sourceTaskId = fields.required("source_task_id", Codecs.nullable(Codecs.STRING)),
-                sourceDagId = fields.required("source_dag_id", Codecs.nullable(Codecs.STRING)),
-                sourceRunId = fields.required("source_run_id", Codecs.nullable(Codecs.STRING)),
-                sourceMapIndex = fields.required("source_map_index", Codecs.nullable(Codecs.LONG)),
-                sourceAliases = fields.required("source_aliases", Codecs.list(AssetAliasReferenceAssetEventDagRun)),
-                timestamp = fields.required("timestamp", Codecs.DATE_TIME),
-                partitionKey = fields.maybe("partition_key", Codecs.nullable(Codecs.STRING)),
+                asset = fields.next(),
+                extra = fields.next(),
+                sourceTaskId = fields.next(),
+                sourceDagId = fields.next(),
+                sourceRunId = fields.next(),
+                sourceMapIndex = fields.next(),
+                sourceAliases = fields.next(),
+                timestamp = fields.next(),
+                partitionKey = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> = mapOf("partition_key" to null)
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** One recorded update of an asset. */
@@ -30,20 +30,13 @@ data class AssetEventResponse(
     /** The task that emitted the event, if a task did. */
     val sourceTaskId: Maybe<String?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         id: Long,
         timestamp: OffsetDateTime,
         asset: AssetResponse,
         createdDagruns: List<DagRunAssetReference>,
     ) : this(id, timestamp, asset, createdDagruns, extra = Absent)
-
-    val extraOrDefault: Map<String, Any?>? get() = extra.orElse(null)
-    val partitionKeyOrDefault: String? get() = partitionKey.orElse(null)
-    val sourceDagIdOrDefault: String? get() = sourceDagId.orElse(null)
-    val sourceMapIndexOrDefault: Long? get() = sourceMapIndex.orElse(null)
-    val sourceRunIdOrDefault: String? get() = sourceRunId.orElse(null)
-    val sourceTaskIdOrDefault: String? get() = sourceTaskId.orElse(null)
 
     fun withExtra(value: Map<String, Any?>?): AssetEventResponse = copy(extra = Present(value))
 
@@ -59,44 +52,52 @@ data class AssetEventResponse(
 
     fun withExtraFields(value: Map<String, Any?>): AssetEventResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("id", id)
-        fields.required("timestamp", timestamp)
-        fields.required("asset", asset)
-        fields.required("created_dagruns", createdDagruns)
-        fields.optional("extra", extra)
-        fields.optional("partition_key", partitionKey)
-        fields.optional("source_dag_id", sourceDagId)
-        fields.optional("source_map_index", sourceMapIndex)
-        fields.optional("source_run_id", sourceRunId)
-        fields.optional("source_task_id", sourceTaskId)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            id,
+            timestamp,
+            asset,
+            createdDagruns,
+            extra,
+            partitionKey,
+            sourceDagId,
+            sourceMapIndex,
+            sourceRunId,
+            sourceTaskId,
+            extraFields,
+        )
 
     companion object Codec : RecordCodec<AssetEventResponse>("AssetEventResponse", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetEventResponse =
+        override fun declare(fields: FieldTable) {
+            fields.required("id", Codecs.LONG)
+            fields.required("timestamp", Codecs.DATE_TIME)
+            fields.required("asset", AssetResponse)
+            fields.required("created_dagruns", Codecs.list(DagRunAssetReference))
+            fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.maybe("partition_key", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("source_dag_id", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("source_map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("source_run_id", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("source_task_id", Codecs.nullable(Codecs.STRING), default = null)
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             AssetEventResponse(
-                id = fields.required("id", Codecs.LONG),
-                timestamp = fields.required("timestamp", Codecs.DATE_TIME),
-                asset = fields.required("asset", AssetResponse),
-                createdDagruns = fields.required("created_dagruns", Codecs.list(DagRunAssetReference)),
-                extra = fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                partitionKey = fields.maybe("partition_key", Codecs.nullable(Codecs.STRING)),
-                sourceDagId = fields.maybe("source_dag_id", Codecs.nullable(Codecs.STRING)),
-                sourceMapIndex = fields.maybe("source_map_index", Codecs.nullable(Codecs.LONG)),
-                sourceRunId = fields.maybe("source_run_id", Codecs.nullable(Codecs.STRING)),
-                sourceTaskId = fields.maybe("source_task_id", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
+                id = fields.next(),
+                timestamp = fields.next(),
+                asset = fields.next(),
+                createdDagruns = fields.next(),
+                extra = fields.next(),
+                partitionKey = fields.next(),
+                sourceDagId = fields.next(),
+                sourceMapIndex = fields.next(),
+                sourceRunId = fields.next(),
+                sourceTaskId = fields.next(),
+                extraFields = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "extra" to null,
-                "partition_key" to null,
-                "source_dag_id" to null,
-                "source_map_index" to null,
-                "source_run_id" to null,
-                "source_task_id" to null,
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

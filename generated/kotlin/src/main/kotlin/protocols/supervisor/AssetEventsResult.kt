@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class AssetEventsResult(
     val assetEvents: List<AssetEventResponse>,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(assetEvents: List<AssetEventResponse>) : this(assetEvents, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class AssetEventsResult(
 
     fun withExtraFields(value: Map<String, Any?>): AssetEventsResult = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("asset_events", assetEvents)
-    }
+    override fun values() = arrayOf<Any?>(assetEvents, extraFields)
 
     companion object Codec : RecordCodec<AssetEventsResult>("AssetEventsResult", Versions.CURRENT) {
         const val TYPE = "AssetEventsResult"
 
-        override fun read(fields: FieldReader): AssetEventsResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return AssetEventsResult(
-                assetEvents = fields.required("asset_events", Codecs.list(AssetEventResponse)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("asset_events", Codecs.list(AssetEventResponse))
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = AssetEventsResult(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

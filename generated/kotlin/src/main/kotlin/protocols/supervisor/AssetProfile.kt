@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Names an outlet of a task. */
 data class AssetProfile(
@@ -18,34 +18,25 @@ data class AssetProfile(
     val type: String,
     val name: Maybe<String?> = Absent,
     val uri: Maybe<String?> = Absent,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(type: String) : this(type, name = Absent)
-
-    val nameOrDefault: String? get() = name.orElse(null)
-    val uriOrDefault: String? get() = uri.orElse(null)
 
     fun withName(value: String?): AssetProfile = copy(name = Present(value))
 
     fun withUri(value: String?): AssetProfile = copy(uri = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("type", type)
-        fields.optional("name", name)
-        fields.optional("uri", uri)
-    }
+    override fun values() = arrayOf<Any?>(type, name, uri)
 
     companion object Codec : RecordCodec<AssetProfile>("AssetProfile", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetProfile =
-            AssetProfile(
-                type = fields.required("type", Codecs.STRING),
-                name = fields.maybe("name", Codecs.nullable(Codecs.STRING)),
-                uri = fields.maybe("uri", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("type", Codecs.STRING)
+            fields.maybe("name", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("uri", Codecs.nullable(Codecs.STRING), default = null)
+        }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "name" to null,
-                "uri" to null,
-            )
+        override fun create(fields: FieldReader) = AssetProfile(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

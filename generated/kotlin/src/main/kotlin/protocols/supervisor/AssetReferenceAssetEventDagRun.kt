@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -14,19 +15,19 @@ data class AssetReferenceAssetEventDagRun(
     val uri: String,
     /** Metadata from the asset's definition. */
     val extra: Map<String, Any?>,
-) : RecordModel() {
-    override fun write(fields: FieldWriter) {
-        fields.required("name", name)
-        fields.required("uri", uri)
-        fields.required("extra", extra)
-    }
+) : RecordModel(Codec) {
+    override fun values() = arrayOf<Any?>(name, uri, extra)
 
     companion object Codec : RecordCodec<AssetReferenceAssetEventDagRun>("AssetReferenceAssetEventDagRun", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetReferenceAssetEventDagRun =
-            AssetReferenceAssetEventDagRun(
-                name = fields.required("name", Codecs.STRING),
-                uri = fields.required("uri", Codecs.STRING),
-                extra = fields.required("extra", Codecs.map(Codecs.JSON)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("name", Codecs.STRING)
+            fields.required("uri", Codecs.STRING)
+            fields.required("extra", Codecs.map(Codecs.JSON))
+        }
+
+        override fun create(fields: FieldReader) = AssetReferenceAssetEventDagRun(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** The asset that a queried event belongs to. */
 data class AssetResponse(
@@ -21,33 +21,27 @@ data class AssetResponse(
     /** Metadata from the asset's definition. */
     val extra: Maybe<Map<String, Any?>?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(name: String, uri: String, group: String) : this(name, uri, group, extra = Absent)
-
-    val extraOrDefault: Map<String, Any?>? get() = extra.orElse(null)
 
     fun withExtra(value: Map<String, Any?>?): AssetResponse = copy(extra = Present(value))
 
     fun withExtraFields(value: Map<String, Any?>): AssetResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("name", name)
-        fields.required("uri", uri)
-        fields.required("group", group)
-        fields.optional("extra", extra)
-    }
+    override fun values() = arrayOf<Any?>(name, uri, group, extra, extraFields)
 
     companion object Codec : RecordCodec<AssetResponse>("AssetResponse", Versions.CURRENT) {
-        override fun read(fields: FieldReader): AssetResponse =
-            AssetResponse(
-                name = fields.required("name", Codecs.STRING),
-                uri = fields.required("uri", Codecs.STRING),
-                group = fields.required("group", Codecs.STRING),
-                extra = fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("name", Codecs.STRING)
+            fields.required("uri", Codecs.STRING)
+            fields.required("group", Codecs.STRING)
+            fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.rest(Codecs.JSON)
+        }
 
-        override fun defaults(): Map<String, Any?> = mapOf("extra" to null)
+        override fun create(fields: FieldReader) = AssetResponse(fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

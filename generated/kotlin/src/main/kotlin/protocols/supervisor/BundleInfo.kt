@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Says which bundle, at which revision, holds a piece of code. */
 data class BundleInfo(
@@ -20,11 +20,8 @@ data class BundleInfo(
     /** Whatever else the bundle's backend needs to find that revision. */
     val versionData: Maybe<Map<String, Any?>?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(name: String) : this(name, version = Absent)
-
-    val versionOrDefault: String? get() = version.orElse(null)
-    val versionDataOrDefault: Map<String, Any?>? get() = versionData.orElse(null)
 
     fun withVersion(value: String?): BundleInfo = copy(version = Present(value))
 
@@ -32,26 +29,19 @@ data class BundleInfo(
 
     fun withExtraFields(value: Map<String, Any?>): BundleInfo = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("name", name)
-        fields.optional("version", version)
-        fields.optional("version_data", versionData)
-    }
+    override fun values() = arrayOf<Any?>(name, version, versionData, extraFields)
 
     companion object Codec : RecordCodec<BundleInfo>("BundleInfo", Versions.CURRENT) {
-        override fun read(fields: FieldReader): BundleInfo =
-            BundleInfo(
-                name = fields.required("name", Codecs.STRING),
-                version = fields.maybe("version", Codecs.nullable(Codecs.STRING)),
-                versionData = fields.maybe("version_data", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("name", Codecs.STRING)
+            fields.maybe("version", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("version_data", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.rest(Codecs.JSON)
+        }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "version" to null,
-                "version_data" to null,
-            )
+        override fun create(fields: FieldReader) = BundleInfo(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

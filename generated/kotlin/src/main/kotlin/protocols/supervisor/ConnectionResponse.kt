@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -22,7 +23,7 @@ data class ConnectionResponse(
     /** Further settings as text, usually JSON. */
     val extra: String?,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         connId: String,
         connType: String,
@@ -36,30 +37,35 @@ data class ConnectionResponse(
 
     fun withExtraFields(value: Map<String, Any?>): ConnectionResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("conn_id", connId)
-        fields.required("conn_type", connType)
-        fields.required("host", host)
-        fields.required("schema", schema)
-        fields.required("login", login)
-        fields.required("password", password)
-        fields.required("port", port)
-        fields.required("extra", extra)
-    }
+    override fun values() = arrayOf<Any?>(connId, connType, host, schema, login, password, port, extra, extraFields)
 
     companion object Codec : RecordCodec<ConnectionResponse>("ConnectionResponse", Versions.CURRENT) {
-        override fun read(fields: FieldReader): ConnectionResponse =
+        override fun declare(fields: FieldTable) {
+            fields.required("conn_id", Codecs.STRING)
+            fields.required("conn_type", Codecs.STRING)
+            fields.required("host", Codecs.nullable(Codecs.STRING))
+            fields.required("schema", Codecs.nullable(Codecs.STRING))
+            fields.required("login", Codecs.nullable(Codecs.STRING))
+            fields.required("password", Codecs.nullable(Codecs.STRING))
+            fields.required("port", Codecs.nullable(Codecs.LONG))
+            fields.required("extra", Codecs.nullable(Codecs.STRING))
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             ConnectionResponse(
-                connId = fields.required("conn_id", Codecs.STRING),
-                connType = fields.required("conn_type", Codecs.STRING),
-                host = fields.required("host", Codecs.nullable(Codecs.STRING)),
-                schema = fields.required("schema", Codecs.nullable(Codecs.STRING)),
-                login = fields.required("login", Codecs.nullable(Codecs.STRING)),
-                password = fields.required("password", Codecs.nullable(Codecs.STRING)),
-                port = fields.required("port", Codecs.nullable(Codecs.LONG)),
-                extra = fields.required("extra", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
+                connId = fields.next(),
+                connType = fields.next(),
+                host = fields.next(),
+                schema = fields.next(),
+                login = fields.next(),
+                password = fields.next(),
+                port = fields.next(),
+                extra = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** One execution of a whole Dag. */
@@ -42,7 +42,7 @@ data class DagRun(
     /** The team that owns the Dag, if any. */
     val teamName: Maybe<String?> = Absent,
     val triggeringUserName: Maybe<String?> = Absent,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         dagId: String,
         runId: String,
@@ -73,11 +73,6 @@ data class DagRun(
     )
 
     val clearNumberOrDefault: Long get() = clearNumber ?: 0L
-    val confOrDefault: Map<String, Any?>? get() = conf.orElse(null)
-    val noteOrDefault: String? get() = note.orElse(null)
-    val partitionDateOrDefault: OffsetDateTime? get() = partitionDate.orElse(null)
-    val teamNameOrDefault: String? get() = teamName.orElse(null)
-    val triggeringUserNameOrDefault: String? get() = triggeringUserName.orElse(null)
 
     fun withClearNumber(value: Long): DagRun = copy(clearNumber = value)
 
@@ -91,58 +86,73 @@ data class DagRun(
 
     fun withTriggeringUserName(value: String?): DagRun = copy(triggeringUserName = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("logical_date", logicalDate)
-        fields.required("data_interval_start", dataIntervalStart)
-        fields.required("data_interval_end", dataIntervalEnd)
-        fields.required("run_after", runAfter)
-        fields.required("start_date", startDate)
-        fields.required("end_date", endDate)
-        fields.required("run_type", runType)
-        fields.required("state", state)
-        fields.required("consumed_asset_events", consumedAssetEvents)
-        fields.required("partition_key", partitionKey)
-        fields.optional("clear_number", clearNumber)
-        fields.optional("conf", conf)
-        fields.optional("note", note)
-        fields.optional("partition_date", partitionDate)
-        fields.optional("team_name", teamName)
-        fields.optional("triggering_user_name", triggeringUserName)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            dagId,
+            runId,
+            logicalDate,
+            dataIntervalStart,
+            dataIntervalEnd,
+            runAfter,
+            startDate,
+            endDate,
+            runType,
+            state,
+            consumedAssetEvents,
+            partitionKey,
+            clearNumber,
+            conf,
+            note,
+            partitionDate,
+            teamName,
+            triggeringUserName,
+        )
 
     companion object Codec : RecordCodec<DagRun>("DagRun", Versions.CURRENT) {
-        override fun read(fields: FieldReader): DagRun =
+        override fun declare(fields: FieldTable) {
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("logical_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("data_interval_start", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("data_interval_end", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("run_after", Codecs.DATE_TIME)
+            fields.required("start_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("end_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("run_type", DagRunType)
+            fields.required("state", DagRunState)
+            fields.required("consumed_asset_events", Codecs.list(AssetEventDagRunReference))
+            fields.required("partition_key", Codecs.nullable(Codecs.STRING))
+            fields.optional("clear_number", Codecs.nullable(Codecs.LONG), default = 0)
+            fields.maybe("conf", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.maybe("note", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("partition_date", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.maybe("team_name", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("triggering_user_name", Codecs.nullable(Codecs.STRING), default = null)
+        }
+
+        override fun create(fields: FieldReader) =
             DagRun(
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                logicalDate = fields.required("logical_date", Codecs.nullable(Codecs.DATE_TIME)),
-                dataIntervalStart = fields.required("data_interval_start", Codecs.nullable(Codecs.DATE_TIME)),
-                dataIntervalEnd = fields.required("data_interval_end", Codecs.nullable(Codecs.DATE_TIME)),
-                runAfter = fields.required("run_after", Codecs.DATE_TIME),
-                startDate = fields.required("start_date", Codecs.nullable(Codecs.DATE_TIME)),
-                endDate = fields.required("end_date", Codecs.nullable(Codecs.DATE_TIME)),
-                runType = fields.required("run_type", DagRunType),
-                state = fields.required("state", DagRunState),
-                consumedAssetEvents = fields.required("consumed_asset_events", Codecs.list(AssetEventDagRunReference)),
-                partitionKey = fields.required("partition_key", Codecs.nullable(Codecs.STRING)),
-                clearNumber = fields.optional("clear_number", Codecs.nullable(Codecs.LONG)),
-                conf = fields.maybe("conf", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                note = fields.maybe("note", Codecs.nullable(Codecs.STRING)),
-                partitionDate = fields.maybe("partition_date", Codecs.nullable(Codecs.DATE_TIME)),
-                teamName = fields.maybe("team_name", Codecs.nullable(Codecs.STRING)),
-                triggeringUserName = fields.maybe("triggering_user_name", Codecs.nullable(Codecs.STRING)),
+                dagId = fields.next(),
+                runId = fields.next(),
+                logicalDate = fields.next(),
+                dataIntervalStart = fields.next(),
+                dataIntervalEnd = fields.next(),
+                runAfter = fields.next(),
+                startDate = fields.next(),
+                endDate = fields.next(),
+                runType = fields.next(),
+                state = fields.next(),
+                consumedAssetEvents = fields.next(),
+                partitionKey = fields.next(),
+                clearNumber = fields.next(),
+                conf = fields.next(),
+                note = fields.next(),
+                partitionDate = fields.next(),
+                teamName = fields.next(),
+                triggeringUserName = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "clear_number" to 0,
-                "conf" to null,
-                "note" to null,
-                "partition_date" to null,
-                "team_name" to null,
-                "triggering_user_name" to null,
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 import java.time.OffsetDateTime
@@ -22,31 +23,37 @@ data class DagRunAssetReference(
     val dataIntervalEnd: OffsetDateTime?,
     /** The partition that the run works on, if any. */
     val partitionKey: String?,
-) : RecordModel() {
-    override fun write(fields: FieldWriter) {
-        fields.required("run_id", runId)
-        fields.required("dag_id", dagId)
-        fields.required("logical_date", logicalDate)
-        fields.required("start_date", startDate)
-        fields.required("end_date", endDate)
-        fields.required("state", state)
-        fields.required("data_interval_start", dataIntervalStart)
-        fields.required("data_interval_end", dataIntervalEnd)
-        fields.required("partition_key", partitionKey)
-    }
+) : RecordModel(Codec) {
+    override fun values() =
+        arrayOf<Any?>(runId, dagId, logicalDate, startDate, endDate, state, dataIntervalStart, dataIntervalEnd, partitionKey)
 
     companion object Codec : RecordCodec<DagRunAssetReference>("DagRunAssetReference", Versions.CURRENT) {
-        override fun read(fields: FieldReader): DagRunAssetReference =
+        override fun declare(fields: FieldTable) {
+            fields.required("run_id", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("logical_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("start_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("end_date", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("state", Codecs.STRING)
+            fields.required("data_interval_start", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("data_interval_end", Codecs.nullable(Codecs.DATE_TIME))
+            fields.required("partition_key", Codecs.nullable(Codecs.STRING))
+        }
+
+        override fun create(fields: FieldReader) =
             DagRunAssetReference(
-                runId = fields.required("run_id", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                logicalDate = fields.required("logical_date", Codecs.nullable(Codecs.DATE_TIME)),
-                startDate = fields.required("start_date", Codecs.nullable(Codecs.DATE_TIME)),
-                endDate = fields.required("end_date", Codecs.nullable(Codecs.DATE_TIME)),
-                state = fields.required("state", Codecs.STRING),
-                dataIntervalStart = fields.required("data_interval_start", Codecs.nullable(Codecs.DATE_TIME)),
-                dataIntervalEnd = fields.required("data_interval_end", Codecs.nullable(Codecs.DATE_TIME)),
-                partitionKey = fields.required("partition_key", Codecs.nullable(Codecs.STRING)),
+                runId = fields.next(),
+                dagId = fields.next(),
+                logicalDate = fields.next(),
+                startDate = fields.next(),
+                endDate = fields.next(),
+                state = fields.next(),
+                dataIntervalStart = fields.next(),
+                dataIntervalEnd = fields.next(),
+                partitionKey = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -3,6 +3,7 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
+import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 /** How far a Dag run has got. */
@@ -17,5 +18,8 @@ enum class DagRunState(
 
     override fun toTree(): String = value
 
-    companion object Codec : EnumCodec<DagRunState>("DagRunState", Versions.CURRENT, entries)
+    companion object Codec : EnumCodec<DagRunState>("DagRunState", Versions.CURRENT, entries) {
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
+    }
 }

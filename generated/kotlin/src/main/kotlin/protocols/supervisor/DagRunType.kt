@@ -3,6 +3,7 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
+import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 /** What caused a Dag run. */
@@ -19,5 +20,8 @@ enum class DagRunType(
 
     override fun toTree(): String = value
 
-    companion object Codec : EnumCodec<DagRunType>("DagRunType", Versions.CURRENT, entries)
+    companion object Codec : EnumCodec<DagRunType>("DagRunType", Versions.CURRENT, entries) {
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
+    }
 }

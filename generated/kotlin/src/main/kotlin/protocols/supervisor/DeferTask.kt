@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Gives up the worker until a trigger fires, and says where to resume. */
 data class DeferTask(
@@ -28,18 +28,13 @@ data class DeferTask(
     val triggerKwargs: Maybe<Map<String, Any?>?> = Absent,
     /** How long to wait for the trigger; null waits forever. */
     val triggerTimeout: Maybe<String?> = Absent,
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(classpath: String, nextMethod: String) : this(classpath, nextMethod, nextKwargs = Absent)
 
     val state: String get() = STATE
     val type: String get() = TYPE
-    val nextKwargsOrDefault: Map<String, Any?>? get() = nextKwargs.orElse(null)
-    val queueOrDefault: String? get() = queue.orElse(null)
-    val renderedMapIndexOrDefault: String? get() = renderedMapIndex.orElse(null)
-    val triggerKwargsOrDefault: Map<String, Any?>? get() = triggerKwargs.orElse(null)
-    val triggerTimeoutOrDefault: String? get() = triggerTimeout.orElse(null)
 
     fun withNextKwargs(value: Map<String, Any?>?): DeferTask = copy(nextKwargs = Present(value))
 
@@ -51,44 +46,29 @@ data class DeferTask(
 
     fun withTriggerTimeout(value: String?): DeferTask = copy(triggerTimeout = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("state", STATE)
-        fields.required("type", TYPE)
-        fields.required("classpath", classpath)
-        fields.required("next_method", nextMethod)
-        fields.optional("next_kwargs", nextKwargs)
-        fields.optional("queue", queue)
-        fields.optional("rendered_map_index", renderedMapIndex)
-        fields.optional("trigger_kwargs", triggerKwargs)
-        fields.optional("trigger_timeout", triggerTimeout)
-    }
+    override fun values() = arrayOf<Any?>(classpath, nextMethod, nextKwargs, queue, renderedMapIndex, triggerKwargs, triggerTimeout)
 
     companion object Codec : RecordCodec<DeferTask>("DeferTask", Versions.CURRENT) {
         const val STATE = "deferred"
 
         const val TYPE = "DeferTask"
 
-        override fun read(fields: FieldReader): DeferTask {
-            fields.optional("state", Codecs.nullable(Codecs.constant(STATE)))
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return DeferTask(
-                classpath = fields.required("classpath", Codecs.STRING),
-                nextMethod = fields.required("next_method", Codecs.STRING),
-                nextKwargs = fields.maybe("next_kwargs", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                queue = fields.maybe("queue", Codecs.nullable(Codecs.STRING)),
-                renderedMapIndex = fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING)),
-                triggerKwargs = fields.maybe("trigger_kwargs", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                triggerTimeout = fields.maybe("trigger_timeout", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("state", STATE, required = false, nullIsAbsent = true)
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("classpath", Codecs.STRING)
+            fields.required("next_method", Codecs.STRING)
+            fields.maybe("next_kwargs", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.maybe("queue", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("trigger_kwargs", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.maybe("trigger_timeout", Codecs.nullable(Codecs.STRING), default = null)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "next_kwargs" to null,
-                "queue" to null,
-                "rendered_map_index" to null,
-                "trigger_kwargs" to null,
-                "trigger_timeout" to null,
-            )
+        override fun create(fields: FieldReader) =
+            DeferTask(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

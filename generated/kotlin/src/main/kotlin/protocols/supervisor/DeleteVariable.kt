@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class DeleteVariable(
     val key: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String) : this(key, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class DeleteVariable(
 
     fun withExtraFields(value: Map<String, Any?>): DeleteVariable = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-    }
+    override fun values() = arrayOf<Any?>(key, extraFields)
 
     companion object Codec : RecordCodec<DeleteVariable>("DeleteVariable", Versions.CURRENT) {
         const val TYPE = "DeleteVariable"
 
-        override fun read(fields: FieldReader): DeleteVariable {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return DeleteVariable(
-                key = fields.required("key", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = DeleteVariable(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Removes one XCom. */
 data class DeleteXCom(
@@ -21,43 +21,36 @@ data class DeleteXCom(
     /** Which instance of a mapped task stored it. */
     val mapIndex: Maybe<Long?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String, dagId: String, runId: String, taskId: String) : this(key, dagId, runId, taskId, mapIndex = Absent)
 
     val type: String get() = TYPE
-    val mapIndexOrDefault: Long? get() = mapIndex.orElse(null)
 
     fun withMapIndex(value: Long?): DeleteXCom = copy(mapIndex = Present(value))
 
     fun withExtraFields(value: Map<String, Any?>): DeleteXCom = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.optional("map_index", mapIndex)
-    }
+    override fun values() = arrayOf<Any?>(key, dagId, runId, taskId, mapIndex, extraFields)
 
     companion object Codec : RecordCodec<DeleteXCom>("DeleteXCom", Versions.CURRENT) {
         const val TYPE = "DeleteXCom"
 
-        override fun read(fields: FieldReader): DeleteXCom {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return DeleteXCom(
-                key = fields.required("key", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                mapIndex = fields.maybe("map_index", Codecs.nullable(Codecs.LONG)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.maybe("map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> = mapOf("map_index" to null)
+        override fun create(fields: FieldReader) =
+            DeleteXCom(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** A request failed. It can arrive in a frame's body slot or in its error slot. */
 data class ErrorResponse(
@@ -18,11 +18,10 @@ data class ErrorResponse(
     val detail: Maybe<Map<String, Any?>?> = Absent,
     val error: ErrorType? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     val type: String get() = TYPE
-    val detailOrDefault: Map<String, Any?>? get() = detail.orElse(null)
     val errorOrDefault: ErrorType get() = error ?: ErrorType.GENERIC_ERROR
 
     fun withDetail(value: Map<String, Any?>?): ErrorResponse = copy(detail = Present(value))
@@ -31,29 +30,21 @@ data class ErrorResponse(
 
     fun withExtraFields(value: Map<String, Any?>): ErrorResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.optional("detail", detail)
-        fields.optional("error", error)
-    }
+    override fun values() = arrayOf<Any?>(detail, error, extraFields)
 
     companion object Codec : RecordCodec<ErrorResponse>("ErrorResponse", Versions.CURRENT) {
         const val TYPE = "ErrorResponse"
 
-        override fun read(fields: FieldReader): ErrorResponse {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return ErrorResponse(
-                detail = fields.maybe("detail", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                error = fields.optional("error", Codecs.nullable(ErrorType)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.maybe("detail", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.optional("error", Codecs.nullable(ErrorType), default = "GENERIC_ERROR")
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "detail" to null,
-                "error" to "GENERIC_ERROR",
-            )
+        override fun create(fields: FieldReader) = ErrorResponse(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

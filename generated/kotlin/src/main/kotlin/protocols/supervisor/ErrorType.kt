@@ -3,6 +3,7 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
+import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 /** Why a request failed. */
@@ -23,5 +24,8 @@ enum class ErrorType(
 
     override fun toTree(): String = value
 
-    companion object Codec : EnumCodec<ErrorType>("ErrorType", Versions.CURRENT, entries)
+    companion object Codec : EnumCodec<ErrorType>("ErrorType", Versions.CURRENT, entries) {
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
+    }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** Asks for the events emitted through an alias. The answer is AssetEventsResult. */
@@ -31,19 +31,13 @@ data class GetAssetEventByAssetAlias(
     /** Keeps only events whose partition key matches. */
     val partitionKeyRegexpPattern: Maybe<String?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(aliasName: String) : this(aliasName, after = Absent)
 
     val type: String get() = TYPE
-    val afterOrDefault: OffsetDateTime? get() = after.orElse(null)
     val ascendingOrDefault: Boolean get() = ascending ?: true
-    val beforeOrDefault: OffsetDateTime? get() = before.orElse(null)
-    val extraOrDefault: Map<String, String>? get() = extra.orElse(null)
-    val limitOrDefault: Long? get() = limit.orElse(null)
-    val partitionKeyOrDefault: String? get() = partitionKey.orElse(null)
-    val partitionKeyRegexpPatternOrDefault: String? get() = partitionKeyRegexpPattern.orElse(null)
 
     fun withAfter(value: OffsetDateTime?): GetAssetEventByAssetAlias = copy(after = Present(value))
 
@@ -61,46 +55,39 @@ data class GetAssetEventByAssetAlias(
 
     fun withExtraFields(value: Map<String, Any?>): GetAssetEventByAssetAlias = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("alias_name", aliasName)
-        fields.optional("after", after)
-        fields.optional("ascending", ascending)
-        fields.optional("before", before)
-        fields.optional("extra", extra)
-        fields.optional("limit", limit)
-        fields.optional("partition_key", partitionKey)
-        fields.optional("partition_key_regexp_pattern", partitionKeyRegexpPattern)
-    }
+    override fun values() =
+        arrayOf<Any?>(aliasName, after, ascending, before, extra, limit, partitionKey, partitionKeyRegexpPattern, extraFields)
 
     companion object Codec : RecordCodec<GetAssetEventByAssetAlias>("GetAssetEventByAssetAlias", Versions.CURRENT) {
         const val TYPE = "GetAssetEventByAssetAlias"
 
-        override fun read(fields: FieldReader): GetAssetEventByAssetAlias {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetAssetEventByAssetAlias(
-                aliasName = fields.required("alias_name", Codecs.STRING),
-                after = fields.maybe("after", Codecs.nullable(Codecs.DATE_TIME)),
-                ascending = fields.optional("ascending", Codecs.nullable(Codecs.BOOLEAN)),
-                before = fields.maybe("before", Codecs.nullable(Codecs.DATE_TIME)),
-                extra = fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.STRING))),
-                limit = fields.maybe("limit", Codecs.nullable(Codecs.LONG)),
-                partitionKey = fields.maybe("partition_key", Codecs.nullable(Codecs.STRING)),
-                partitionKeyRegexpPattern = fields.maybe("partition_key_regexp_pattern", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("alias_name", Codecs.STRING)
+            fields.maybe("after", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.optional("ascending", Codecs.nullable(Codecs.BOOLEAN), default = true)
+            fields.maybe("before", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.maybe("extra", Codecs.nullable(Codecs.map(Codecs.STRING)), default = null)
+            fields.maybe("limit", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("partition_key", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("partition_key_regexp_pattern", Codecs.nullable(Codecs.STRING), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "after" to null,
-                "ascending" to true,
-                "before" to null,
-                "extra" to null,
-                "limit" to null,
-                "partition_key" to null,
-                "partition_key_regexp_pattern" to null,
+        override fun create(fields: FieldReader) =
+            GetAssetEventByAssetAlias(
+                aliasName = fields.next(),
+                after = fields.next(),
+                ascending = fields.next(),
+                before = fields.next(),
+                extra = fields.next(),
+                limit = fields.next(),
+                partitionKey = fields.next(),
+                partitionKeyRegexpPattern = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class GetConnection(
     val connId: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(connId: String) : this(connId, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class GetConnection(
 
     fun withExtraFields(value: Map<String, Any?>): GetConnection = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("conn_id", connId)
-    }
+    override fun values() = arrayOf<Any?>(connId, extraFields)
 
     companion object Codec : RecordCodec<GetConnection>("GetConnection", Versions.CURRENT) {
         const val TYPE = "GetConnection"
 
-        override fun read(fields: FieldReader): GetConnection {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetConnection(
-                connId = fields.required("conn_id", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("conn_id", Codecs.STRING)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = GetConnection(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class GetVariable(
     val key: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String) : this(key, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class GetVariable(
 
     fun withExtraFields(value: Map<String, Any?>): GetVariable = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-    }
+    override fun values() = arrayOf<Any?>(key, extraFields)
 
     companion object Codec : RecordCodec<GetVariable>("GetVariable", Versions.CURRENT) {
         const val TYPE = "GetVariable"
 
-        override fun read(fields: FieldReader): GetVariable {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetVariable(
-                key = fields.required("key", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = GetVariable(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

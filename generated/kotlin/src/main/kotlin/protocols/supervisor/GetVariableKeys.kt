@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Asks for one page of variable names. The answer is VariableKeysResult. */
 data class GetVariableKeys(
@@ -21,13 +21,12 @@ data class GetVariableKeys(
     /** Keeps only names that start with this. */
     val prefix: Maybe<String?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     val type: String get() = TYPE
     val limitOrDefault: Long get() = limit ?: 1000L
     val offsetOrDefault: Long get() = offset ?: 0L
-    val prefixOrDefault: String? get() = prefix.orElse(null)
 
     fun withLimit(value: Long): GetVariableKeys = copy(limit = value)
 
@@ -37,32 +36,22 @@ data class GetVariableKeys(
 
     fun withExtraFields(value: Map<String, Any?>): GetVariableKeys = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.optional("limit", limit)
-        fields.optional("offset", offset)
-        fields.optional("prefix", prefix)
-    }
+    override fun values() = arrayOf<Any?>(limit, offset, prefix, extraFields)
 
     companion object Codec : RecordCodec<GetVariableKeys>("GetVariableKeys", Versions.CURRENT) {
         const val TYPE = "GetVariableKeys"
 
-        override fun read(fields: FieldReader): GetVariableKeys {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetVariableKeys(
-                limit = fields.optional("limit", Codecs.nullable(Codecs.LONG)),
-                offset = fields.optional("offset", Codecs.nullable(Codecs.LONG)),
-                prefix = fields.maybe("prefix", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.optional("limit", Codecs.nullable(Codecs.LONG), default = 1000)
+            fields.optional("offset", Codecs.nullable(Codecs.LONG), default = 0)
+            fields.maybe("prefix", Codecs.nullable(Codecs.STRING), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "limit" to 1000,
-                "offset" to 0,
-                "prefix" to null,
-            )
+        override fun create(fields: FieldReader) = GetVariableKeys(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

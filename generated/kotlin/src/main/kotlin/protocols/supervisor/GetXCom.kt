@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Asks for one value that a task stored. The answer is XComResult. */
 data class GetXCom(
@@ -25,14 +25,13 @@ data class GetXCom(
     /** Inside a loop, reads from the pass before this one. */
     val previousIteration: Boolean? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String, dagId: String, runId: String, taskId: String) : this(key, dagId, runId, taskId, includePriorDates = null)
 
     val type: String get() = TYPE
     val includePriorDatesOrDefault: Boolean get() = includePriorDates ?: false
-    val mapIndexOrDefault: Long? get() = mapIndex.orElse(null)
     val previousIterationOrDefault: Boolean get() = previousIteration ?: false
 
     fun withIncludePriorDates(value: Boolean): GetXCom = copy(includePriorDates = value)
@@ -43,40 +42,36 @@ data class GetXCom(
 
     fun withExtraFields(value: Map<String, Any?>): GetXCom = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.optional("include_prior_dates", includePriorDates)
-        fields.optional("map_index", mapIndex)
-        fields.optional("previous_iteration", previousIteration)
-    }
+    override fun values() = arrayOf<Any?>(key, dagId, runId, taskId, includePriorDates, mapIndex, previousIteration, extraFields)
 
     companion object Codec : RecordCodec<GetXCom>("GetXCom", Versions.CURRENT) {
         const val TYPE = "GetXCom"
 
-        override fun read(fields: FieldReader): GetXCom {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetXCom(
-                key = fields.required("key", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                includePriorDates = fields.optional("include_prior_dates", Codecs.nullable(Codecs.BOOLEAN)),
-                mapIndex = fields.maybe("map_index", Codecs.nullable(Codecs.LONG)),
-                previousIteration = fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("include_prior_dates", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "include_prior_dates" to false,
-                "map_index" to null,
-                "previous_iteration" to false,
+        override fun create(fields: FieldReader) =
+            GetXCom(
+                key = fields.next(),
+                dagId = fields.next(),
+                runId = fields.next(),
+                taskId = fields.next(),
+                includePriorDates = fields.next(),
+                mapIndex = fields.next(),
+                previousIteration = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -17,7 +18,7 @@ data class GetXComCount(
     /** Inside a loop, reads from the pass before this one. */
     val previousIteration: Boolean? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String, dagId: String, runId: String, taskId: String) : this(key, dagId, runId, taskId, previousIteration = null)
@@ -29,31 +30,25 @@ data class GetXComCount(
 
     fun withExtraFields(value: Map<String, Any?>): GetXComCount = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.optional("previous_iteration", previousIteration)
-    }
+    override fun values() = arrayOf<Any?>(key, dagId, runId, taskId, previousIteration, extraFields)
 
     companion object Codec : RecordCodec<GetXComCount>("GetXComCount", Versions.CURRENT) {
         const val TYPE = "GetXComCount"
 
-        override fun read(fields: FieldReader): GetXComCount {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetXComCount(
-                key = fields.required("key", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                previousIteration = fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> = mapOf("previous_iteration" to false)
+        override fun create(fields: FieldReader) =
+            GetXComCount(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -19,7 +20,7 @@ data class GetXComSequenceItem(
     /** Inside a loop, reads from the pass before this one. */
     val previousIteration: Boolean? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(
@@ -37,33 +38,26 @@ data class GetXComSequenceItem(
 
     fun withExtraFields(value: Map<String, Any?>): GetXComSequenceItem = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.required("offset", offset)
-        fields.optional("previous_iteration", previousIteration)
-    }
+    override fun values() = arrayOf<Any?>(key, dagId, runId, taskId, offset, previousIteration, extraFields)
 
     companion object Codec : RecordCodec<GetXComSequenceItem>("GetXComSequenceItem", Versions.CURRENT) {
         const val TYPE = "GetXComSequenceItem"
 
-        override fun read(fields: FieldReader): GetXComSequenceItem {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetXComSequenceItem(
-                key = fields.required("key", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                offset = fields.required("offset", Codecs.LONG),
-                previousIteration = fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.required("offset", Codecs.LONG)
+            fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> = mapOf("previous_iteration" to false)
+        override fun create(fields: FieldReader) =
+            GetXComSequenceItem(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

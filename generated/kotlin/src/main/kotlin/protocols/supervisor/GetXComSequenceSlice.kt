@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -25,7 +26,7 @@ data class GetXComSequenceSlice(
     /** Inside a loop, reads from the pass before this one. */
     val previousIteration: Boolean? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(
@@ -48,43 +49,40 @@ data class GetXComSequenceSlice(
 
     fun withExtraFields(value: Map<String, Any?>): GetXComSequenceSlice = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.required("start", start)
-        fields.required("stop", stop)
-        fields.required("step", step)
-        fields.optional("include_prior_dates", includePriorDates)
-        fields.optional("previous_iteration", previousIteration)
-    }
+    override fun values() = arrayOf<Any?>(key, dagId, runId, taskId, start, stop, step, includePriorDates, previousIteration, extraFields)
 
     companion object Codec : RecordCodec<GetXComSequenceSlice>("GetXComSequenceSlice", Versions.CURRENT) {
         const val TYPE = "GetXComSequenceSlice"
 
-        override fun read(fields: FieldReader): GetXComSequenceSlice {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return GetXComSequenceSlice(
-                key = fields.required("key", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                start = fields.required("start", Codecs.nullable(Codecs.LONG)),
-                stop = fields.required("stop", Codecs.nullable(Codecs.LONG)),
-                step = fields.required("step", Codecs.nullable(Codecs.LONG)),
-                includePriorDates = fields.optional("include_prior_dates", Codecs.nullable(Codecs.BOOLEAN)),
-                previousIteration = fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.required("start", Codecs.nullable(Codecs.LONG))
+            fields.required("stop", Codecs.nullable(Codecs.LONG))
+            fields.required("step", Codecs.nullable(Codecs.LONG))
+            fields.optional("include_prior_dates", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.optional("previous_iteration", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "include_prior_dates" to false,
-                "previous_iteration" to false,
+        override fun create(fields: FieldReader) =
+            GetXComSequenceSlice(
+                key = fields.next(),
+                dagId = fields.next(),
+                runId = fields.next(),
+                taskId = fields.next(),
+                start = fields.next(),
+                stop = fields.next(),
+                step = fields.next(),
+                includePriorDates = fields.next(),
+                previousIteration = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** An argument whose value travels in the message itself. */
 data class LiteralArgBinding(
@@ -28,17 +28,13 @@ data class LiteralArgBinding(
     /** The parameter's declared type, if known. */
     val valueSchema: Maybe<ArgValueSchema?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     TaskArgBinding {
     constructor(name: String) : this(name, applyMap = null)
 
     val kind: String get() = KIND
     val applyMapOrDefault: Boolean get() = applyMap ?: false
-    val fallbackOrDefault: ArgPart? get() = fallback.orElse(null)
     val fromDefaultOrDefault: Boolean get() = fromDefault ?: false
-    val kwargOrDefault: String? get() = kwarg.orElse(null)
-    val valueOrDefault: Any? get() = value.orElse(null)
-    val valueSchemaOrDefault: ArgValueSchema? get() = valueSchema.orElse(null)
 
     fun withApplyMap(value: Boolean): LiteralArgBinding = copy(applyMap = value)
 
@@ -54,43 +50,36 @@ data class LiteralArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): LiteralArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.optional("apply_map", applyMap)
-        fields.optional("fallback", fallback)
-        fields.optional("from_default", fromDefault)
-        fields.optional("kwarg", kwarg)
-        fields.optional("value", value)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, applyMap, fallback, fromDefault, kwarg, value, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<LiteralArgBinding>("LiteralArgBinding", Versions.CURRENT) {
         const val KIND = "literal"
 
-        override fun read(fields: FieldReader): LiteralArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return LiteralArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                applyMap = fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN)),
-                fallback = fields.maybe("fallback", Codecs.nullable(ArgPart)),
-                fromDefault = fields.optional("from_default", Codecs.nullable(Codecs.BOOLEAN)),
-                kwarg = fields.maybe("kwarg", Codecs.nullable(Codecs.STRING)),
-                value = fields.maybe("value", Codecs.JSON),
-                valueSchema = fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("fallback", Codecs.nullable(ArgPart), default = null)
+            fields.optional("from_default", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("kwarg", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("value", Codecs.JSON, default = null)
+            fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "apply_map" to false,
-                "fallback" to null,
-                "from_default" to false,
-                "kwarg" to null,
-                "value" to null,
-                "value_schema" to null,
+        override fun create(fields: FieldReader) =
+            LiteralArgBinding(
+                name = fields.next(),
+                applyMap = fields.next(),
+                fallback = fields.next(),
+                fromDefault = fields.next(),
+                kwarg = fields.next(),
+                value = fields.next(),
+                valueSchema = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,43 +5,39 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** A part whose value travels in the message itself. */
 data class LiteralValue(
     val value: Maybe<Any?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     ArgPart {
     val kind: String get() = KIND
-    val valueOrDefault: Any? get() = value.orElse(null)
 
     fun withValue(value: Any?): LiteralValue = copy(value = Present(value))
 
     fun withExtraFields(value: Map<String, Any?>): LiteralValue = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.optional("value", value)
-    }
+    override fun values() = arrayOf<Any?>(value, extraFields)
 
     companion object Codec : RecordCodec<LiteralValue>("LiteralValue", Versions.CURRENT) {
         const val KIND = "literal"
 
-        override fun read(fields: FieldReader): LiteralValue {
-            fields.required("kind", Codecs.constant(KIND))
-            return LiteralValue(
-                value = fields.maybe("value", Codecs.JSON),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.maybe("value", Codecs.JSON, default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> = mapOf("value" to null)
+        override fun create(fields: FieldReader) = LiteralValue(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

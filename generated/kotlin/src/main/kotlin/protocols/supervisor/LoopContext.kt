@@ -4,9 +4,12 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
+import protocols.runtime.exclusiveMinimum
+import protocols.runtime.minimum
 import java.util.UUID
 
 /** Where a task instance stands in the loop around it. */
@@ -30,7 +33,7 @@ data class LoopContext(
     /** The pass at which the branch begins. */
     val resumesFromIndex: Long? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         nodeId: String,
         index: Long,
@@ -47,32 +50,49 @@ data class LoopContext(
 
     fun withExtraFields(value: Map<String, Any?>): LoopContext = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("node_id", nodeId)
-        fields.required("index", index)
-        fields.required("max_iterations", maxIterations)
-        fields.required("terminal_task_id", terminalTaskId)
-        fields.required("terminal_is_mapped", terminalIsMapped)
-        fields.required("region_id", regionId)
-        fields.required("trajectory", trajectory)
-        fields.optional("forked_from_region_id", forkedFromRegionId)
-        fields.optional("resumes_from_index", resumesFromIndex)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            nodeId,
+            index,
+            maxIterations,
+            terminalTaskId,
+            terminalIsMapped,
+            regionId,
+            trajectory,
+            forkedFromRegionId,
+            resumesFromIndex,
+            extraFields,
+        )
 
     companion object Codec : RecordCodec<LoopContext>("LoopContext", Versions.CURRENT) {
-        override fun read(fields: FieldReader): LoopContext =
+        override fun declare(fields: FieldTable) {
+            fields.required("node_id", Codecs.STRING)
+            fields.required("index", Codecs.checked(Codecs.LONG, minimum(1)))
+            fields.required("max_iterations", Codecs.checked(Codecs.LONG, exclusiveMinimum(0)))
+            fields.required("terminal_task_id", Codecs.STRING)
+            fields.required("terminal_is_mapped", Codecs.BOOLEAN)
+            fields.required("region_id", Codecs.UUID)
+            fields.required("trajectory", Codecs.checked(Codecs.LONG, minimum(1)))
+            fields.optional("forked_from_region_id", Codecs.nullable(Codecs.UUID))
+            fields.optional("resumes_from_index", Codecs.nullable(Codecs.LONG))
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             LoopContext(
-                nodeId = fields.required("node_id", Codecs.STRING),
-                index = fields.required("index", Codecs.checked(Codecs.LONG, checkLoopContextIndex())),
-                maxIterations = fields.required("max_iterations", Codecs.checked(Codecs.LONG, checkLoopContextMaxIterations())),
-                terminalTaskId = fields.required("terminal_task_id", Codecs.STRING),
-                terminalIsMapped = fields.required("terminal_is_mapped", Codecs.BOOLEAN),
-                regionId = fields.required("region_id", Codecs.UUID),
-                trajectory = fields.required("trajectory", Codecs.checked(Codecs.LONG, checkLoopContextTrajectory())),
-                forkedFromRegionId = fields.optional("forked_from_region_id", Codecs.nullable(Codecs.UUID)),
-                resumesFromIndex = fields.optional("resumes_from_index", Codecs.nullable(Codecs.LONG)),
-                extraFields = fields.rest(Codecs.JSON),
+                nodeId = fields.next(),
+                index = fields.next(),
+                maxIterations = fields.next(),
+                terminalTaskId = fields.next(),
+                terminalIsMapped = fields.next(),
+                regionId = fields.next(),
+                trajectory = fields.next(),
+                forkedFromRegionId = fields.next(),
+                resumesFromIndex = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,37 +5,34 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** A task's verdict on whether its loop goes round again. */
 data class LoopDecisionPayload(
     /** True ends the loop. */
     val stop: Boolean,
     val reason: Maybe<String?> = Absent,
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(stop: Boolean) : this(stop, reason = Absent)
-
-    val reasonOrDefault: String? get() = reason.orElse(null)
 
     fun withReason(value: String?): LoopDecisionPayload = copy(reason = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("stop", stop)
-        fields.optional("reason", reason)
-    }
+    override fun values() = arrayOf<Any?>(stop, reason)
 
     companion object Codec : RecordCodec<LoopDecisionPayload>("LoopDecisionPayload", Versions.CURRENT) {
-        override fun read(fields: FieldReader): LoopDecisionPayload =
-            LoopDecisionPayload(
-                stop = fields.required("stop", Codecs.BOOLEAN),
-                reason = fields.maybe("reason", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("stop", Codecs.BOOLEAN)
+            fields.maybe("reason", Codecs.nullable(Codecs.STRING), default = null)
+        }
 
-        override fun defaults(): Map<String, Any?> = mapOf("reason" to null)
+        override fun create(fields: FieldReader) = LoopDecisionPayload(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -2,44 +2,48 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
 /** Any message of this protocol. */
 sealed interface Message : WireModel {
     companion object Codec : UnionCodec<Message>(null, Versions.CURRENT, tag = "type") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(AssetEventsResult, "AssetEventsResult"),
-                branch(ConnectionResult, "ConnectionResult"),
-                branch(DeferTask, "DeferTask"),
-                branch(DeleteVariable, "DeleteVariable"),
-                branch(DeleteXCom, "DeleteXCom"),
-                branch(ErrorResponse, "ErrorResponse"),
-                branch(GetAssetEventByAsset, "GetAssetEventByAsset"),
-                branch(GetAssetEventByAssetAlias, "GetAssetEventByAssetAlias"),
-                branch(GetConnection, "GetConnection"),
-                branch(GetVariable, "GetVariable"),
-                branch(GetVariableKeys, "GetVariableKeys"),
-                branch(GetXCom, "GetXCom"),
-                branch(GetXComCount, "GetXComCount"),
-                branch(GetXComSequenceItem, "GetXComSequenceItem"),
-                branch(GetXComSequenceSlice, "GetXComSequenceSlice"),
-                branch(OKResponse, "OKResponse"),
-                branch(PutVariable, "PutVariable"),
-                branch(RetryTask, "RetryTask"),
-                branch(SetXCom, "SetXCom"),
-                branch(StartupDetails, "StartupDetails"),
-                branch(SucceedTask, "SucceedTask"),
-                branch(TaskHandlerParseRequest, "TaskHandlerParseRequest"),
-                branch(TaskHandlerParsingResult, "TaskHandlerParsingResult"),
-                branch(TaskState, "TaskState"),
-                branch(VariableKeysResult, "VariableKeysResult"),
-                branch(VariableResult, "VariableResult"),
-                branch(XComCountResponse, "XComCountResponse"),
-                branch(XComResult, "XComResult"),
-                branch(XComSequenceIndexResult, "XComSequenceIndexResult"),
-                branch(XComSequenceSliceResult, "XComSequenceSliceResult"),
-            )
+        override fun declare(branches: BranchTable<Message>) {
+            branches.add(AssetEventsResult, "AssetEventsResult")
+            branches.add(ConnectionResult, "ConnectionResult")
+            branches.add(DeferTask, "DeferTask")
+            branches.add(DeleteVariable, "DeleteVariable")
+            branches.add(DeleteXCom, "DeleteXCom")
+            branches.add(ErrorResponse, "ErrorResponse")
+            branches.add(GetAssetEventByAsset, "GetAssetEventByAsset")
+            branches.add(GetAssetEventByAssetAlias, "GetAssetEventByAssetAlias")
+            branches.add(GetConnection, "GetConnection")
+            branches.add(GetVariable, "GetVariable")
+            branches.add(GetVariableKeys, "GetVariableKeys")
+            branches.add(GetXCom, "GetXCom")
+            branches.add(GetXComCount, "GetXComCount")
+            branches.add(GetXComSequenceItem, "GetXComSequenceItem")
+            branches.add(GetXComSequenceSlice, "GetXComSequenceSlice")
+            branches.add(OKResponse, "OKResponse")
+            branches.add(PutVariable, "PutVariable")
+            branches.add(RetryTask, "RetryTask")
+            branches.add(SetXCom, "SetXCom")
+            branches.add(StartupDetails, "StartupDetails")
+            branches.add(SucceedTask, "SucceedTask")
+            branches.add(TaskHandlerParseRequest, "TaskHandlerParseRequest")
+            branches.add(TaskHandlerParsingResult, "TaskHandlerParsingResult")
+            branches.add(TaskState, "TaskState")
+            branches.add(VariableKeysResult, "VariableKeysResult")
+            branches.add(VariableResult, "VariableResult")
+            branches.add(XComCountResponse, "XComCountResponse")
+            branches.add(XComResult, "XComResult")
+            branches.add(XComSequenceIndexResult, "XComSequenceIndexResult")
+            branches.add(XComSequenceSliceResult, "XComSequenceSliceResult")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

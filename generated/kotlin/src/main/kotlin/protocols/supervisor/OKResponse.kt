@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class OKResponse(
     val ok: Boolean,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(ok: Boolean) : this(ok, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class OKResponse(
 
     fun withExtraFields(value: Map<String, Any?>): OKResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("ok", ok)
-    }
+    override fun values() = arrayOf<Any?>(ok, extraFields)
 
     companion object Codec : RecordCodec<OKResponse>("OKResponse", Versions.CURRENT) {
         const val TYPE = "OKResponse"
 
-        override fun read(fields: FieldReader): OKResponse {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return OKResponse(
-                ok = fields.required("ok", Codecs.BOOLEAN),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("ok", Codecs.BOOLEAN)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = OKResponse(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

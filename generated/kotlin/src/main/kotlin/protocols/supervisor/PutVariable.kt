@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -14,7 +15,7 @@ data class PutVariable(
     val value: String?,
     val description: String?,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(key: String, value: String?, description: String?) : this(key, value, description, extraFields = emptyMap())
@@ -23,25 +24,22 @@ data class PutVariable(
 
     fun withExtraFields(value: Map<String, Any?>): PutVariable = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("value", value)
-        fields.required("description", description)
-    }
+    override fun values() = arrayOf<Any?>(key, value, description, extraFields)
 
     companion object Codec : RecordCodec<PutVariable>("PutVariable", Versions.CURRENT) {
         const val TYPE = "PutVariable"
 
-        override fun read(fields: FieldReader): PutVariable {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return PutVariable(
-                key = fields.required("key", Codecs.STRING),
-                value = fields.required("value", Codecs.nullable(Codecs.STRING)),
-                description = fields.required("description", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("value", Codecs.nullable(Codecs.STRING))
+            fields.required("description", Codecs.nullable(Codecs.STRING))
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = PutVariable(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

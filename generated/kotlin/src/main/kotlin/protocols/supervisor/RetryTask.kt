@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** Ends this try as failed, and asks for another. */
@@ -22,16 +22,13 @@ data class RetryTask(
     val retryDelaySeconds: Maybe<Double?> = Absent,
     /** Why the task is retried, or is not. */
     val retryReason: Maybe<String?> = Absent,
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(endDate: OffsetDateTime) : this(endDate, renderedMapIndex = Absent)
 
     val state: String get() = STATE
     val type: String get() = TYPE
-    val renderedMapIndexOrDefault: String? get() = renderedMapIndex.orElse(null)
-    val retryDelaySecondsOrDefault: Double? get() = retryDelaySeconds.orElse(null)
-    val retryReasonOrDefault: String? get() = retryReason.orElse(null)
 
     fun withRenderedMapIndex(value: String?): RetryTask = copy(renderedMapIndex = Present(value))
 
@@ -39,36 +36,25 @@ data class RetryTask(
 
     fun withRetryReason(value: String?): RetryTask = copy(retryReason = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("state", STATE)
-        fields.required("type", TYPE)
-        fields.required("end_date", endDate)
-        fields.optional("rendered_map_index", renderedMapIndex)
-        fields.optional("retry_delay_seconds", retryDelaySeconds)
-        fields.optional("retry_reason", retryReason)
-    }
+    override fun values() = arrayOf<Any?>(endDate, renderedMapIndex, retryDelaySeconds, retryReason)
 
     companion object Codec : RecordCodec<RetryTask>("RetryTask", Versions.CURRENT) {
         const val STATE = "up_for_retry"
 
         const val TYPE = "RetryTask"
 
-        override fun read(fields: FieldReader): RetryTask {
-            fields.optional("state", Codecs.nullable(Codecs.constant(STATE)))
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return RetryTask(
-                endDate = fields.required("end_date", Codecs.DATE_TIME),
-                renderedMapIndex = fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING)),
-                retryDelaySeconds = fields.maybe("retry_delay_seconds", Codecs.nullable(Codecs.DOUBLE)),
-                retryReason = fields.maybe("retry_reason", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("state", STATE, required = false, nullIsAbsent = true)
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("end_date", Codecs.DATE_TIME)
+            fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("retry_delay_seconds", Codecs.nullable(Codecs.DOUBLE), default = null)
+            fields.maybe("retry_reason", Codecs.nullable(Codecs.STRING), default = null)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "rendered_map_index" to null,
-                "retry_delay_seconds" to null,
-                "retry_reason" to null,
-            )
+        override fun create(fields: FieldReader) = RetryTask(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

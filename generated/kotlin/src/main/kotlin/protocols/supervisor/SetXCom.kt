@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Stores a value for other tasks to read. */
 data class SetXCom(
@@ -26,7 +26,7 @@ data class SetXCom(
     /** The value's length, when other tasks expand over it. */
     val mappedLength: Maybe<Long?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(
@@ -39,8 +39,6 @@ data class SetXCom(
 
     val type: String get() = TYPE
     val dagResultOrDefault: Boolean get() = dagResult ?: false
-    val mapIndexOrDefault: Long? get() = mapIndex.orElse(null)
-    val mappedLengthOrDefault: Long? get() = mappedLength.orElse(null)
 
     fun withDagResult(value: Boolean): SetXCom = copy(dagResult = value)
 
@@ -50,42 +48,38 @@ data class SetXCom(
 
     fun withExtraFields(value: Map<String, Any?>): SetXCom = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("value", value)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("task_id", taskId)
-        fields.optional("dag_result", dagResult)
-        fields.optional("map_index", mapIndex)
-        fields.optional("mapped_length", mappedLength)
-    }
+    override fun values() = arrayOf<Any?>(key, value, dagId, runId, taskId, dagResult, mapIndex, mappedLength, extraFields)
 
     companion object Codec : RecordCodec<SetXCom>("SetXCom", Versions.CURRENT) {
         const val TYPE = "SetXCom"
 
-        override fun read(fields: FieldReader): SetXCom {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return SetXCom(
-                key = fields.required("key", Codecs.STRING),
-                value = fields.required("value", Codecs.JSON),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                dagResult = fields.optional("dag_result", Codecs.nullable(Codecs.BOOLEAN)),
-                mapIndex = fields.maybe("map_index", Codecs.nullable(Codecs.LONG)),
-                mappedLength = fields.maybe("mapped_length", Codecs.nullable(Codecs.LONG)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("value", Codecs.JSON)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("dag_result", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("mapped_length", Codecs.nullable(Codecs.LONG), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "dag_result" to false,
-                "map_index" to null,
-                "mapped_length" to null,
+        override fun create(fields: FieldReader) =
+            SetXCom(
+                key = fields.next(),
+                value = fields.next(),
+                dagId = fields.next(),
+                runId = fields.next(),
+                taskId = fields.next(),
+                dagResult = fields.next(),
+                mapIndex = fields.next(),
+                mappedLength = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

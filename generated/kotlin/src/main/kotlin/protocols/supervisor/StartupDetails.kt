@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 import java.time.OffsetDateTime
@@ -21,7 +22,7 @@ data class StartupDetails(
     /** The Sentry integration to load; empty for none. */
     val sentryIntegration: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(
@@ -37,31 +38,26 @@ data class StartupDetails(
 
     fun withExtraFields(value: Map<String, Any?>): StartupDetails = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("ti", ti)
-        fields.required("dag_rel_path", dagRelPath)
-        fields.required("bundle_info", bundleInfo)
-        fields.required("start_date", startDate)
-        fields.required("ti_context", tiContext)
-        fields.required("sentry_integration", sentryIntegration)
-    }
+    override fun values() = arrayOf<Any?>(ti, dagRelPath, bundleInfo, startDate, tiContext, sentryIntegration, extraFields)
 
     companion object Codec : RecordCodec<StartupDetails>("StartupDetails", Versions.CURRENT) {
         const val TYPE = "StartupDetails"
 
-        override fun read(fields: FieldReader): StartupDetails {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return StartupDetails(
-                ti = fields.required("ti", TaskInstance),
-                dagRelPath = fields.required("dag_rel_path", Codecs.STRING),
-                bundleInfo = fields.required("bundle_info", BundleInfo),
-                startDate = fields.required("start_date", Codecs.DATE_TIME),
-                tiContext = fields.required("ti_context", TIRunContext),
-                sentryIntegration = fields.required("sentry_integration", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("ti", TaskInstance)
+            fields.required("dag_rel_path", Codecs.STRING)
+            fields.required("bundle_info", BundleInfo)
+            fields.required("start_date", Codecs.DATE_TIME)
+            fields.required("ti_context", TIRunContext)
+            fields.required("sentry_integration", Codecs.STRING)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) =
+            StartupDetails(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

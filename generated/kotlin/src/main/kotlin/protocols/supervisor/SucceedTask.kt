@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** Ends the task as a success. Send both lists even when they are empty, or the API rejects it. */
@@ -24,17 +24,13 @@ data class SucceedTask(
     val renderedMapIndex: Maybe<String?> = Absent,
     /** The outlets that the task declares. */
     val taskOutlets: Maybe<List<AssetProfile>?> = Absent,
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(endDate: OffsetDateTime) : this(endDate, loopDecision = Absent)
 
     val state: String get() = STATE
     val type: String get() = TYPE
-    val loopDecisionOrDefault: LoopDecisionPayload? get() = loopDecision.orElse(null)
-    val outletEventsOrDefault: List<Map<String, Any?>>? get() = outletEvents.orElse(null)
-    val renderedMapIndexOrDefault: String? get() = renderedMapIndex.orElse(null)
-    val taskOutletsOrDefault: List<AssetProfile>? get() = taskOutlets.orElse(null)
 
     fun withLoopDecision(value: LoopDecisionPayload?): SucceedTask = copy(loopDecision = Present(value))
 
@@ -44,39 +40,26 @@ data class SucceedTask(
 
     fun withTaskOutlets(value: List<AssetProfile>?): SucceedTask = copy(taskOutlets = Present(value))
 
-    override fun write(fields: FieldWriter) {
-        fields.required("state", STATE)
-        fields.required("type", TYPE)
-        fields.required("end_date", endDate)
-        fields.optional("loop_decision", loopDecision)
-        fields.optional("outlet_events", outletEvents)
-        fields.optional("rendered_map_index", renderedMapIndex)
-        fields.optional("task_outlets", taskOutlets)
-    }
+    override fun values() = arrayOf<Any?>(endDate, loopDecision, outletEvents, renderedMapIndex, taskOutlets)
 
     companion object Codec : RecordCodec<SucceedTask>("SucceedTask", Versions.CURRENT) {
         const val STATE = "success"
 
         const val TYPE = "SucceedTask"
 
-        override fun read(fields: FieldReader): SucceedTask {
-            fields.optional("state", Codecs.nullable(Codecs.constant(STATE)))
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return SucceedTask(
-                endDate = fields.required("end_date", Codecs.DATE_TIME),
-                loopDecision = fields.maybe("loop_decision", Codecs.nullable(LoopDecisionPayload)),
-                outletEvents = fields.maybe("outlet_events", Codecs.nullable(Codecs.list(Codecs.map(Codecs.JSON)))),
-                renderedMapIndex = fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING)),
-                taskOutlets = fields.maybe("task_outlets", Codecs.nullable(Codecs.list(AssetProfile))),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("state", STATE, required = false, nullIsAbsent = true)
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("end_date", Codecs.DATE_TIME)
+            fields.maybe("loop_decision", Codecs.nullable(LoopDecisionPayload), default = null)
+            fields.maybe("outlet_events", Codecs.nullable(Codecs.list(Codecs.map(Codecs.JSON))), default = null)
+            fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("task_outlets", Codecs.nullable(Codecs.list(AssetProfile)), default = null)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "loop_decision" to null,
-                "outlet_events" to null,
-                "rendered_map_index" to null,
-                "task_outlets" to null,
-            )
+        override fun create(fields: FieldReader) = SucceedTask(fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** What the server knows about a task instance as it starts. */
@@ -45,17 +45,11 @@ data class TIRunContext(
     /** XComs left by an earlier try, to delete before running. */
     val xcomKeysToClear: List<String>? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(dagRun: DagRun, maxTries: Long) : this(dagRun, maxTries, argBindings = Absent)
 
-    val argBindingsOrDefault: List<TaskArgBinding>? get() = argBindings.orElse(null)
-    val firstTaskRescheduleStartDateOrDefault: OffsetDateTime? get() = firstTaskRescheduleStartDate.orElse(null)
-    val loopOrDefault: LoopContext? get() = loop.orElse(null)
     val multiTeamOrDefault: Boolean get() = multiTeam ?: false
-    val nextKwargsOrDefault: TIRunContextNextKwargs? get() = nextKwargs.orElse(null)
-    val nextMethodOrDefault: String? get() = nextMethod.orElse(null)
     val shouldRetryOrDefault: Boolean get() = shouldRetry ?: false
-    val startDateOrDefault: OffsetDateTime? get() = startDate.orElse(null)
     val taskRescheduleCountOrDefault: Long get() = taskRescheduleCount ?: 0L
 
     fun withArgBindings(value: List<TaskArgBinding>?): TIRunContext = copy(argBindings = Present(value))
@@ -86,57 +80,67 @@ data class TIRunContext(
 
     fun withExtraFields(value: Map<String, Any?>): TIRunContext = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("dag_run", dagRun)
-        fields.required("max_tries", maxTries)
-        fields.optional("arg_bindings", argBindings)
-        fields.optional("connections", connections)
-        fields.optional("expanded_ti_count", expandedTiCount)
-        fields.optional("first_task_reschedule_start_date", firstTaskRescheduleStartDate)
-        fields.optional("loop", loop)
-        fields.optional("multi_team", multiTeam)
-        fields.optional("next_kwargs", nextKwargs)
-        fields.optional("next_method", nextMethod)
-        fields.optional("should_retry", shouldRetry)
-        fields.optional("start_date", startDate)
-        fields.optional("task_reschedule_count", taskRescheduleCount)
-        fields.optional("variables", variables)
-        fields.optional("xcom_keys_to_clear", xcomKeysToClear)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            dagRun,
+            maxTries,
+            argBindings,
+            connections,
+            expandedTiCount,
+            firstTaskRescheduleStartDate,
+            loop,
+            multiTeam,
+            nextKwargs,
+            nextMethod,
+            shouldRetry,
+            startDate,
+            taskRescheduleCount,
+            variables,
+            xcomKeysToClear,
+            extraFields,
+        )
 
     companion object Codec : RecordCodec<TIRunContext>("TIRunContext", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TIRunContext =
+        override fun declare(fields: FieldTable) {
+            fields.required("dag_run", DagRun)
+            fields.required("max_tries", Codecs.LONG)
+            fields.maybe("arg_bindings", Codecs.nullable(Codecs.list(TaskArgBinding)), default = null)
+            fields.optional("connections", Codecs.nullable(Codecs.list(ConnectionResponse)))
+            fields.optional("expanded_ti_count", Codecs.nullable(Codecs.LONG))
+            fields.maybe("first_task_reschedule_start_date", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.maybe("loop", Codecs.nullable(LoopContext), default = null)
+            fields.optional("multi_team", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("next_kwargs", Codecs.nullable(TIRunContextNextKwargs), default = null)
+            fields.maybe("next_method", Codecs.nullable(Codecs.STRING), default = null)
+            fields.optional("should_retry", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("start_date", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.optional("task_reschedule_count", Codecs.nullable(Codecs.LONG), default = 0)
+            fields.optional("variables", Codecs.nullable(Codecs.list(VariableResponse)))
+            fields.optional("xcom_keys_to_clear", Codecs.nullable(Codecs.list(Codecs.STRING)))
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             TIRunContext(
-                dagRun = fields.required("dag_run", DagRun),
-                maxTries = fields.required("max_tries", Codecs.LONG),
-                argBindings = fields.maybe("arg_bindings", Codecs.nullable(Codecs.list(TaskArgBinding))),
-                connections = fields.optional("connections", Codecs.nullable(Codecs.list(ConnectionResponse))),
-                expandedTiCount = fields.optional("expanded_ti_count", Codecs.nullable(Codecs.LONG)),
-                firstTaskRescheduleStartDate = fields.maybe("first_task_reschedule_start_date", Codecs.nullable(Codecs.DATE_TIME)),
-                loop = fields.maybe("loop", Codecs.nullable(LoopContext)),
-                multiTeam = fields.optional("multi_team", Codecs.nullable(Codecs.BOOLEAN)),
-                nextKwargs = fields.maybe("next_kwargs", Codecs.nullable(TIRunContextNextKwargs)),
-                nextMethod = fields.maybe("next_method", Codecs.nullable(Codecs.STRING)),
-                shouldRetry = fields.optional("should_retry", Codecs.nullable(Codecs.BOOLEAN)),
-                startDate = fields.maybe("start_date", Codecs.nullable(Codecs.DATE_TIME)),
-                taskRescheduleCount = fields.optional("task_reschedule_count", Codecs.nullable(Codecs.LONG)),
-                variables = fields.optional("variables", Codecs.nullable(Codecs.list(VariableResponse))),
-                xcomKeysToClear = fields.optional("xcom_keys_to_clear", Codecs.nullable(Codecs.list(Codecs.STRING))),
-                extraFields = fields.rest(Codecs.JSON),
+                dagRun = fields.next(),
+                maxTries = fields.next(),
+                argBindings = fields.next(),
+                connections = fields.next(),
+                expandedTiCount = fields.next(),
+                firstTaskRescheduleStartDate = fields.next(),
+                loop = fields.next(),
+                multiTeam = fields.next(),
+                nextKwargs = fields.next(),
+                nextMethod = fields.next(),
+                shouldRetry = fields.next(),
+                startDate = fields.next(),
+                taskRescheduleCount = fields.next(),
+                variables = fields.next(),
+                xcomKeysToClear = fields.next(),
+                extraFields = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "arg_bindings" to null,
-                "first_task_reschedule_start_date" to null,
-                "loop" to null,
-                "multi_team" to false,
-                "next_kwargs" to null,
-                "next_method" to null,
-                "should_retry" to false,
-                "start_date" to null,
-                "task_reschedule_count" to 0,
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -2,7 +2,9 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
 import protocols.runtime.Codecs
+import protocols.runtime.JacksonCreator
 import protocols.runtime.JsonKind
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
@@ -12,19 +14,21 @@ import protocols.runtime.WrapperModel
 sealed interface TIRunContextNextKwargs : WireModel {
     data class MapValue(
         override val value: Map<String, Any?>,
-    ) : WrapperModel(),
+    ) : WrapperModel(Codec),
         TIRunContextNextKwargs
 
     data class StringValue(
         override val value: String,
-    ) : WrapperModel(),
+    ) : WrapperModel(Codec),
         TIRunContextNextKwargs
 
     companion object Codec : UnionCodec<TIRunContextNextKwargs>("TIRunContext.next_kwargs", Versions.CURRENT) {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(wrapped(Codecs.map(Codecs.JSON)) { MapValue(it) }, kinds = setOf(JsonKind.OBJECT)),
-                branch(wrapped(Codecs.STRING) { StringValue(it) }, kinds = setOf(JsonKind.STRING)),
-            )
+        override fun declare(branches: BranchTable<TIRunContextNextKwargs>) {
+            branches.wrap(Codecs.map(Codecs.JSON), { MapValue(it) }, kinds = setOf(JsonKind.OBJECT))
+            branches.wrap(Codecs.STRING, { StringValue(it) }, kinds = setOf(JsonKind.STRING))
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -2,6 +2,8 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
@@ -10,12 +12,14 @@ sealed interface TaskArgBinding : WireModel {
     val name: String
 
     companion object Codec : UnionCodec<TaskArgBinding>("TaskArgBinding", Versions.CURRENT, tag = "kind") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(XComArgBinding, "xcom"),
-                branch(LiteralArgBinding, "literal"),
-                branch(XComSequenceArgBinding, "sequence"),
-                branch(TupleArgBinding, "tuple"),
-            )
+        override fun declare(branches: BranchTable<TaskArgBinding>) {
+            branches.add(XComArgBinding, "xcom")
+            branches.add(LiteralArgBinding, "literal")
+            branches.add(XComSequenceArgBinding, "sequence")
+            branches.add(TupleArgBinding, "tuple")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

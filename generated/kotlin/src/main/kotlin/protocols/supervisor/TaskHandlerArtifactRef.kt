@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Points a worker at the exact artifact to run. The executor's workload holds it as task_handler_artifact. */
 data class TaskHandlerArtifactRef(
@@ -19,29 +19,25 @@ data class TaskHandlerArtifactRef(
     /** Null means the task's own bundle. */
     val bundleInfo: Maybe<BundleInfo?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(relPath: String) : this(relPath, bundleInfo = Absent)
-
-    val bundleInfoOrDefault: BundleInfo? get() = bundleInfo.orElse(null)
 
     fun withBundleInfo(value: BundleInfo?): TaskHandlerArtifactRef = copy(bundleInfo = Present(value))
 
     fun withExtraFields(value: Map<String, Any?>): TaskHandlerArtifactRef = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("rel_path", relPath)
-        fields.optional("bundle_info", bundleInfo)
-    }
+    override fun values() = arrayOf<Any?>(relPath, bundleInfo, extraFields)
 
     companion object Codec : RecordCodec<TaskHandlerArtifactRef>("TaskHandlerArtifactRef", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TaskHandlerArtifactRef =
-            TaskHandlerArtifactRef(
-                relPath = fields.required("rel_path", Codecs.STRING),
-                bundleInfo = fields.maybe("bundle_info", Codecs.nullable(BundleInfo)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("rel_path", Codecs.STRING)
+            fields.maybe("bundle_info", Codecs.nullable(BundleInfo), default = null)
+            fields.rest(Codecs.JSON)
+        }
 
-        override fun defaults(): Map<String, Any?> = mapOf("bundle_info" to null)
+        override fun create(fields: FieldReader) = TaskHandlerArtifactRef(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -16,7 +17,7 @@ data class TaskHandlerDeclaration(
     /** Null when the runtime cannot list them; empty when there are none. */
     val params: List<TaskHandlerParam>?,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         taskId: String,
         binding: TaskHandlerDeclarationBinding,
@@ -25,20 +26,19 @@ data class TaskHandlerDeclaration(
 
     fun withExtraFields(value: Map<String, Any?>): TaskHandlerDeclaration = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("task_id", taskId)
-        fields.required("binding", binding)
-        fields.required("params", params)
-    }
+    override fun values() = arrayOf<Any?>(taskId, binding, params, extraFields)
 
     companion object Codec : RecordCodec<TaskHandlerDeclaration>("TaskHandlerDeclaration", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TaskHandlerDeclaration =
-            TaskHandlerDeclaration(
-                taskId = fields.required("task_id", Codecs.STRING),
-                binding = fields.required("binding", TaskHandlerDeclarationBinding),
-                params = fields.required("params", Codecs.nullable(Codecs.list(TaskHandlerParam))),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("task_id", Codecs.STRING)
+            fields.required("binding", TaskHandlerDeclarationBinding)
+            fields.required("params", Codecs.nullable(Codecs.list(TaskHandlerParam)))
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) = TaskHandlerDeclaration(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

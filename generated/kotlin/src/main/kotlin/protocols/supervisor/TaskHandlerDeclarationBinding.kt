@@ -3,6 +3,7 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
+import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 /** Whether arguments meet parameters by order or by name. */
@@ -15,5 +16,8 @@ enum class TaskHandlerDeclarationBinding(
 
     override fun toTree(): String = value
 
-    companion object Codec : EnumCodec<TaskHandlerDeclarationBinding>("TaskHandlerDeclaration.binding", Versions.CURRENT, entries)
+    companion object Codec : EnumCodec<TaskHandlerDeclarationBinding>("TaskHandlerDeclaration.binding", Versions.CURRENT, entries) {
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
+    }
 }

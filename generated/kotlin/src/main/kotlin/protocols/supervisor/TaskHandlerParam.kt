@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** One parameter of a handler. */
 data class TaskHandlerParam(
@@ -21,11 +21,10 @@ data class TaskHandlerParam(
     /** The parameter's declared type, if known. */
     val valueSchema: Maybe<ArgValueSchema?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(name: String?) : this(name, exactName = null)
 
     val exactNameOrDefault: Boolean get() = exactName ?: false
-    val valueSchemaOrDefault: ArgValueSchema? get() = valueSchema.orElse(null)
 
     fun withExactName(value: Boolean): TaskHandlerParam = copy(exactName = value)
 
@@ -33,26 +32,19 @@ data class TaskHandlerParam(
 
     fun withExtraFields(value: Map<String, Any?>): TaskHandlerParam = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("name", name)
-        fields.optional("exact_name", exactName)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, exactName, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<TaskHandlerParam>("TaskHandlerParam", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TaskHandlerParam =
-            TaskHandlerParam(
-                name = fields.required("name", Codecs.nullable(Codecs.STRING)),
-                exactName = fields.optional("exact_name", Codecs.nullable(Codecs.BOOLEAN)),
-                valueSchema = fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("name", Codecs.nullable(Codecs.STRING))
+            fields.optional("exact_name", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec), default = null)
+            fields.rest(Codecs.JSON)
+        }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "exact_name" to false,
-                "value_schema" to null,
-            )
+        override fun create(fields: FieldReader) = TaskHandlerParam(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -16,7 +17,7 @@ data class TaskHandlerParseRequest(
     val bundlePath: String,
     val bundleName: String,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(file: String, bundlePath: String, bundleName: String) : this(file, bundlePath, bundleName, extraFields = emptyMap())
@@ -25,25 +26,22 @@ data class TaskHandlerParseRequest(
 
     fun withExtraFields(value: Map<String, Any?>): TaskHandlerParseRequest = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("file", file)
-        fields.required("bundle_path", bundlePath)
-        fields.required("bundle_name", bundleName)
-    }
+    override fun values() = arrayOf<Any?>(file, bundlePath, bundleName, extraFields)
 
     companion object Codec : RecordCodec<TaskHandlerParseRequest>("TaskHandlerParseRequest", Versions.CURRENT) {
         const val TYPE = "TaskHandlerParseRequest"
 
-        override fun read(fields: FieldReader): TaskHandlerParseRequest {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return TaskHandlerParseRequest(
-                file = fields.required("file", Codecs.STRING),
-                bundlePath = fields.required("bundle_path", Codecs.STRING),
-                bundleName = fields.required("bundle_name", Codecs.STRING),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("file", Codecs.STRING)
+            fields.required("bundle_path", Codecs.STRING)
+            fields.required("bundle_name", Codecs.STRING)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = TaskHandlerParseRequest(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

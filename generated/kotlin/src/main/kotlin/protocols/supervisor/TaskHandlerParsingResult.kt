@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Answers TaskHandlerParseRequest. The runtime waits for the acknowledgement before it exits. */
 data class TaskHandlerParsingResult(
@@ -23,7 +23,7 @@ data class TaskHandlerParsingResult(
     /** Problems that did not stop the inspection. */
     val warnings: Maybe<List<Any?>?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(
@@ -32,8 +32,6 @@ data class TaskHandlerParsingResult(
     ) : this(fileloc, taskHandlers, importErrors = Absent)
 
     val type: String get() = TYPE
-    val importErrorsOrDefault: Map<String, String>? get() = importErrors.orElse(null)
-    val warningsOrDefault: List<Any?>? get() = warnings.orElse(null)
 
     fun withImportErrors(value: Map<String, String>?): TaskHandlerParsingResult = copy(importErrors = Present(value))
 
@@ -41,33 +39,24 @@ data class TaskHandlerParsingResult(
 
     fun withExtraFields(value: Map<String, Any?>): TaskHandlerParsingResult = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("fileloc", fileloc)
-        fields.required("task_handlers", taskHandlers)
-        fields.optional("import_errors", importErrors)
-        fields.optional("warnings", warnings)
-    }
+    override fun values() = arrayOf<Any?>(fileloc, taskHandlers, importErrors, warnings, extraFields)
 
     companion object Codec : RecordCodec<TaskHandlerParsingResult>("TaskHandlerParsingResult", Versions.CURRENT) {
         const val TYPE = "TaskHandlerParsingResult"
 
-        override fun read(fields: FieldReader): TaskHandlerParsingResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return TaskHandlerParsingResult(
-                fileloc = fields.required("fileloc", Codecs.STRING),
-                taskHandlers = fields.required("task_handlers", Codecs.map(Codecs.list(TaskHandlerDeclaration))),
-                importErrors = fields.maybe("import_errors", Codecs.nullable(Codecs.map(Codecs.STRING))),
-                warnings = fields.maybe("warnings", Codecs.nullable(Codecs.list(Codecs.JSON))),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("fileloc", Codecs.STRING)
+            fields.required("task_handlers", Codecs.map(Codecs.list(TaskHandlerDeclaration)))
+            fields.maybe("import_errors", Codecs.nullable(Codecs.map(Codecs.STRING)), default = null)
+            fields.maybe("warnings", Codecs.nullable(Codecs.list(Codecs.JSON)), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "import_errors" to null,
-                "warnings" to null,
-            )
+        override fun create(fields: FieldReader) =
+            TaskHandlerParsingResult(fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

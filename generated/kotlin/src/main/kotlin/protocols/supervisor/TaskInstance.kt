@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.util.UUID
 
 /** Identifies one try of one task in one Dag run. */
@@ -34,7 +34,7 @@ data class TaskInstance(
     /** The instance's position in that region. */
     val regionIndex: Long? = null,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel() {
+) : RecordModel(Codec) {
     constructor(
         id: UUID,
         taskId: String,
@@ -44,8 +44,6 @@ data class TaskInstance(
         dagVersionId: UUID,
     ) : this(id, taskId, dagId, runId, tryNumber, dagVersionId, contextCarrier = Absent)
 
-    val contextCarrierOrDefault: Map<String, Any?>? get() = contextCarrier.orElse(null)
-    val hostnameOrDefault: String? get() = hostname.orElse(null)
     val mapIndexOrDefault: Long get() = mapIndex ?: -1L
     val queueOrDefault: String get() = queue ?: "default"
 
@@ -63,46 +61,58 @@ data class TaskInstance(
 
     fun withExtraFields(value: Map<String, Any?>): TaskInstance = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("id", id)
-        fields.required("task_id", taskId)
-        fields.required("dag_id", dagId)
-        fields.required("run_id", runId)
-        fields.required("try_number", tryNumber)
-        fields.required("dag_version_id", dagVersionId)
-        fields.optional("context_carrier", contextCarrier)
-        fields.optional("hostname", hostname)
-        fields.optional("map_index", mapIndex)
-        fields.optional("queue", queue)
-        fields.optional("region_id", regionId)
-        fields.optional("region_index", regionIndex)
-    }
+    override fun values() =
+        arrayOf<Any?>(
+            id,
+            taskId,
+            dagId,
+            runId,
+            tryNumber,
+            dagVersionId,
+            contextCarrier,
+            hostname,
+            mapIndex,
+            queue,
+            regionId,
+            regionIndex,
+            extraFields,
+        )
 
     companion object Codec : RecordCodec<TaskInstance>("TaskInstance", Versions.CURRENT) {
-        override fun read(fields: FieldReader): TaskInstance =
+        override fun declare(fields: FieldTable) {
+            fields.required("id", Codecs.UUID)
+            fields.required("task_id", Codecs.STRING)
+            fields.required("dag_id", Codecs.STRING)
+            fields.required("run_id", Codecs.STRING)
+            fields.required("try_number", Codecs.LONG)
+            fields.required("dag_version_id", Codecs.UUID)
+            fields.maybe("context_carrier", Codecs.nullable(Codecs.map(Codecs.JSON)), default = null)
+            fields.maybe("hostname", Codecs.nullable(Codecs.STRING), default = null)
+            fields.optional("map_index", Codecs.nullable(Codecs.LONG), default = -1)
+            fields.optional("queue", Codecs.nullable(Codecs.STRING), default = "default")
+            fields.optional("region_id", Codecs.nullable(Codecs.UUID))
+            fields.optional("region_index", Codecs.nullable(Codecs.LONG))
+            fields.rest(Codecs.JSON)
+        }
+
+        override fun create(fields: FieldReader) =
             TaskInstance(
-                id = fields.required("id", Codecs.UUID),
-                taskId = fields.required("task_id", Codecs.STRING),
-                dagId = fields.required("dag_id", Codecs.STRING),
-                runId = fields.required("run_id", Codecs.STRING),
-                tryNumber = fields.required("try_number", Codecs.LONG),
-                dagVersionId = fields.required("dag_version_id", Codecs.UUID),
-                contextCarrier = fields.maybe("context_carrier", Codecs.nullable(Codecs.map(Codecs.JSON))),
-                hostname = fields.maybe("hostname", Codecs.nullable(Codecs.STRING)),
-                mapIndex = fields.optional("map_index", Codecs.nullable(Codecs.LONG)),
-                queue = fields.optional("queue", Codecs.nullable(Codecs.STRING)),
-                regionId = fields.optional("region_id", Codecs.nullable(Codecs.UUID)),
-                regionIndex = fields.optional("region_index", Codecs.nullable(Codecs.LONG)),
-                extraFields = fields.rest(Codecs.JSON),
+                id = fields.next(),
+                taskId = fields.next(),
+                dagId = fields.next(),
+                runId = fields.next(),
+                tryNumber = fields.next(),
+                dagVersionId = fields.next(),
+                contextCarrier = fields.next(),
+                hostname = fields.next(),
+                mapIndex = fields.next(),
+                queue = fields.next(),
+                regionId = fields.next(),
+                regionIndex = fields.next(),
+                extraFields = fields.next(),
             )
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "context_carrier" to null,
-                "hostname" to null,
-                "map_index" to -1,
-                "queue" to "default",
-            )
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 import java.time.OffsetDateTime
 
 /** Ends the task without success and without a retry. */
@@ -24,16 +24,12 @@ data class TaskState(
     /** Why the task is retried, or is not. */
     val retryReason: Maybe<String?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToSupervisorMessage {
     constructor(state: TaskStateState) : this(state, endDate = Absent)
 
     val type: String get() = TYPE
-    val endDateOrDefault: OffsetDateTime? get() = endDate.orElse(null)
-    val loopDecisionOrDefault: LoopDecisionPayload? get() = loopDecision.orElse(null)
-    val renderedMapIndexOrDefault: String? get() = renderedMapIndex.orElse(null)
-    val retryReasonOrDefault: String? get() = retryReason.orElse(null)
 
     fun withEndDate(value: OffsetDateTime?): TaskState = copy(endDate = Present(value))
 
@@ -45,37 +41,25 @@ data class TaskState(
 
     fun withExtraFields(value: Map<String, Any?>): TaskState = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("state", state)
-        fields.optional("end_date", endDate)
-        fields.optional("loop_decision", loopDecision)
-        fields.optional("rendered_map_index", renderedMapIndex)
-        fields.optional("retry_reason", retryReason)
-    }
+    override fun values() = arrayOf<Any?>(state, endDate, loopDecision, renderedMapIndex, retryReason, extraFields)
 
     companion object Codec : RecordCodec<TaskState>("TaskState", Versions.CURRENT) {
         const val TYPE = "TaskState"
 
-        override fun read(fields: FieldReader): TaskState {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return TaskState(
-                state = fields.required("state", TaskStateState),
-                endDate = fields.maybe("end_date", Codecs.nullable(Codecs.DATE_TIME)),
-                loopDecision = fields.maybe("loop_decision", Codecs.nullable(LoopDecisionPayload)),
-                renderedMapIndex = fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING)),
-                retryReason = fields.maybe("retry_reason", Codecs.nullable(Codecs.STRING)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("state", TaskStateState)
+            fields.maybe("end_date", Codecs.nullable(Codecs.DATE_TIME), default = null)
+            fields.maybe("loop_decision", Codecs.nullable(LoopDecisionPayload), default = null)
+            fields.maybe("rendered_map_index", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("retry_reason", Codecs.nullable(Codecs.STRING), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "end_date" to null,
-                "loop_decision" to null,
-                "rendered_map_index" to null,
-                "retry_reason" to null,
-            )
+        override fun create(fields: FieldReader) =
+            TaskState(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -3,6 +3,7 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
+import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 enum class TaskStateState(
@@ -15,5 +16,8 @@ enum class TaskStateState(
 
     override fun toTree(): String = value
 
-    companion object Codec : EnumCodec<TaskStateState>("TaskState.state", Versions.CURRENT, entries)
+    companion object Codec : EnumCodec<TaskStateState>("TaskState.state", Versions.CURRENT, entries) {
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
+    }
 }

@@ -2,26 +2,30 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
 /** A message of the group to_runtime. */
 sealed interface ToRuntimeMessage : WireModel {
     companion object Codec : UnionCodec<ToRuntimeMessage>(null, Versions.CURRENT, tag = "type") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(AssetEventsResult, "AssetEventsResult"),
-                branch(ConnectionResult, "ConnectionResult"),
-                branch(ErrorResponse, "ErrorResponse"),
-                branch(OKResponse, "OKResponse"),
-                branch(StartupDetails, "StartupDetails"),
-                branch(TaskHandlerParseRequest, "TaskHandlerParseRequest"),
-                branch(VariableKeysResult, "VariableKeysResult"),
-                branch(VariableResult, "VariableResult"),
-                branch(XComCountResponse, "XComCountResponse"),
-                branch(XComResult, "XComResult"),
-                branch(XComSequenceIndexResult, "XComSequenceIndexResult"),
-                branch(XComSequenceSliceResult, "XComSequenceSliceResult"),
-            )
+        override fun declare(branches: BranchTable<ToRuntimeMessage>) {
+            branches.add(AssetEventsResult, "AssetEventsResult")
+            branches.add(ConnectionResult, "ConnectionResult")
+            branches.add(ErrorResponse, "ErrorResponse")
+            branches.add(OKResponse, "OKResponse")
+            branches.add(StartupDetails, "StartupDetails")
+            branches.add(TaskHandlerParseRequest, "TaskHandlerParseRequest")
+            branches.add(VariableKeysResult, "VariableKeysResult")
+            branches.add(VariableResult, "VariableResult")
+            branches.add(XComCountResponse, "XComCountResponse")
+            branches.add(XComResult, "XComResult")
+            branches.add(XComSequenceIndexResult, "XComSequenceIndexResult")
+            branches.add(XComSequenceSliceResult, "XComSequenceSliceResult")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -2,32 +2,36 @@
 
 package protocols.supervisor
 
+import protocols.runtime.BranchTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 
 /** A message of the group to_supervisor. */
 sealed interface ToSupervisorMessage : WireModel {
     companion object Codec : UnionCodec<ToSupervisorMessage>(null, Versions.CURRENT, tag = "type") {
-        override fun branches(): List<Branch> =
-            listOf(
-                branch(DeferTask, "DeferTask"),
-                branch(DeleteVariable, "DeleteVariable"),
-                branch(DeleteXCom, "DeleteXCom"),
-                branch(GetAssetEventByAsset, "GetAssetEventByAsset"),
-                branch(GetAssetEventByAssetAlias, "GetAssetEventByAssetAlias"),
-                branch(GetConnection, "GetConnection"),
-                branch(GetVariable, "GetVariable"),
-                branch(GetVariableKeys, "GetVariableKeys"),
-                branch(GetXCom, "GetXCom"),
-                branch(GetXComCount, "GetXComCount"),
-                branch(GetXComSequenceItem, "GetXComSequenceItem"),
-                branch(GetXComSequenceSlice, "GetXComSequenceSlice"),
-                branch(PutVariable, "PutVariable"),
-                branch(RetryTask, "RetryTask"),
-                branch(SetXCom, "SetXCom"),
-                branch(SucceedTask, "SucceedTask"),
-                branch(TaskHandlerParsingResult, "TaskHandlerParsingResult"),
-                branch(TaskState, "TaskState"),
-            )
+        override fun declare(branches: BranchTable<ToSupervisorMessage>) {
+            branches.add(DeferTask, "DeferTask")
+            branches.add(DeleteVariable, "DeleteVariable")
+            branches.add(DeleteXCom, "DeleteXCom")
+            branches.add(GetAssetEventByAsset, "GetAssetEventByAsset")
+            branches.add(GetAssetEventByAssetAlias, "GetAssetEventByAssetAlias")
+            branches.add(GetConnection, "GetConnection")
+            branches.add(GetVariable, "GetVariable")
+            branches.add(GetVariableKeys, "GetVariableKeys")
+            branches.add(GetXCom, "GetXCom")
+            branches.add(GetXComCount, "GetXComCount")
+            branches.add(GetXComSequenceItem, "GetXComSequenceItem")
+            branches.add(GetXComSequenceSlice, "GetXComSequenceSlice")
+            branches.add(PutVariable, "PutVariable")
+            branches.add(RetryTask, "RetryTask")
+            branches.add(SetXCom, "SetXCom")
+            branches.add(SucceedTask, "SucceedTask")
+            branches.add(TaskHandlerParsingResult, "TaskHandlerParsingResult")
+            branches.add(TaskState, "TaskState")
+        }
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** An argument that is one row of a zip(). */
 data class TupleArgBinding(
@@ -27,15 +27,12 @@ data class TupleArgBinding(
     /** The parameter's declared type, if known. */
     val valueSchema: Maybe<ArgValueSchema?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     TaskArgBinding {
     constructor(name: String, parts: List<ArgPart>) : this(name, parts, applyMap = null)
 
     val kind: String get() = KIND
     val applyMapOrDefault: Boolean get() = applyMap ?: false
-    val fallbackOrDefault: ArgPart? get() = fallback.orElse(null)
-    val kwargOrDefault: String? get() = kwarg.orElse(null)
-    val valueSchemaOrDefault: ArgValueSchema? get() = valueSchema.orElse(null)
 
     fun withApplyMap(value: Boolean): TupleArgBinding = copy(applyMap = value)
 
@@ -47,39 +44,26 @@ data class TupleArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): TupleArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.required("parts", parts)
-        fields.optional("apply_map", applyMap)
-        fields.optional("fallback", fallback)
-        fields.optional("kwarg", kwarg)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, parts, applyMap, fallback, kwarg, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<TupleArgBinding>("TupleArgBinding", Versions.CURRENT) {
         const val KIND = "tuple"
 
-        override fun read(fields: FieldReader): TupleArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return TupleArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                parts = fields.required("parts", Codecs.list(ArgPart)),
-                applyMap = fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN)),
-                fallback = fields.maybe("fallback", Codecs.nullable(ArgPart)),
-                kwarg = fields.maybe("kwarg", Codecs.nullable(Codecs.STRING)),
-                valueSchema = fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.required("parts", Codecs.list(ArgPart))
+            fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("fallback", Codecs.nullable(ArgPart), default = null)
+            fields.maybe("kwarg", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "apply_map" to false,
-                "fallback" to null,
-                "kwarg" to null,
-                "value_schema" to null,
-            )
+        override fun create(fields: FieldReader) =
+            TupleArgBinding(fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -14,7 +15,7 @@ data class VariableKeysResult(
     /** The number of matches over all pages. */
     val totalEntries: Long,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(keys: List<String>, totalEntries: Long) : this(keys, totalEntries, extraFields = emptyMap())
@@ -23,23 +24,21 @@ data class VariableKeysResult(
 
     fun withExtraFields(value: Map<String, Any?>): VariableKeysResult = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("keys", keys)
-        fields.required("total_entries", totalEntries)
-    }
+    override fun values() = arrayOf<Any?>(keys, totalEntries, extraFields)
 
     companion object Codec : RecordCodec<VariableKeysResult>("VariableKeysResult", Versions.CURRENT) {
         const val TYPE = "VariableKeysResult"
 
-        override fun read(fields: FieldReader): VariableKeysResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return VariableKeysResult(
-                keys = fields.required("keys", Codecs.list(Codecs.STRING)),
-                totalEntries = fields.required("total_entries", Codecs.LONG),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("keys", Codecs.list(Codecs.STRING))
+            fields.required("total_entries", Codecs.LONG)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = VariableKeysResult(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

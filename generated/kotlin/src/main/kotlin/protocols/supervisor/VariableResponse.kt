@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,17 +13,18 @@ import protocols.runtime.RecordModel
 data class VariableResponse(
     val key: String,
     val value: String?,
-) : RecordModel() {
-    override fun write(fields: FieldWriter) {
-        fields.required("key", key)
-        fields.required("value", value)
-    }
+) : RecordModel(Codec) {
+    override fun values() = arrayOf<Any?>(key, value)
 
     companion object Codec : RecordCodec<VariableResponse>("VariableResponse", Versions.CURRENT) {
-        override fun read(fields: FieldReader): VariableResponse =
-            VariableResponse(
-                key = fields.required("key", Codecs.STRING),
-                value = fields.required("value", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.required("key", Codecs.STRING)
+            fields.required("value", Codecs.nullable(Codecs.STRING))
+        }
+
+        override fun create(fields: FieldReader) = VariableResponse(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

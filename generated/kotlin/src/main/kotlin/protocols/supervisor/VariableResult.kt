@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,26 +13,25 @@ import protocols.runtime.RecordModel
 data class VariableResult(
     val key: String,
     val value: String?,
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     val type: String get() = TYPE
 
-    override fun write(fields: FieldWriter) {
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("value", value)
-    }
+    override fun values() = arrayOf<Any?>(key, value)
 
     companion object Codec : RecordCodec<VariableResult>("VariableResult", Versions.CURRENT) {
         const val TYPE = "VariableResult"
 
-        override fun read(fields: FieldReader): VariableResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return VariableResult(
-                key = fields.required("key", Codecs.STRING),
-                value = fields.required("value", Codecs.nullable(Codecs.STRING)),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("value", Codecs.nullable(Codecs.STRING))
         }
+
+        override fun create(fields: FieldReader) = VariableResult(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

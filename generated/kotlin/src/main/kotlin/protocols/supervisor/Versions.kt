@@ -6,6 +6,9 @@ object Versions {
     /** The schema version of the models in this package. */
     const val CURRENT = "2027-02-28"
 
+    /** The digest of that version's snapshot, which tells two builds of one draft apart. */
+    const val DIGEST = "sha256:3b9c61adf7b0604888c900fbdfb6e2b8b9065eb78d2496a7054632d7e47514c6"
+
     /** Every version of the protocol, oldest first. */
     @JvmField
     val KNOWN: List<String> = listOf("2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28")

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Coordinates of an XCom, which the runtime fetches itself and passes as the argument. */
 data class XComArgBinding(
@@ -31,17 +31,12 @@ data class XComArgBinding(
     /** The parameter's declared type, if known. */
     val valueSchema: Maybe<ArgValueSchema?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     TaskArgBinding {
     constructor(name: String, taskId: String) : this(name, taskId, applyMap = null)
 
     val kind: String get() = KIND
     val applyMapOrDefault: Boolean get() = applyMap ?: false
-    val elementIndexOrDefault: Long? get() = elementIndex.orElse(null)
-    val fallbackOrDefault: ArgPart? get() = fallback.orElse(null)
-    val kwargOrDefault: String? get() = kwarg.orElse(null)
-    val mapIndexOrDefault: Long? get() = mapIndex.orElse(null)
-    val valueSchemaOrDefault: ArgValueSchema? get() = valueSchema.orElse(null)
 
     fun withApplyMap(value: Boolean): XComArgBinding = copy(applyMap = value)
 
@@ -57,45 +52,38 @@ data class XComArgBinding(
 
     fun withExtraFields(value: Map<String, Any?>): XComArgBinding = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("name", name)
-        fields.required("task_id", taskId)
-        fields.optional("apply_map", applyMap)
-        fields.optional("element_index", elementIndex)
-        fields.optional("fallback", fallback)
-        fields.optional("kwarg", kwarg)
-        fields.optional("map_index", mapIndex)
-        fields.optional("value_schema", valueSchema)
-    }
+    override fun values() = arrayOf<Any?>(name, taskId, applyMap, elementIndex, fallback, kwarg, mapIndex, valueSchema, extraFields)
 
     companion object Codec : RecordCodec<XComArgBinding>("XComArgBinding", Versions.CURRENT) {
         const val KIND = "xcom"
 
-        override fun read(fields: FieldReader): XComArgBinding {
-            fields.required("kind", Codecs.constant(KIND))
-            return XComArgBinding(
-                name = fields.required("name", Codecs.STRING),
-                taskId = fields.required("task_id", Codecs.STRING),
-                applyMap = fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN)),
-                elementIndex = fields.maybe("element_index", Codecs.nullable(Codecs.LONG)),
-                fallback = fields.maybe("fallback", Codecs.nullable(ArgPart)),
-                kwarg = fields.maybe("kwarg", Codecs.nullable(Codecs.STRING)),
-                mapIndex = fields.maybe("map_index", Codecs.nullable(Codecs.LONG)),
-                valueSchema = fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("name", Codecs.STRING)
+            fields.required("task_id", Codecs.STRING)
+            fields.optional("apply_map", Codecs.nullable(Codecs.BOOLEAN), default = false)
+            fields.maybe("element_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("fallback", Codecs.nullable(ArgPart), default = null)
+            fields.maybe("kwarg", Codecs.nullable(Codecs.STRING), default = null)
+            fields.maybe("map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("value_schema", Codecs.nullable(ArgValueSchemaCodec), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "apply_map" to false,
-                "element_index" to null,
-                "fallback" to null,
-                "kwarg" to null,
-                "map_index" to null,
-                "value_schema" to null,
+        override fun create(fields: FieldReader) =
+            XComArgBinding(
+                name = fields.next(),
+                taskId = fields.next(),
+                applyMap = fields.next(),
+                elementIndex = fields.next(),
+                fallback = fields.next(),
+                kwarg = fields.next(),
+                mapIndex = fields.next(),
+                valueSchema = fields.next(),
+                extraFields = fields.next(),
             )
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -12,7 +13,7 @@ import protocols.runtime.RecordModel
 data class XComCountResponse(
     val len: Long,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(len: Long) : this(len, extraFields = emptyMap())
@@ -21,21 +22,20 @@ data class XComCountResponse(
 
     fun withExtraFields(value: Map<String, Any?>): XComCountResponse = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("len", len)
-    }
+    override fun values() = arrayOf<Any?>(len, extraFields)
 
     companion object Codec : RecordCodec<XComCountResponse>("XComCountResponse", Versions.CURRENT) {
         const val TYPE = "XComCountResponse"
 
-        override fun read(fields: FieldReader): XComCountResponse {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return XComCountResponse(
-                len = fields.required("len", Codecs.LONG),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("len", Codecs.LONG)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = XComCountResponse(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -5,12 +5,12 @@ package protocols.supervisor
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
-import protocols.runtime.orElse
 
 /** Coordinates of an XCom, which the runtime fetches itself and uses as the part. */
 data class XComRef(
@@ -21,13 +21,11 @@ data class XComRef(
     /** Which instance of a mapped upstream to read; 0 is the first. */
     val mapIndex: Maybe<Long?> = Absent,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     ArgPart {
     constructor(taskId: String) : this(taskId, elementIndex = Absent)
 
     val kind: String get() = KIND
-    val elementIndexOrDefault: Long? get() = elementIndex.orElse(null)
-    val mapIndexOrDefault: Long? get() = mapIndex.orElse(null)
 
     fun withElementIndex(value: Long?): XComRef = copy(elementIndex = Present(value))
 
@@ -35,31 +33,22 @@ data class XComRef(
 
     fun withExtraFields(value: Map<String, Any?>): XComRef = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("kind", KIND)
-        fields.required("task_id", taskId)
-        fields.optional("element_index", elementIndex)
-        fields.optional("map_index", mapIndex)
-    }
+    override fun values() = arrayOf<Any?>(taskId, elementIndex, mapIndex, extraFields)
 
     companion object Codec : RecordCodec<XComRef>("XComRef", Versions.CURRENT) {
         const val KIND = "xcom"
 
-        override fun read(fields: FieldReader): XComRef {
-            fields.required("kind", Codecs.constant(KIND))
-            return XComRef(
-                taskId = fields.required("task_id", Codecs.STRING),
-                elementIndex = fields.maybe("element_index", Codecs.nullable(Codecs.LONG)),
-                mapIndex = fields.maybe("map_index", Codecs.nullable(Codecs.LONG)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("kind", KIND)
+            fields.required("task_id", Codecs.STRING)
+            fields.maybe("element_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.maybe("map_index", Codecs.nullable(Codecs.LONG), default = null)
+            fields.rest(Codecs.JSON)
         }
 
-        override fun defaults(): Map<String, Any?> =
-            mapOf(
-                "element_index" to null,
-                "map_index" to null,
-            )
+        override fun create(fields: FieldReader) = XComRef(fields.next(), fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -13,7 +14,7 @@ data class XComResult(
     val key: String,
     val value: Any?,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(key: String, value: Any?) : this(key, value, extraFields = emptyMap())
@@ -22,23 +23,21 @@ data class XComResult(
 
     fun withExtraFields(value: Map<String, Any?>): XComResult = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("key", key)
-        fields.required("value", value)
-    }
+    override fun values() = arrayOf<Any?>(key, value, extraFields)
 
     companion object Codec : RecordCodec<XComResult>("XComResult", Versions.CURRENT) {
         const val TYPE = "XComResult"
 
-        override fun read(fields: FieldReader): XComResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return XComResult(
-                key = fields.required("key", Codecs.STRING),
-                value = fields.required("value", Codecs.JSON),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("key", Codecs.STRING)
+            fields.required("value", Codecs.JSON)
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = XComResult(fields.next(), fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

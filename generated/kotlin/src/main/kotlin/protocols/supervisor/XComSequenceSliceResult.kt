@@ -4,7 +4,8 @@ package protocols.supervisor
 
 import protocols.runtime.Codecs
 import protocols.runtime.FieldReader
-import protocols.runtime.FieldWriter
+import protocols.runtime.FieldTable
+import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 
@@ -13,7 +14,7 @@ data class XComSequenceSliceResult(
     /** The values in that range. */
     val root: List<Any?>,
     val extraFields: Map<String, Any?> = emptyMap(),
-) : RecordModel(),
+) : RecordModel(Codec),
     Message,
     ToRuntimeMessage {
     constructor(root: List<Any?>) : this(root, extraFields = emptyMap())
@@ -22,21 +23,20 @@ data class XComSequenceSliceResult(
 
     fun withExtraFields(value: Map<String, Any?>): XComSequenceSliceResult = copy(extraFields = value)
 
-    override fun write(fields: FieldWriter) {
-        fields.rest(extraFields)
-        fields.required("type", TYPE)
-        fields.required("root", root)
-    }
+    override fun values() = arrayOf<Any?>(root, extraFields)
 
     companion object Codec : RecordCodec<XComSequenceSliceResult>("XComSequenceSliceResult", Versions.CURRENT) {
         const val TYPE = "XComSequenceSliceResult"
 
-        override fun read(fields: FieldReader): XComSequenceSliceResult {
-            fields.optional("type", Codecs.nullable(Codecs.constant(TYPE)))
-            return XComSequenceSliceResult(
-                root = fields.required("root", Codecs.list(Codecs.JSON)),
-                extraFields = fields.rest(Codecs.JSON),
-            )
+        override fun declare(fields: FieldTable) {
+            fields.constant("type", TYPE, required = false, nullIsAbsent = true)
+            fields.required("root", Codecs.list(Codecs.JSON))
+            fields.rest(Codecs.JSON)
         }
+
+        override fun create(fields: FieldReader) = XComSequenceSliceResult(fields.next(), fields.next())
+
+        @JvmStatic @JacksonCreator
+        fun forJackson(tree: Any?) = fromJackson(tree)
     }
 }

@@ -6,19 +6,48 @@ import org.msgpack.core.ExtensionTypeHeader
 import org.msgpack.core.MessageFormat
 import org.msgpack.core.MessagePack
 import org.msgpack.core.MessagePackException
-import org.msgpack.core.MessagePacker
 import org.msgpack.value.ValueType
+import java.math.BigDecimal
 import java.math.BigInteger
 import java.nio.ByteBuffer
 import java.time.DateTimeException
 import java.time.Instant
+import java.util.Arrays
 
 /** MessagePack to and from plain trees. Timestamps are read as instants. */
 object MessagePackTree {
     @JvmStatic
-    fun parse(bytes: ByteArray): Any? =
+    fun parse(bytes: ByteArray): Any? = MessagePackInput(bytes).whole { it.readTree() }
+
+    /** Takes trees, models and your own objects, also inside one another, as in a frame `listOf(id, message)`. */
+    @JvmStatic
+    fun write(tree: Any?): ByteArray = MessagePackOutput().write(Codecs.JSON, tree)
+}
+
+fun <T> TreeCodec<T>.fromMessagePack(bytes: ByteArray): T =
+    streamed({ MessagePackInput(bytes).whole(::read) }) { MessagePackTree.parse(bytes) }
+
+fun <T> DefinitionCodec<T>.toMessagePack(value: T): ByteArray = MessagePackOutput().write(this, value)
+
+fun WireModel.toMessagePack(): ByteArray = MessagePackTree.write(this)
+
+private fun broken() = invalid("is not MessagePack")
+
+/** The library's own `unpackValue` has no depth limit, and allocates whatever size a header claims. */
+internal class MessagePackInput(
+    private val bytes: ByteArray,
+) : Input(Walk(isTyped = true)) {
+    private val unpacker = MessagePack.newDefaultUnpacker(bytes)
+
+    /** How many entries or items are left in the innermost map or array, and in those around it. */
+    private var left = 0
+    private var outer = IntArray(8)
+    private var level = 0
+
+    fun <T> whole(read: (Input) -> T): T =
         try {
-            TreeUnpacker(bytes).whole()
+            advance()
+            read(this).also { if (unpacker.hasNext()) throw broken() }
         } catch (_: MessagePackException) {
             throw broken()
         } catch (_: CharacterCodingException) {
@@ -29,72 +58,134 @@ object MessagePackTree {
             throw outOfRange("has a timestamp that no instant holds")
         }
 
-    /** Takes trees and models, also inside one another, as in a frame `listOf(id, message)`. */
-    @JvmStatic
-    fun write(tree: Any?): ByteArray =
-        MessagePack.newDefaultBufferPacker().use {
-            pack(it, treeOf(tree))
-            it.toByteArray()
-        }
+    override fun start(fields: FieldTable?) {
+        if (level == outer.size) outer = outer.copyOf(level * 2)
+        outer[level++] = left
+        left = if (value === Start.OBJECT) unpacker.unpackMapHeader() else unpacker.unpackArrayHeader()
+    }
 
-    private fun pack(
-        output: MessagePacker,
-        tree: Any?,
-    ): MessagePacker =
-        when (tree) {
-            is String -> output.packString(tree)
-            is Long -> output.packLong(tree)
-            is BigInteger -> output.packBigInteger(tree)
-            is Double -> output.packDouble(tree)
-            is Boolean -> output.packBoolean(tree)
-            is List<*> -> tree.fold(output.packArrayHeader(tree.size), ::pack)
-            is Map<*, *> -> tree.entries.fold(output.packMapHeader(tree.size)) { out, (key, value) -> pack(pack(out, key), value) }
-            else -> output.packNil()
-        }
-}
+    override fun nextKey(expected: Key?): String? {
+        if (!hasNext()) return null
+        return (if (unpacker.nextFormat.valueType == ValueType.STRING) text(expected) else keyOf(null)).also { advance() }
+    }
 
-private fun broken() = invalid("is not MessagePack")
+    override fun nextItem(): Boolean = hasNext().also { if (it) advance() }
 
-/** The library's own `unpackValue` has no depth limit, and allocates whatever size a header claims. */
-private class TreeUnpacker(
-    private val bytes: ByteArray,
-) {
-    private val input = MessagePack.newDefaultUnpacker(bytes)
-    private val utf8 = Charsets.UTF_8.newDecoder()
-    private val walk = Walk()
-
-    fun whole(): Any? = next().also { if (input.hasNext()) throw broken() }
-
-    private fun next(): Any? {
-        val format = input.nextFormat
-        return when (format.valueType) {
-            ValueType.STRING -> utf8.decode(ByteBuffer.wrap(payload(input.unpackRawStringHeader()))).toString()
-            ValueType.INTEGER -> if (format == MessageFormat.UINT64) numberOf(input.unpackBigInteger()) else input.unpackLong()
-            ValueType.FLOAT -> input.unpackDouble()
-            ValueType.BOOLEAN -> input.unpackBoolean()
-            ValueType.ARRAY -> walk.inside { buildList { repeat(input.unpackArrayHeader()) { add(next()) } } }
-            ValueType.MAP -> walk.inside(::entries)
-            ValueType.BINARY -> payload(input.unpackBinaryHeader())
-            ValueType.EXTENSION -> input.unpackExtensionTypeHeader().let { if (it.isTimestampType) timestamp(it) else payload(it.length) }
-            else -> null.also { input.unpackNil() }
+    /** A key that is not a string stays in the map as null, for a decoder to report at the right pointer. */
+    override fun readEntries(entries: MutableMap<String?, Any?>) {
+        while (nextItem()) {
+            val key = readTree() as? String
+            advance()
+            entries[key] = readTree()
         }
     }
 
-    /** A key that is not a string stays in the map as null, for a decoder to report at the right pointer. */
-    private fun entries() = LinkedHashMap<String?, Any?>().apply { repeat(input.unpackMapHeader()) { put(next() as? String, next()) } }
+    private fun hasNext(): Boolean {
+        if (left-- > 0) return true
+        left = outer[--level]
+        return false
+    }
 
-    private fun payload(length: Int) = if (length <= bytes.size) input.readPayload(length) else throw broken()
+    /** Each branch assigns, for the reason that [JsonInput.moveTo] gives. */
+    private fun advance() {
+        val format = unpacker.nextFormat
+        when (format.valueType) {
+            ValueType.STRING -> value = text(null)
+            ValueType.INTEGER -> value = integer(format)
+            ValueType.FLOAT -> value = unpacker.unpackDouble()
+            ValueType.BOOLEAN -> value = unpacker.unpackBoolean()
+            ValueType.ARRAY -> value = Start.ARRAY
+            ValueType.MAP -> value = Start.OBJECT
+            ValueType.BINARY -> value = payload(unpacker.unpackBinaryHeader())
+            ValueType.EXTENSION -> value = extension(unpacker.unpackExtensionTypeHeader())
+            else -> value = null.also { unpacker.unpackNil() }
+        }
+    }
+
+    private fun integer(format: MessageFormat): Number? =
+        if (format == MessageFormat.UINT64) numberOf(unpacker.unpackBigInteger()) else unpacker.unpackLong()
+
+    private fun extension(header: ExtensionTypeHeader): Any = if (header.isTimestampType) timestamp(header) else payload(header.length)
+
+    private fun text(expected: Key?): String {
+        val length = unpacker.unpackRawStringHeader()
+        val start = unpacker.totalReadBytes.toInt()
+        if (length > bytes.size - start) throw broken()
+        unpacker.readPayloadAsReference(length)
+        if (expected != null && Arrays.equals(bytes, start, start + length, expected.utf8, 0, expected.utf8.size)) return expected.text
+        // The lenient decoder is much the quicker, and leaves a mark wherever the strict one could object.
+        val text = String(bytes, start, length)
+        return if ('\uFFFD' in text) bytes.decodeToString(start, start + length, throwOnInvalidSequence = true) else text
+    }
+
+    private fun payload(length: Int) = if (length <= bytes.size) unpacker.readPayload(length) else throw broken()
 
     /** The format forbids a whole second of nanoseconds, which the library would carry over. */
     private fun timestamp(header: ExtensionTypeHeader): Instant {
-        val start = input.totalReadBytes.toInt()
-        val instant = input.unpackTimestamp(header)
+        val start = unpacker.totalReadBytes.toInt()
+        val instant = unpacker.unpackTimestamp(header)
         val first = ByteBuffer.wrap(bytes).getInt(start)
         val nanos = if (header.length == Long.SIZE_BYTES) first ushr 2 else first
         return if (header.length == Int.SIZE_BYTES || nanos == instant.nano) instant else throw broken()
     }
 }
 
-fun <T> TreeCodec<T>.fromMessagePack(bytes: ByteArray): T = fromTree(MessagePackTree.parse(bytes))
+private class MessagePackOutput : Output<ByteArray>() {
+    private val packer = SETTINGS.newBufferPacker()
 
-fun WireModel.toMessagePack(): ByteArray = MessagePackTree.write(this)
+    override fun nil() {
+        packer.packNil()
+    }
+
+    override fun boolean(value: Boolean) {
+        packer.packBoolean(value)
+    }
+
+    override fun long(value: Long) {
+        packer.packLong(value)
+    }
+
+    override fun unsigned(value: BigInteger) {
+        packer.packBigInteger(value)
+    }
+
+    override fun double(value: Double) {
+        packer.packDouble(value)
+    }
+
+    /** MessagePack has only integers and doubles. */
+    override fun decimal(value: BigDecimal) {
+        val whole = value.takeIf { it.stripTrailingZeros().scale() <= 0 }?.toBigInteger()
+        val fits = whole != null && (whole.bitLength() < Long.SIZE_BITS || whole.isUnsignedLong())
+        if (fits) unsigned(whole) else double(value.toSameDouble() ?: throw outOfRange("has more digits than MessagePack holds"))
+    }
+
+    override fun string(value: String) = text(unicode(value).toByteArray())
+
+    override fun string(value: Key) = text(value.utf8)
+
+    override fun key(key: String) = string(key)
+
+    override fun key(key: Key) = string(key)
+
+    override fun startObject(size: Int) {
+        packer.packMapHeader(size)
+    }
+
+    override fun startArray(size: Int) {
+        packer.packArrayHeader(size)
+    }
+
+    override fun end(what: Start) {}
+
+    override fun result(): ByteArray = packer.toByteArray()
+
+    private fun text(utf8: ByteArray) {
+        packer.packRawStringHeader(utf8.size).writePayload(utf8)
+    }
+
+    companion object {
+        /** Clearing the usual 8 kB takes longer than writing a small message. */
+        private val SETTINGS = MessagePack.PackerConfig().withBufferSize(1024)
+    }
+}

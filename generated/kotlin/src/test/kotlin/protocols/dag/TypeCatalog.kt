@@ -3,24 +3,22 @@
 package protocols.dag
 
 import protocols.runtime.CodecCatalog
-import protocols.runtime.DefinitionCodec
 
 object TypeCatalog : CodecCatalog("dag", Versions.CURRENT) {
-    override fun codecs(): List<DefinitionCodec<*>> =
-        listOf(
-            SerializedDag,
-            ArgBinding,
-            ClientDefaults,
-            Dag,
-            GroupArg,
-            LiteralArgBinding,
-            Operator,
-            ParamArgBinding,
-            SecondsCodec,
-            Task,
-            TaskDefaults,
-            TimestampCodec,
-            XComArgBinding,
-            XComSequenceArgBinding,
-        )
+    override fun declare() {
+        add(SerializedDag)
+        add(ArgBinding)
+        add(ClientDefaults)
+        add(Dag)
+        add(GroupArg)
+        add(LiteralArgBinding)
+        add(Operator)
+        add(ParamArgBinding)
+        add(SecondsCodec)
+        add(Task)
+        add(TaskDefaults)
+        add(TimestampCodec)
+        add(XComArgBinding)
+        add(XComSequenceArgBinding)
+    }
 }

@@ -7,17 +7,31 @@ abstract class CodecCatalog(
     val protocol: String,
     val version: String,
 ) {
-    private val byKey by lazy { codecs().associateBy { it.typeKey } }
+    private val added = HashMap<String?, DefinitionCodec<*>>()
+    private val nullableKeys = HashSet<String?>()
 
     /** The one with no key decodes any message. */
-    protected abstract fun codecs(): List<DefinitionCodec<*>>
+    val codecs: Map<String?, DefinitionCodec<*>> by lazy { added.also { declare() } }
 
-    /** The keys of the types whose whole message may be null. */
-    protected open fun nullable(): Set<String> = emptySet()
+    protected abstract fun declare()
 
-    /** Decodes a tree with the typed model, and encodes that. */
+    /** With [nullable], a whole message of this type may be null. */
+    protected fun add(
+        codec: DefinitionCodec<*>,
+        nullable: Boolean = false,
+    ) {
+        added[codec.typeKey] = codec
+        if (nullable) nullableKeys += codec.typeKey
+    }
+
+    /** Decodes a message with the typed model, and encodes that as JSON. */
+    @Suppress("UNCHECKED_CAST")
     fun roundTrip(
         type: String?,
-        tree: Any?,
-    ): Any? = if (tree == null && type in nullable()) null else treeOf(byKey.getValue(type).fromTree(tree))
+        decode: (TreeCodec<Any?>) -> Any?,
+    ): String {
+        val codec = codecs.getValue(type) as DefinitionCodec<Any?>
+        if (type !in nullableKeys) return codec.toJson(decode(codec))
+        return decode(Codecs.nullable(codec))?.let(codec::toJson) ?: "null"
+    }
 }

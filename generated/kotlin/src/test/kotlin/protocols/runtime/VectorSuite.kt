@@ -62,12 +62,12 @@ abstract class VectorSuite(
 
     private fun verify(case: JsonNode) {
         val name = case["name"].asText()
-        val roundTrip = { catalog.roundTrip(case["type"].asText(), JsonTree.parse(case["input"].toString())) }
+        val roundTrip = { catalog.roundTrip(case["type"].asText()) { it.fromJson(mapper.writeValueAsBytes(case["input"])) } }
         if (case.has("error")) {
             val error = assertThrows(CodecException::class.java, { roundTrip() }, name)
             assertEquals(case["error"].asText() to case["path"].asText(), error.kind.name.lowercase() to error.pointer, name)
         } else {
-            val output = roundTrip()
+            val output = JsonTree.parse(roundTrip())
             assertSameJson(case["output"] ?: case["input"], output, name)
             verifyOlder(case, output)
         }

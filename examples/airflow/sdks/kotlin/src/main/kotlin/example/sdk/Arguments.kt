@@ -20,7 +20,7 @@ fun bind(
     channel: Channel,
     details: StartupDetails,
 ): Map<String, Any?> =
-    details.tiContext.argBindingsOrDefault.orEmpty().associate { binding ->
+    details.tiContext.argBindings.orNull().orEmpty().associate { binding ->
         try {
             binding.name to value(channel, details.ti, binding)
         } catch (cause: Exception) {
@@ -36,7 +36,7 @@ private fun value(
     Converter.encode(TaskArgBinding, binding, IMPLEMENTED)
     if (binding is LiteralArgBinding) {
         rejectUnknown(binding.extraFields)
-        return binding.valueOrDefault
+        return binding.value.orNull()
     }
     rejectUnknown((binding as XComArgBinding).extraFields)
     val request = GetXCom(key = "return_value", dagId = ti.dagId, runId = ti.runId, taskId = binding.taskId)
