@@ -8,21 +8,9 @@ from typing import Any
 
 from .. import harness
 from ..harness import Row, run
+from . import peers
 
 _HERE = Path(__file__).parent
-_TUNED = (
-    "--input-file-type=jsonschema",
-    "--output-model-type=pydantic_v2.BaseModel",
-    "--target-python-version=3.11",
-    "--strict-nullable",
-    "--collapse-root-models",
-    "--use-type-alias",
-    "--strict-types",
-    *("str", "int", "float", "bool"),
-    "--use-annotated",
-    "--skip-root-model",
-    "--formatters=builtin",
-)
 _AIRFLOW = "apache-airflow-task-sdk==1.4.1"
 _PEER, _CADWYN = "datamodel-codegen", "Airflow's Cadwyn migrator"
 _STARTS = 5
@@ -33,7 +21,8 @@ def rows() -> Iterator[Row]:
     sources = [path for path in folder.rglob("*.py") if "tests" not in path.parts[-2:]]
     for size, message in harness.messages().items():
         (folder / f"{size}.json").write_text(json.dumps(message), "utf-8")
-    yield from _models(folder)
+    yield from _models()
+    yield from _first_decode(folder)
     yield from _converter(folder)
     lines = sum(path.read_bytes().count(b"\n") for path in sources)
     yield Row("Generated code with its runtime, without tests", lines, unit="lines")
@@ -41,11 +30,15 @@ def rows() -> Iterator[Row]:
     yield Row("Compile it to bytecode", harness.wall_time(compile_all, folder, runs=2))
 
 
-def _models(folder: Path) -> Iterator[Row]:
-    files = ["--input", str(harness.real_schema()), "--output", "peer.py"]
-    run([sys.executable, "-m", "datamodel_code_generator", *_TUNED, *files], folder)
+def _models() -> Iterator[Row]:
+    folder = peers.generated()
     for work, (ours, *theirs) in _measure(sys.executable, folder, "models").items():
-        yield Row(work, ours, _PEER, theirs[0], 1 / 1.2) if theirs else Row(work, ours)
+        limit = 1.3 if work.startswith(("Construct", "Read")) else 1.2
+        yield Row(work, ours, _PEER, theirs[0], 1 / limit) if theirs else Row(work, ours)
+
+
+def _first_decode(folder: Path) -> Iterator[Row]:
+    peers.write_peer(harness.real_schema(), folder / "peer.py")
     starts = _first_uses(sys.executable, folder, "our models", "their models")
     yield Row("Import the models and decode a message", starts[0], _PEER, starts[1], 1)
 

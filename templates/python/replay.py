@@ -36,12 +36,12 @@ def answer(request: dict[str, str]) -> dict[str, Any]:
             value = codec.decode(type_in(target, result.type), result.message)
             names = ("path", "from", "to", "kind")
             losses = [dict(zip(names, loss, strict=True)) for loss in result.losses]
+        return {"json": codec.encode_json(value).decode(), "losses": losses}
     except package.DecodeError as error:
         return {"error": error.kind, "path": error.path, "message": error.reason}
     except package.RefusedError as error:
         step = {"from": error.source, "to": error.target}
         return {"error": "refused", "path": error.path, "message": error.reason, **step}
-    return {"json": codec.encode_json(value).decode(), "losses": losses}
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import tracemalloc
 
 import msgpack
 import pytest
-from pydantic_core import PydanticSerializationError
 
 
 @pytest.fixture
@@ -72,7 +71,7 @@ def test_a_model_that_holds_itself_cannot_be_written(shapes, load):
     link = shapes.Chain()
     link.next = link
     for encode in (load("shapes.codec").encode, load("shapes.codec").encode_json):
-        with pytest.raises(PydanticSerializationError, match="more than 128"):
+        with pytest.raises(ValueError, match="Circular reference"):
             encode(link)
 
 

@@ -75,11 +75,6 @@ def test_output_installs_with_pip(generated, tmp_path):
     assert (tmp_path / "protocols" / "py.typed").exists()
 
 
-def test_a_pydantic_that_loses_keys_is_refused(generated):
-    script = "import pydantic; pydantic.VERSION = '2.14.1'; import protocols.dag.models"
-    assert "need pydantic 2.14.2" in tools.run(generated, "-c", script).stdout
-
-
 def test_generated_suite_passes(generated):
     assert re.search(r"\d{3,} passed", tools.run_suite(generated))
 
@@ -87,7 +82,11 @@ def test_generated_suite_passes(generated):
 @pytest.mark.parametrize(
     ("path", "right", "wrong"),
     [
-        ("_runtime/scalars.py", 'expect(value, str, "a string")', "str(value)"),
+        (
+            "_runtime/exact.py",
+            "cs.int_schema(strict=True, ge=span.start",
+            "cs.any_schema() or dict(ge=0",
+        ),
         ("supervisor/models.py", "map_index: int | None", "map_index: str | None"),
         ("supervisor/convert/v2026_10_30.py", 'del value["arg_bindings"]', "pass"),
     ],

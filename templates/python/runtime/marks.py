@@ -1,73 +1,180 @@
-"""What generated annotations and defaults say beyond Python's own types."""
+"""What generated annotations say beyond Python's own types."""
 
-from collections.abc import Sequence
-from enum import Enum
+import enum
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
-if TYPE_CHECKING:
-    from .nodes import Check
+import pydantic
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic_core import MISSING
+from pydantic_core import core_schema as cs
+
+from . import scalars
+from .descriptions import describe
+from .errors import DecodeError
+from .exact import exact, free_form, integer, of_one_kind, replacing
+from .faults import validation_error
+from .schemas import Schema, described, noted, origin_of, without
+from .trees import kind_of, plain, with_stack
+
+Test: TypeAlias = Callable[[Any], tuple[Any, ...] | None]
+"""One of the `checks`."""
 
 
-class Mark(Enum):
-    OPTIONAL = "may be left out, but not null"
-    NULLABLE = "may be left out or null"
-    UNSIGNED = "a uint64"
+class Exact:
+    """Keeps an alias to the contract wherever it is used: "-5" is never an integer."""
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        return exact(handler(source))
+
+    def __get_pydantic_json_schema__(
+        self, schema: Schema, handler: GetJsonSchemaHandler
+    ) -> Any:
+        result = handler(described(schema))
+        module, name = origin_of(schema.get("ref", ""))
+        if module:
+            describe(handler.resolve_ref_schema(result), module, name)
+        return result
 
 
-OPTIONAL: Any = Mark.OPTIONAL
-"""The field has no default and cannot be null, so None means that it is absent."""
-NULLABLE: Any = Mark.NULLABLE
-"""The field has no default. It reads as None if absent; a None that is set is null."""
-
-UInt64: TypeAlias = Annotated[int, Mark.UNSIGNED]
+EXACT = Exact()
 
 
-class Preset:
-    def __init__(self, tree: Any, required: bool) -> None:
-        self.tree, self.required = tree, required
+class Check:
+    """A check that pydantic lacks. `keywords` say the same in JSON Schema."""
+
+    def __init__(self, test: Test, **keywords: Any) -> None:
+        self._test, self.keywords = test, keywords
+
+    def enforce(self, value: Any) -> Any:
+        try:
+            if fault := with_stack(self._test, plain(value)):
+                raise DecodeError("invalid", *fault)
+        except DecodeError as error:
+            raise validation_error(error) from None
+        return value
+
+    def around(self, value: Any, read: Callable[[Any], Any]) -> Any:
+        """Checks are about the input, but its type's faults come first."""
+        result = read(value)
+        self.enforce(value if kind_of(plain(value)) else result)
+        return result
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        if source in (str, int, float):
+            return cs.no_info_after_validator_function(self.enforce, handler(source))
+        return cs.no_info_wrap_validator_function(self.around, handler(source))
+
+    def __get_pydantic_json_schema__(
+        self, schema: Schema, handler: GetJsonSchemaHandler
+    ) -> Any:
+        result = handler(schema)
+        own = handler.resolve_ref_schema(result) if "ref" in schema else result
+        own.update(self.keywords)
+        return result
 
 
-def default(tree: Any) -> Any:
-    """A default, spelled as on the wire."""
-    return Preset(tree, required=False)
-
-
-def required(constant: Any) -> Any:
-    """A constant that the wire must carry, and that a constructor fills in."""
-    return Preset(constant, required=True)
-
-
-class Key:
-    """A field's name on the wire."""
-
-    def __init__(self, key: str) -> None:
-        self.key = key
-
-
-class When:
-    """The values that go to a branch of a union."""
-
-    def __init__(
-        self, *kinds: str, tags: Sequence[str] = (), guard: "Check | None" = None
-    ) -> None:
-        self.kinds, self.tags, self.guard = kinds, tags, guard
-
-
-class Tagged:
-    """A union whose objects are told apart by this field."""
-
-    def __init__(self, key: str) -> None:
-        self.key = key
-
-    def __get_pydantic_core_schema__(self, source: Any, _handler: Any) -> Any:
-        from .codec import Codec
-        from .hints import node_of
-
-        return Codec(node_of(Annotated[source, self], {})).embedded()
-
-
-class Items:
+class Items(Exact):
     """A tuple whose length can vary. With no `rest`, it ends at `items`."""
 
     def __init__(self, *items: Any, required: int, rest: Any = ...) -> None:
-        self.items, self.required, self.rest = items, required, rest
+        self._items, self._required = items, required
+        self._rest = [] if rest is ... else [rest]
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        count = len(self._items)
+        items = [exact(handler.generate_schema(t)) for t in (*self._items, *self._rest)]
+        for at in range(self._required, count):
+            items[at] = cs.with_default_schema(
+                items[at], default_factory=lambda: MISSING
+            )
+        # As a writer, a tuple with a variadic part takes any length.
+        writer: Schema = cs.tuple_schema(
+            items if self._rest else [*items, cs.any_schema()],
+            variadic_item_index=count,
+        )
+        return cs.no_info_after_validator_function(
+            lambda values: tuple(value for value in values if value is not MISSING),
+            cs.tuple_schema(items, variadic_item_index=count if self._rest else None),
+            serialization=writer,
+        )
+
+    def __get_pydantic_json_schema__(
+        self, schema: Schema, handler: GetJsonSchemaHandler
+    ) -> Any:
+        result = super().__get_pydantic_json_schema__(schema, handler)
+        handler.resolve_ref_schema(result)["minItems"] = self._required
+        return result
+
+
+class _Unsigned(Exact):
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        schema: Schema = handler(source)
+        return replacing({"ge": 0} | schema, integer(schema, scalars.UINT64))
+
+
+UINT64 = _Unsigned()
+
+
+class _FreeForm(Exact):
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        return free_form()
+
+
+if TYPE_CHECKING:
+    JsonValue: TypeAlias = pydantic.JsonValue
+else:
+    JsonValue = Annotated[Any, _FreeForm()]
+
+
+class _Members:
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        whole: Schema = handler.resolve_ref_schema(handler(source))
+        if whole["type"] != "enum":
+            return whole
+        members = without(whole, "ref")
+        if issubclass(cls, int):
+            return of_one_kind(members, members["members"]) | {"ref": whole["ref"]}
+        # A lax enum takes bytes, and a strict one takes no string from Python.
+        text = cs.chain_schema([cs.str_schema(strict=True), members])
+        return cs.json_or_python_schema(members, text, ref=whole["ref"])
+
+
+class StrEnum(_Members, enum.StrEnum):
+    pass
+
+
+class IntEnum(_Members, enum.IntEnum):
+    pass
+
+
+class _Open(Exact):
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> Schema:
+        union = exact(handler(source))
+        other, label = union["choices"][1]
+        options = {
+            "mode": "left_to_right",
+            "custom_error_type": "string_type" if label == "str" else "int_type",
+            "serialization": {"type": "any"},
+        }
+        read = scalars.read_string if label == "str" else scalars.read_integer
+        return noted(union | options, exact=True, read=read)
+
+
+OPEN = _Open()
+"""On `Enum | str` or `Enum | int`: a known value is its member; any other is kept."""

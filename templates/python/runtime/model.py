@@ -1,36 +1,46 @@
 """The base of every generated record, and the marks that their definitions use."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
-from pydantic_core import CoreSchema
-
-from .codec import codec_of, encode, validation_error
-from .errors import DecodeError
-from .marks import (
-    NULLABLE,
-    OPTIONAL,
-    Items,
-    Key,
-    Tagged,
-    UInt64,
-    When,
-    default,
-    required,
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    ValidationError,
 )
-from .records import ABSENT, Record, Undeclared, settled
-from .trees import run
+from pydantic_core import MISSING
+
+from .codec import Codec, Text, decode, encode
+from .descriptions import describe
+from .errors import DecodeError
+from .marks import EXACT, OPEN, UINT64, Check, IntEnum, Items, StrEnum
+from .reading import adapt_fields
+from .records import NULLABLE, OPTIONAL, Presence, Record, default, required
+from .schemas import Schema, described, layers, noted, notes_of
+from .unions import Branches, Tagged, When
+from .writing import guard_numbers, leave_out_absent
 
 __all__ = [
     "CLOSED",
+    "EXACT",
+    "EXTRAS",
     "NULLABLE",
+    "OPEN",
     "OPTIONAL",
+    "UINT64",
+    "Branches",
+    "Check",
+    "Decimal",
+    "Field",
+    "IntEnum",
     "Items",
-    "Key",
     "Model",
+    "StrEnum",
     "Tagged",
-    "UInt64",
     "When",
     "default",
     "required",
@@ -38,142 +48,208 @@ __all__ = [
 ]
 
 CLOSED = ConfigDict(extra="forbid")
+EXTRAS: Any = Field(init=False)
 
 
 class Model(BaseModel):
-    """A record. Attributes give effective values, and only what is set is written."""
+    # A record. Attributes give effective values, and `model_dump` writes what is set.
 
     model_config = ConfigDict(
         extra="allow",
         defer_build=True,
         hide_input_in_errors=True,
         protected_namespaces=(),
+        serialize_by_alias=True,
     )
-    __check__: ClassVar[Any] = None
+    __check__: ClassVar[Check | None] = None
     __null_as_absent__: ClassVar[bool] = False
+    __record__: ClassVar[Record]
+    __codec__: ClassVar[Codec]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "__null_as_absent__" not in vars(cls):  # Else it is a base with no fields.
+            cls.__record__ = Record(cls, getattr(cls, "__record__", None))
+        cls.__codec__ = Codec(cls)
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: Any, handler: GetCoreSchemaHandler, /
+    ) -> Schema:
+        schema = handler(source)
+        whole = handler.resolve_ref_schema(schema)
+        model = next(part for part in layers(whole) if part["type"] == "model")
+        if hasattr(cls, "__record__") and not notes_of(model).get("exact"):
+            model.update(noted(model, exact=True))
+            model["custom_init"] = cls.__init__ is not Model.__init__
+            fields = adapt_fields(cls.__record__, model)
+            guard_numbers(fields, handler)
+            leave_out_absent(cls.__record__, notes_of(fields)["members"], model)
+        return schema
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: Schema, handler: GetJsonSchemaHandler, /
+    ) -> dict[str, Any]:
+        result = handler(described(schema))
+        if hasattr(cls, "__record__"):
+            _complete(cls.__record__, schema, handler.resolve_ref_schema(result))
+        return result
 
     def __init__(self, /, **values: Any) -> None:
-        _validating(type(self), lambda v: _record(self).build(self, v), values)
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        hooks = cls.__pydantic_decorators__
-        if (
-            hooks.field_validators
-            or hooks.model_validators
-            or hooks.field_serializers
-            or hooks.model_serializers
-            or hooks.computed_fields
-            or cls.__pydantic_post_init__
-        ):
-            raise TypeError(
-                f"{cls.__name__} would not run its hooks, since the schema decides how"
-                " it is read and written. Make it a field of your own model instead."
-            )
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any, /) -> CoreSchema:
-        return codec_of(cls).embedded()
+        record = self.__record__
+        try:
+            record.builder.validate_python(values, self_instance=self)
+            if record.check:
+                record.check.enforce(self)
+            return
+        except ValidationError as error:
+            failure = self.__codec__.public(error)
+        raise failure
 
     @classmethod
     def model_validate(cls, obj: Any, **options: Any) -> Self:
-        if options:
-            _refuse_laxness(options)
         try:
-            model: Self = codec_of(cls).decode(obj)
-        except DecodeError as error:
-            raise validation_error(cls.__name__, error) from None
-        return model
+            model: Self = cls.__codec__.validate(obj, options)
+            return model
+        except (ValidationError, DecodeError) as error:
+            failure = cls.__codec__.public(error)
+        raise failure  # Unchained, since the first error holds the input.
 
     @classmethod
-    def model_validate_json(cls, json_data: Any, **options: Any) -> Self:
-        if options:
-            _refuse_laxness(options)
+    def model_validate_json(cls, json_data: Text, **options: Any) -> Self:
         try:
-            model: Self = codec_of(cls).decode_json(json_data)
-        except DecodeError as error:
-            raise validation_error(cls.__name__, error) from None
-        return model
+            model: Self = cls.__codec__.validate_json(json_data, options)
+            return model
+        except (ValidationError, DecodeError) as error:
+            failure = cls.__codec__.public(error)
+        raise failure
 
     @classmethod
     def model_construct(cls, _fields_set: Any = None, **values: Any) -> Self:
+        """As the constructor: it checks the values."""
         return cls(**values)
 
     def model_dump(
         self, *, mode: str = "json", exclude_unset: bool = True, **options: Any
     ) -> dict[str, Any]:
-        """A plain tree of the fields that are set, and the tags."""
-        write = codec_of(type(self)).writer.to_python
-        tree: dict[str, Any] = write(self, mode=mode, **options)
+        """By default, a plain tree of the fields that are set, and the tags."""
+        if not exclude_unset:
+            return super().model_dump(mode=mode, **options)
+        write = self.__codec__.to_python
+        tree: dict[str, Any] = write(self, mode=mode, exclude_unset=True, **options)
         return tree
 
     def model_dump_json(self, *, exclude_unset: bool = True, **options: Any) -> str:
-        return codec_of(type(self)).writer.to_json(self, **options).decode()
+        if not exclude_unset:
+            return super().model_dump_json(**options)
+        return self.__codec__.to_json(self, options).decode()
 
     def model_copy(
         self, *, update: Mapping[str, Any] | None = None, deep: bool = False
     ) -> Self:
+        """`update` is checked, as one change."""
         copied = super().model_copy(deep=deep)
-        for name, value in (update or {}).items():
-            setattr(copied, name, value)
+        if update:
+            _assign(copied, update)
         return copied
 
     @property
     def model_fields_set(self) -> set[str]:
         """The names of the declared fields that are set, to null or anything else."""
-        return {name for name, _ in self.__declared__()}
+        names, values = self.__pydantic_fields_set__, self.__dict__
+        return {
+            name
+            for name, member in self.__record__.members.items()
+            if name in names
+            and (values[name] is not None or member.presence is not Presence.OPTIONAL)
+        }
 
     @property
     def model_extra(self) -> dict[str, Any] | None:
         """The undeclared fields, by wire key."""
         if type(others := self.__pydantic_extra__) is dict:
-            others = Undeclared(_record(self), others)
+            others = _Undeclared(self.__record__, others)
             object.__setattr__(self, "__pydantic_extra__", others)
         return others
 
-    def __declared__(self) -> Iterator[tuple[str, Any]]:
-        for name, stored in self.__dict__.items():
-            if (value := settled(stored)) is not ABSENT:
-                yield name, value
-
     def __wire__(self) -> dict[str, Any]:
-        """The native values that are written, by wire key."""
-        fields = _record(self).fields
-        declared = {fields[n].key: v for n, v in self.__declared__() if n in fields}
+        """The native values that are set, by wire key. Checks look at these."""
+        members, names = self.__record__.members, self.model_fields_set
+        declared = {m.key: self.__dict__[n] for n, m in members.items() if n in names}
         return declared | (self.__pydantic_extra__ or {})
 
-    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
-        yield from self.__declared__()
-        yield from (self.__pydantic_extra__ or {}).items()
-
-    def __repr_args__(self) -> list[tuple[str, Any]]:
-        return list(self)
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        # Reading the fields installs their attributes, which a new process lacks.
-        stored = dict.fromkeys(_record(self).fields, ABSENT) | state["__dict__"]
-        super().__setstate__(state | {"__dict__": stored})
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return super().__eq__(other)
+        return super().__eq__(other) and self.model_fields_set == other.model_fields_set
 
     def __delattr__(self, name: str) -> None:
-        self.__assign__(name, ABSENT)
-
-    def __assign__(self, name: str, value: Any) -> None:
-        record = _record(self)
-
-        def assign(value: Any) -> None:
-            if name in record.fields:
-                record.fields[name].__set__(self, value)
-            elif value is ABSENT:
-                super(Model, self).__delattr__(name)
-            else:
-                others = {name: record.read_other(name, value)}
-                others = (self.__pydantic_extra__ or {}) | others
-                object.__setattr__(self, "__pydantic_extra__", others)
-
-        _validating(type(self), assign, value)
+        if name in self.__record__.members and not self.model_config.get("frozen"):
+            _assign(self, {name: MISSING})
+        else:
+            super().__delattr__(name)
 
     if not TYPE_CHECKING:  # A type checker that sees it lets any name be assigned.
-        __setattr__ = __assign__
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            is_data = name in self.__record__.members or not (
+                name.startswith("_") or hasattr(type(self), name)
+            )
+            if is_data and not self.model_config.get("frozen"):
+                _assign(self, {name: value})
+            else:
+                super().__setattr__(name, value)
+
+
+def _complete(record: Record, schema: Schema, json_schema: dict[str, Any]) -> None:
+    """Adds the fields' docstrings and the record's checks."""
+    generated, properties = record.generated.cls, json_schema.get("properties", {})
+    for name, member in notes_of([*layers(schema)][-1])["members"].items():
+        field = properties.get(member.key, properties.get(name, {}))
+        describe(field, generated.__module__, f"{generated.__name__}.{name}")
+    if json_schema.get("additionalProperties") == {}:
+        json_schema["additionalProperties"] = True
+    if record.check:
+        json_schema.update(record.check.keywords)
+
+
+def _assign(model: Model, changes: Mapping[str, Any]) -> None:
+    """Makes all of the changes or none. MISSING unsets a field."""
+    record, before = model.__record__, model.__copy__()
+    try:
+        for name, value in changes.items():
+            record.assign(model, name, value)
+        if record.check:
+            record.check.enforce(model)
+        return
+    except ValidationError as error:
+        failure = model.__codec__.public(error)
+    model.__setstate__(before.__getstate__())
+    raise failure
+
+
+class _Undeclared(dict[str, Any]):
+    """A model's undeclared fields. It takes no key that would hide a declared one."""
+
+    def __init__(self, record: Record, values: Mapping[str, Any]) -> None:
+        super().__init__(values)
+        self._record = record
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        super().__setitem__(key, self._record.read_undeclared(key, value))
+
+    def update(self, *sources: Any, **values: Any) -> None:
+        for key, value in dict(*sources, **values).items():
+            self[key] = value
+
+    def setdefault(self, key: str, value: Any = None, /) -> Any:
+        if key not in self:
+            self[key] = value
+        return self[key]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 M = TypeVar("M", bound=Model)
@@ -181,26 +257,9 @@ M = TypeVar("M", bound=Model)
 
 def resolve(model: M, overlay: Mapping[str, Any] | None = None) -> M:
     """Takes each field from the model if set, else the overlay, else the default."""
-    fields = _record(model).by_key
-    tree = {key: f.default for key, f in fields.items() if f.default is not ABSENT}
+    members = {member.key: member for member in model.__record__.members.values()}
+    tree = {key: m.default for key, m in members.items() if m.default is not MISSING}
     for key, value in (overlay or {}).items():
-        if not (value is None and key in fields and fields[key].null_is_absent):
+        if not (value is None and key in members and members[key].null_is_absent):
             tree[key] = value
-    return cast(M, run(_record(model).read, tree | encode(model)))
-
-
-def _record(model: Model) -> Record:
-    return cast(Record, codec_of(type(model)).node)
-
-
-def _validating(cls: type, work: Callable[[Any], None], values: Any) -> None:
-    try:
-        run(work, values)
-    except DecodeError as error:
-        raise validation_error(cls.__name__, error) from None
-
-
-def _refuse_laxness(options: Mapping[str, Any]) -> None:
-    for name, value in options.items():
-        if value and name not in ("strict", "context", "by_alias"):
-            raise TypeError(f"{name} is not supported: the schema decides what is read")
+    return decode(type(model), tree | encode(model))

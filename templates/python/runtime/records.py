@@ -1,200 +1,259 @@
-"""Records at run time: their fields, and which of those are set."""
+"""What a record needs beyond a plain model: its fields' keys and presence."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property, partial
+from operator import is_
+from typing import Any
 
-from pydantic_core import MISSING
+from pydantic import BaseModel, Field
+from pydantic_core import MISSING, SchemaValidator
+from pydantic_core import core_schema as cs
 
 from .errors import DecodeError
-from .nodes import Node, enforce, read_entries
-from .scalars import expect
-from .trees import identity, to_tree
-
-if TYPE_CHECKING:
-    from .nodes import Check
-
-ABSENT: Any = MISSING
-"""Stands in a model's `__dict__` for a field that is not set. pydantic skips it."""
+from .faults import validation_error
+from .marks import Check
+from .schemas import Schema, Whole, layers, notes_of, without
 
 
-class Lent:
-    """A mutable default that was read. Its field counts as set once it is changed."""
+class Presence(Enum):
+    REQUIRED = auto()
+    CONSTANT = auto()
+    """The wire must carry it, and a constructor fills it in."""
+    ALWAYS = auto()
+    """It is written even if it was not given: a tag, or a default of a subclass's."""
+    DEFAULT = auto()
+    OPTIONAL = auto()
+    NULLABLE = auto()
 
+
+def _optional() -> None:
+    return None
+
+
+def _nullable() -> None:
+    return None
+
+
+class Constant:
     def __init__(self, value: Any) -> None:
-        self.value, self._original = value, to_tree(value)
+        self.value = value
 
-    def settled(self) -> Any:
-        same = identity(self.value) == identity(self._original)
-        return ABSENT if same else self.value
-
-    def __eq__(self, other: object) -> bool:
-        return bool(self.settled() == settled(other))
+    def __call__(self) -> Any:
+        return self.value
 
 
-def settled(stored: Any) -> Any:
-    return stored.settled() if type(stored) is Lent else stored
+OPTIONAL: Any = Field(default_factory=_optional)
+"""The field has no default and cannot be null, so None means that it is absent."""
+NULLABLE: Any = Field(default_factory=_nullable)
+"""The field has no default. It reads as None if absent; a None that is set is null."""
+is_none: Callable[[Any], bool] = partial(is_, None)
 
 
-class Field:
-    """A field and, if it may be absent, the attribute that gives its value."""
+def default(tree: Any) -> Any:
+    """A default, spelled as on the wire."""
+    return Field(default=tree, validate_default=True)
 
-    def __init__(self, name: str, key: str, node: Node) -> None:
-        self.name, self.key, self.node = name, key, node
-        self.required = False
-        self.default: Any = ABSENT
-        """As on the wire."""
-        self.blank: Any = ABSENT
-        """What is stored when nothing is given: the constant, if it is a tag."""
-        self.none_is_absent = False
-        """In code."""
-        self.null_is_absent = False
-        """On the wire."""
+
+def required(constant: Any) -> Any:
+    """A constant that the wire must carry, and that a constructor fills in."""
+    return Field(default_factory=Constant(constant))
+
+
+@dataclass(frozen=True)
+class Member:
+    key: str
+    presence: Presence
+    default: Any = MISSING
+    null_is_absent: bool = False
 
     @property
-    def lends(self) -> bool:
-        return isinstance(self.default, list | dict)
+    def none_is_absent(self) -> bool:
+        return self.null_is_absent or self.presence is Presence.OPTIONAL
+
+
+def _member(key: str, schema: Schema) -> Member:
+    """What the generated declaration of a field says."""
+    factory, value = schema.get("default_factory"), schema.get("default", MISSING)
+    if schema["type"] != "default":
+        return Member(key, Presence.REQUIRED)
+    if factory is _optional:
+        return Member(key, Presence.OPTIONAL)
+    if factory is _nullable:
+        return Member(key, Presence.NULLABLE)
+    if isinstance(factory, Constant):
+        return Member(key, Presence.CONSTANT, factory.value)
+    is_literal = [*layers(schema)][-1]["type"] == "literal"
+    is_tag = (
+        is_literal and not schema.get("validate_default") and not _takes_null(schema)
+    )
+    if is_tag or factory:
+        return Member(key, Presence.ALWAYS, value)
+    return Member(key, Presence.DEFAULT, value)
+
+
+def _takes_null(schema: Schema) -> bool:
+    return any(
+        part["type"] in ("nullable", "none", "any") or notes_of(part).get("free_form")
+        for part in layers(schema)
+    )
+
+
+def _heir(own: Member, inherited: Member | None) -> Member:
+    """A subclass's field. No reader knows a default that the snapshot lacks."""
+    if inherited and own.default is None and inherited.default is MISSING:
+        is_optional = inherited.presence in (Presence.OPTIONAL, Presence.NULLABLE)
+        if is_optional:
+            return Member(own.key, inherited.presence)
+    if own.presence not in (Presence.DEFAULT, Presence.ALWAYS):
+        return own
+    if inherited and own.default is not MISSING and own.default == inherited.default:
+        return Member(own.key, inherited.presence, own.default)
+    return replace(own, presence=Presence.ALWAYS)
+
+
+class Record:
+    """Each model class has one. It learns the fields when pydantic builds the class."""
+
+    def __init__(self, cls: Any, parent: "Record | None") -> None:
+        self.cls = cls
+        self.generated: Record = parent.generated if parent else self
+        """That of the generated class which this one is, or extends."""
+        self.check: Check | None = cls.__check__
 
     @cached_property
-    def _fallback(self) -> Any:
-        return None if self.default is ABSENT else self.node.read(self.default)
-
-    def read(self, value: Any, in_code: bool) -> Any:
-        if value is ABSENT:
-            if self.required and (not in_code or self.blank is ABSENT):
-                raise DecodeError("invalid", "a required field is missing", self.key)
-            return self.blank
-        if value is None and (self.null_is_absent or in_code and self.none_is_absent):
-            return self.blank
-        try:
-            return self.node.read(value)
-        except DecodeError as error:
-            raise error.under(self.key) from None
-
-    def __get__(self, model: Any, _owner: Any = None) -> Any:
-        if model is None:
-            # pydantic would take a class attribute for a subclass's default.
-            raise AttributeError(self.name)
-        stored = model.__dict__[self.name]
-        if stored is ABSENT:
-            if not self.lends:
-                return self._fallback
-            stored = model.__dict__[self.name] = Lent(self.node.read(self.default))
-        return stored.value if type(stored) is Lent else stored
-
-    def __set__(self, model: Any, value: Any) -> None:
-        model.__dict__[self.name] = self.read(value, in_code=True)
-
-
-class Record(Node):
-    kinds = ("object",)
-
-    def __init__(
-        self,
-        cls: type[Any],
-        define: Callable[[], tuple[list[Field], Node | None]],
-        check: "Check | None",
-    ) -> None:
-        self.cls, self._define, self.check = cls, define, check
+    def whole(self) -> Whole:
+        self.cls.model_rebuild()
+        return Whole(self.cls.__pydantic_core_schema__)
 
     @cached_property
-    def _parts(self) -> tuple[list[Field], Node | None]:
-        fields, others = self._define()
-        for field in fields:
-            if not field.required and field.blank is ABSENT:
-                setattr(self.cls, field.name, field)
-        return fields, others
+    def _fields(self) -> Schema:
+        return [*layers(self.whole.resolve(self.whole.schema))][-1]
 
     @cached_property
-    def fields(self) -> dict[str, Field]:
-        """By name in code."""
-        return {field.name: field for field in self._parts[0]}
+    def members(self) -> dict[str, Member]:
+        """By Python name."""
+        members: dict[str, Member] = notes_of(self._fields)["members"]
+        return members
 
     @cached_property
-    def by_key(self) -> dict[str, Field]:
-        return {field.key: field for field in self._parts[0]}
+    def names(self) -> dict[str, str]:
+        """By wire key."""
+        return {member.key: name for name, member in self.members.items()}
+
+    def read_members(self, fields: dict[str, Schema]) -> dict[str, Member]:
+        inherited = {} if self.generated is self else self.generated.members
+        members = {}
+        for name, field in fields.items():
+            key = inherited[name].key if name in inherited else name
+            member = _member(field.get("serialization_alias", key), field["schema"])
+            if self.generated is not self:
+                member = _heir(member, inherited.get(name))
+            may_lack = member.presence not in (Presence.REQUIRED, Presence.CONSTANT)
+            if self.cls.__null_as_absent__ and may_lack:
+                is_optional = member.presence is Presence.OPTIONAL
+                forbids_null = is_optional or not _takes_null(field["schema"])
+                member = replace(member, null_is_absent=forbids_null)
+            members[name] = member
+        return members
 
     @cached_property
-    def others(self) -> Node | None:
-        """The type of undeclared fields, or None if there may be none."""
-        return self._parts[1]
+    def _validators(self) -> dict[str | None, SchemaValidator]:
+        return {}
 
-    def read(self, value: Any) -> Any:
-        if isinstance(value, self.cls):
-            return value
-        if type(value) is not dict and hasattr(type(value), "__wire__"):
-            raise DecodeError("invalid", f"expected {self.cls.__name__}")
-        value = expect(value, dict, "an object")
-        stored = {}
-        for key, field in self.by_key.items():
-            item = value.get(key, ABSENT)
-            unset = item is ABSENT and not field.required
-            stored[field.name] = field.blank if unset else field.read(item, False)
-        others = self._read_others(value, self.by_key)
-        if self.check:
-            enforce(self.check, value)
-        return self.fill(object.__new__(self.cls), stored, others)
+    def _validator(self, name: str | None) -> SchemaValidator:
+        """That of one field, or of the undeclared ones."""
+        if name not in self._validators:
+            fields = self._fields
+            part = fields["fields"][name]["schema"] if name else fields["extras_schema"]
+            self._validators[name] = self.whole.validator(part)
+        return self._validators[name]
 
-    def build(self, model: Any, values: Mapping[str, Any]) -> None:
-        """Sets up a model from values by their names in code."""
-        stored = {
-            n: f.read(values.get(n, ABSENT), True) for n, f in self.fields.items()
-        }
-        others = self._read_others(values, self.fields)
-        for key in others:
-            self.admit(key)
-        self.fill(model, stored, others)
-        if self.check:
-            enforce(self.check, model)
+    def default_of(self, name: str) -> Any:
+        """A new copy of the value that a field has when it is not set."""
+        if (some := self._validator(name).get_default_value()) is None:
+            key = self.members[name].key
+            raise self.error(DecodeError("invalid", "the field is required", key))
+        return some.value
 
-    def admit(self, key: str) -> None:
-        if key in self.by_key:
-            reason = f"this field is declared; its name is {self.by_key[key].name!r}"
-            raise DecodeError("invalid", reason, key)
+    def assign(self, model: Any, name: str, value: Any) -> None:
+        """Checks and sets one field. MISSING unsets it."""
+        member = self.members.get(name)
+        if member is None:
+            self.admit(name)
+        elif value is MISSING or (value is None and member.none_is_absent):
+            if member.presence is not Presence.CONSTANT:
+                model.__dict__[name] = self.default_of(name)
+            if member.presence not in (Presence.CONSTANT, Presence.ALWAYS):
+                model.__pydantic_fields_set__.discard(name)
+            return
+        # pydantic would move an undeclared key into the field that has it as a name.
+        others = model.__pydantic_extra__ or {}
+        apart = {key: others.pop(key) for key in others.keys() & self.members.keys()}
+        self.builder.validate_assignment(model, name, value)
+        if apart:
+            model.__pydantic_extra__.update(apart)
 
-    def read_other(self, key: str, value: Any) -> Any:
+    def read_undeclared(self, key: str, value: Any) -> Any:
         self.admit(key)
-        return self._read_others({key: value}, {})[key]
+        return self._validator(None).validate_python(value)
 
-    def _read_others(
-        self, values: Mapping[str, Any], declared: Mapping[str, Field]
-    ) -> dict[str, Any]:
-        if values.keys() <= declared.keys():
-            return {}
-        keys = [key for key in values if key not in declared]
-        return read_entries(values, keys, self.others.read if self.others else _refuse)
+    def admit(self, key: str) -> str:
+        if key in self.names:
+            reason = f"this field is declared; its name is {self.names[key]!r}"
+            raise self.error(DecodeError("invalid", reason))
+        return key
 
-    def fill(self, model: Any, stored: dict[str, Any], others: dict[str, Any]) -> Any:
-        put = object.__setattr__
-        put(model, "__dict__", stored)
-        put(model, "__pydantic_extra__", others if self.others else None)
-        put(model, "__pydantic_fields_set__", set())
-        put(model, "__pydantic_private__", None)
-        return model
+    def error(self, error: DecodeError) -> ValueError:
+        return validation_error(error, self.cls.__name__)
 
+    @cached_property
+    def builder(self) -> SchemaValidator:
+        """Reads a constructor's arguments, and assignments."""
+        return self.whole.validator(
+            self._for_code(self.whole.resolve(self.whole.schema))
+        )
 
-def _refuse(_value: Any) -> NoReturn:
-    raise DecodeError("invalid", "the field is not declared")
+    def _for_code(self, schema: Schema) -> Schema:
+        if notes_of(schema).get("wire_only"):
+            return self._for_code(schema.get("schema") or schema["json_schema"])
+        if schema["type"] == "model-fields":
+            return self._arguments(schema)
+        copy = without(schema, "ref") | {"schema": self._for_code(schema["schema"])}
+        if schema["type"] == "model":
+            # pydantic fills the instance that it is given. For the real class, it would
+            # use the validator that it already has.
+            return copy | {"cls": BaseModel, "custom_init": False}
+        return copy
 
+    def _arguments(self, schema: Schema) -> Schema:
+        """Takes Python names, None for an absent field, and no constants."""
+        fields, constants = {}, set()
+        for name, member in self.members.items():
+            field = fields[name] = dict(schema["fields"][name])
+            inner = field["schema"]
+            if member.key != name:
+                names = [name] if member.key in self.members else [name, member.key]
+                field["validation_alias"] = [[each] for each in names]
+            if member.presence is Presence.OPTIONAL:
+                field["schema"] = inner | {
+                    "schema": cs.nullable_schema(inner["schema"])
+                }
+            elif member.presence is Presence.CONSTANT:
+                field["schema"] = cs.with_default_schema(inner, default=member.default)
+                constants.add(name)
+        schema = schema | {"fields": fields}
+        if "extras_schema" in schema:
+            keys = cs.str_schema(min_length=0)
+            schema["extras_keys_schema"] = cs.no_info_after_validator_function(
+                self.admit, keys
+            )
 
-class Undeclared(dict[str, Any]):
-    """A model's undeclared fields. It takes no key that would hide a declared one."""
+        def add_constants(parts: tuple[Any, Any, set[str]]) -> Any:
+            parts[2].update(constants)
+            return parts
 
-    def __init__(self, record: Record, values: Mapping[str, Any]) -> None:
-        super().__init__(values)
-        self._record = record
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        super().__setitem__(key, self._record.read_other(key, value))
-
-    def update(self, *sources: Any, **values: Any) -> None:
-        for key, value in dict(*sources, **values).items():
-            self[key] = value
-
-    def setdefault(self, key: str, value: Any = None, /) -> Any:
-        if key not in self:
-            self[key] = value
-        return self[key]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)
+        if constants:
+            return cs.no_info_after_validator_function(add_constants, schema)
+        return schema

@@ -9,12 +9,19 @@ from uuid import UUID
 
 from . import times
 from .errors import DecodeError
-from .trees import TOO_DEEP, UUID_SYNTAX, plain
+from .trees import MAX_DEPTH, TOO_DEEP, UUID_SYNTAX, kind_of, limit_depth, plain
 
 SAFE = 2**53
 INT64 = range(-(2**63), 2**63)
 UINT64 = range(2**64)
 INFINITE = "the number is infinite, or overflows a double"
+SHALLOW = 48
+_HUGE = 2**63
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+deep_values = 0
+"""Counts free-form values that were deeper than SHALLOW. While it stays the same, a
+message of a shallow type is within the limit, and need not be measured."""
 
 
 def expect(value: Any, cls: type, name: str) -> Any:
@@ -23,17 +30,13 @@ def expect(value: Any, cls: type, name: str) -> Any:
     return value
 
 
-def read_null(value: Any) -> Any:
-    return expect(value, type(None), "null")
-
-
-def read_boolean(value: Any) -> Any:
-    return expect(value, bool, "a boolean")
+def kind_of_native(value: Any) -> str | None:
+    return kind_of(plain(value))
 
 
 def read_string(value: Any) -> str:
     text: str = value if type(value) is str else expect(value, str, "a string")
-    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+    if not text.isascii() and _SURROGATE.search(text):
         raise DecodeError("invalid", "the text is not Unicode")
     return text
 
@@ -66,10 +69,6 @@ def read_integer(value: Any, span: range = INT64) -> int:
     return whole
 
 
-def read_unsigned(value: Any) -> int:
-    return read_integer(value, UINT64)
-
-
 def read_date_time(value: Any) -> datetime:
     if isinstance(value, datetime):
         return times.holdable(value)
@@ -90,30 +89,60 @@ def read_uuid(value: Any) -> UUID:
     return UUID(text)
 
 
-def read_shallow_json(value: Any, room: int = 48) -> Any:
-    """Gives back plain JSON that is well within the depth limit, or raises."""
+def read_json(value: Any) -> Any:
+    """Free-form JSON. What is already plain is not copied."""
+    global deep_values
+    if _is_plain(value, SHALLOW):
+        return value
+    deep_values += 1
+    limit_depth(value)
+    return _made_plain(value, MAX_DEPTH)
+
+
+def _is_plain(value: Any, room: int) -> bool:
     cls = type(value)
     if cls is dict:
         for key in value:
-            if type(key) is not str or not key.isascii():
-                read_key(key)
+            if type(key) is not str or not key.isascii() and _SURROGATE.search(key):
+                return False
         items = value.values()
-    elif cls is list:
-        items = value
     else:
-        return read_json_leaf(value)
-    if not room:
-        raise DecodeError("range", TOO_DEEP)
+        items = value if cls is list else (value,)
     for item in items:
         cls = type(item)
-        if cls is str and item.isascii() or cls is int and -SAFE < item < SAFE:
-            continue
-        if item is not None and read_shallow_json(item, room - 1) is not item:
-            raise DecodeError("invalid", "expected plain JSON")
-    return value
+        if cls is str:
+            if not item.isascii() and _SURROGATE.search(item):
+                return False
+        elif cls is int or cls is float:
+            if not -_HUGE < item < _HUGE:
+                return False
+        elif cls is dict or cls is list:
+            if room == 1 or not _is_plain(item, room - 1):
+                return False
+        elif item is not None and cls is not bool:
+            return False
+    return True
 
 
-def read_json_leaf(value: Any) -> Any:
+def _made_plain(value: Any, room: int) -> Any:
+    """Of several faults, that of the least key or index is reported."""
+    if hasattr(type(value), "__wire__"):
+        value = value.model_dump()
+    cls = type(value := plain(value))
+    if cls is not dict and cls is not list:
+        return _read_json_leaf(value)
+    if not room:
+        raise DecodeError("range", TOO_DEEP)
+    result: Any = dict.fromkeys(map(read_key, value)) if cls is dict else list(value)
+    for step in sorted(result) if cls is dict else range(len(result)):
+        try:
+            result[step] = _made_plain(value[step], room - 1)
+        except DecodeError as error:
+            raise error.under(step) from None
+    return result
+
+
+def _read_json_leaf(value: Any) -> Any:
     cls = type(value)
     if cls is str:
         return read_string(value)

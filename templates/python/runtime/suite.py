@@ -1,4 +1,4 @@
-"""The cases of the generated tests. The vector file is syrupy's only snapshot."""
+"""The cases of the generated tests."""
 
 import json
 import re
@@ -6,16 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from syrupy.assertion import SnapshotAssertion
-from syrupy.extensions.single_file import SingleFileSnapshotExtension
-
-from .codec import codec_of, decode, decode_json, encode, encode_json
+from .codec import decode, decode_json, encode, encode_json
 from .errors import DecodeError, RefusedError
-from .trees import run
 
 
-def _text(tree: Any) -> str:
-    """Equal JSON has equal text: `3.0` is written as `3`."""
+def as_text(tree: Any) -> str:
+    """Equal JSON has equal text: `3.0` is written as `3`, and `true` is not `1`."""
 
     def number(text: str) -> float:
         return int(float(text)) if float(text).is_integer() else float(text)
@@ -36,27 +32,12 @@ class Case:
     def __str__(self) -> str:
         return str(self._row["name"])
 
-    def expect(self, snapshot: SnapshotAssertion, expected: Any) -> SnapshotAssertion:
-        class Vector(SingleFileSnapshotExtension):
-            def serialize(self, data: Any, **options: Any) -> str:
-                return _text(data)
-
-            def read_snapshot(self, **place: Any) -> str:
-                return _text(expected)
-
-            @classmethod
-            def write_snapshot(cls, **snapshots: Any) -> None:
-                raise RuntimeError("only Schemaloom writes vectors.jsonl")
-
-        return snapshot(extension_class=Vector)
-
     def round_trips(self, hint: Any) -> Iterator[dict[str, Any]]:
-        """Through a tree, through JSON, and without pydantic's fast path."""
+        """Through a tree, and through JSON."""
         tree = self._row["input"]
         ways: list[Callable[[], Any]] = [
             lambda: encode(decode(hint, tree)),
             lambda: json.loads(encode_json(decode_json(hint, json.dumps(tree)))),
-            lambda: encode(run(codec_of(hint).node.read, tree)),
         ]
         for way in ways:
             try:

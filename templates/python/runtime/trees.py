@@ -30,6 +30,8 @@ verdicts: ContextVar[dict[Hashable, Any] | None] = ContextVar("verdicts", defaul
 """What validators said in this run. Without it, nested unions take exponential time."""
 
 _CONTAINERS = (dict, list, tuple)
+_SAME_BRACKETS = bytes.maketrans(b"{}", b"[]")
+_NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
 _EXTRA_FRAMES = 64 * MAX_DEPTH
 _stack_lock = RLock()
 
@@ -53,6 +55,9 @@ def plain(value: Any) -> Any:
         return format_date_time(from_timestamp(value))
     if (uuid := sys.modules.get("uuid")) and isinstance(value, uuid.UUID):
         return str(value)
+    if (decimal := sys.modules.get("decimal")) and isinstance(value, decimal.Decimal):
+        is_double = value.is_finite() and cls(repr(float(value))) == value
+        return float(value) if is_double else value
     return next((base(value) for base in KINDS if isinstance(value, base)), value)
 
 
@@ -113,6 +118,26 @@ def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:
         }
         level = list(inner.values())
     if level:
+        raise DecodeError("range", TOO_DEEP)
+
+
+def limit_text_depth(text: str | bytes | bytearray) -> None:
+    """As `limit_depth`, for text that is known to be JSON."""
+    data = text.encode() if isinstance(text, str) else text
+    if len(data) < 8192:
+        # `replace` finds a rare byte sooner than `count` does.
+        opened = len(data) - len(data.replace(b"{", b"").replace(b"[", b""))
+        if opened <= MAX_DEPTH:
+            return
+    if data.find(b"\\") >= 0:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(_SAME_BRACKETS, _NOT_MARKS).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])
+    for _ in range(MAX_DEPTH):
+        if not brackets:
+            return
+        brackets = brackets.replace(b"[]", b"")  # The innermost level.
+    if brackets:
         raise DecodeError("range", TOO_DEEP)
 
 

@@ -115,9 +115,22 @@ def has_format(name: str) -> Check:
     return _rule((str,), holds, f"expected a {name}")
 
 
+def _spelling(value: Any) -> str:
+    """Equal for equal JSON. Only the hash of a string cannot be made to collide."""
+    cls = type(value := plain(value))
+    if cls is dict:
+        entries = [f"{key!r}:{_spelling(item)}" for key, item in value.items()]
+        return f"{{{','.join(sorted(entries))}}}"
+    if cls is list:
+        return f"[{','.join([_spelling(item) for item in value])}]"
+    if cls is int or cls is float and value.is_integer():
+        return hex(int(value))
+    return repr(value)
+
+
 def unique_items() -> Check:
     def holds(items: list[Any]) -> bool:
-        return len(set(map(identity, items))) == len(items)
+        return len(set(map(_spelling, items))) == len(items)
 
     return _rule((list,), holds, "the items must all differ")
 

@@ -2,85 +2,152 @@
 
 """Between typed values, plain trees and JSON text."""
 
-import re
 from collections.abc import Callable
-from functools import cache, cached_property
+from contextvars import copy_context
+from decimal import Decimal
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pydantic_core
-from pydantic import VERSION
-from pydantic_core import PydanticCustomError, ValidationError
-from pydantic_core import core_schema as cs
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError
 
+from . import decimals, scalars
 from .errors import DecodeError
-from .fast import WRITING, Reader, Writer
-from .hints import node_of
-from .nodes import Node
-from .scalars import INFINITE
-from .trees import TOO_DEEP, run, to_tree, with_stack
+from .faults import first_fault, validation_error, without_input
+from .schemas import Whole
+from .trees import MAX_DEPTH, TOO_DEEP, limit_depth, limit_text_depth, plain, with_stack
+from .writing import Writer, refuse_nan
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
 T = TypeVar("T")
-
-# A vendored copy has no metadata to demand this, and older ones lose some JSON keys.
-if [*map(int, re.findall("[0-9]+", VERSION)[:3])] < [2, 14, 2]:
-    raise ImportError(f"these models need pydantic 2.14.2 or later, not {VERSION}")
+Text = str | bytes | bytearray
+_MODEL_TYPE: Any = type(BaseModel)
 
 
 class Codec:
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    """pydantic's validator and serializer of one type, with the limit on depth."""
 
-    # What pydantic has built for a class leads back here, so it must not be reused.
-    @cached_property
-    def _reader(self) -> pydantic_core.SchemaValidator:
-        schema = Reader().schema(self.node)
-        return pydantic_core.SchemaValidator(schema, _use_prebuilt=False)
+    def __init__(self, hint: Any) -> None:
+        self._hint = hint
 
     @cached_property
-    def writer(self) -> pydantic_core.SchemaSerializer:
-        schema = Writer().schema(self.node)
-        return pydantic_core.SchemaSerializer(schema, WRITING, _use_prebuilt=False)
+    def _adapter(self) -> TypeAdapter[Any]:
+        def build(hint: Any) -> TypeAdapter[Any]:
+            if isinstance(hint, _MODEL_TYPE):
+                hint.model_rebuild()
+            adapter: TypeAdapter[Any] = TypeAdapter(hint)
+            adapter.rebuild()
+            return adapter
 
-    def decode(self, tree: Any) -> Any:
-        try:
-            return self._reader.validate_python(tree)
-        except (ValueError, RecursionError):
-            pass  # This error holds the input, so nothing may be chained to it.
-        return run(self.node.read, tree)
+        return with_stack(build, self._hint)
 
-    def decode_json(self, text: str | bytes | bytearray) -> Any:
-        try:
-            return self._reader.validate_json(text)
-        except (ValueError, RecursionError):
-            pass
+    @cached_property
+    def _whole(self) -> Whole:
+        return Whole(self._adapter.core_schema)
+
+    @cached_property
+    def _validator(self) -> Any:
+        return self._adapter.validator
+
+    @cached_property
+    def _may_be_deep(self) -> bool:
+        return with_stack(Whole.nesting, self._whole) + scalars.SHALLOW > MAX_DEPTH
+
+    @cached_property
+    def _has_decimals(self) -> bool:
+        return self._whole.has_note("is_decimal")
+
+    def validate(self, tree: Any, options: dict[str, Any]) -> Any:
+        """Raises pydantic's own error, which holds the input, or a DecodeError."""
+        seen = scalars.deep_values
+        if self._has_decimals:
+            context = copy_context()
+            context.run(decimals.exact_floats.set, True)
+            value = context.run(self._validator.validate_python, tree, **options)
+        else:
+            value = self._validator.validate_python(tree, **options)
+        if self._may_be_deep or seen != scalars.deep_values:
+            limit_depth(tree)
+        return value
+
+    def validate_json(self, text: Text, options: dict[str, Any]) -> Any:
+        if self._has_decimals and decimals.may_be_rounded(text):
+            return self.validate(self._parse(text), options)
+        seen = scalars.deep_values
+        value = self._validator.validate_json(text, **options)
+        if self._may_be_deep or seen != scalars.deep_values:
+            limit_text_depth(text)
+        return value
+
+    def _parse(self, text: Text) -> Any:
         try:
             tree = pydantic_core.from_json(text, allow_inf_nan=False)
         except (ValueError, TypeError) as error:
             raise _parse_error(text, error) from None
+        return decimals.parse(text) if self._has_decimals else tree
+
+    def decode(self, tree: Any) -> Any:
         try:
-            return run(self.node.read, tree)
+            return self.validate(tree, {})
+        except ValidationError as error:
+            failure = error
+        # That error holds the input, so nothing may be chained to it.
+        limit_depth(tree)
+        if self._may_be_deep and "type=recursion_loop" in str(failure):
+            # pydantic counts a union as a level of a tree, but not of JSON.
+            try:
+                text = pydantic_core.to_json(scalars.read_json(tree))
+                return self.validate_json(text, {})
+            except ValidationError as error:
+                failure = error
+        raise with_stack(partial(first_fault, self._whole), failure) from None
+
+    def decode_json(self, text: Text) -> Any:
+        try:
+            return self.validate_json(text, {})
+        except ValidationError:
+            pass
+        try:
+            return self.decode(self._parse(text))
         except DecodeError as error:
-            if error.reason == INFINITE:  # JSON cannot spell infinity.
-                raise DecodeError("range", INFINITE, *error.steps) from None
+            if error.reason == scalars.INFINITE:  # JSON cannot spell infinity.
+                raise DecodeError("range", scalars.INFINITE, *error.steps) from None
             raise
 
-    def embedded(self) -> cs.CoreSchema:
-        """A schema for use inside other pydantic models and adapters."""
+    def public(self, error: ValidationError | DecodeError) -> ValidationError:
+        """What a model's own methods raise."""
+        if isinstance(error, DecodeError):
+            return validation_error(error, self._hint.__name__)
+        return without_input(error, self._hint.__name__)
 
-        def read(tree: Any) -> Any:
-            try:
-                return self.decode(tree)
-            except DecodeError as error:
-                raise validation_error("message", error) from None
+    @cached_property
+    def to_python(self) -> Callable[..., Any]:
+        writer = with_stack(partial(Writer, of_text=False), self._whole.schema)
+        return writer.serializer.to_python
 
-        return cs.no_info_plain_validator_function(
-            read,
-            json_schema_input_schema=cs.dict_schema(),
-            serialization=cs.plain_serializer_function_ser_schema(encode),
-        )
+    @cached_property
+    def _text_writer(self) -> Writer:
+        return with_stack(partial(Writer, of_text=True), self._whole.schema)
+
+    def to_json(self, value: Any, options: dict[str, Any]) -> bytes:
+        writer = self._text_writer
+        text = writer.serializer.to_json(value, exclude_unset=True, **options)
+        # Searching the text is quicker than looking at each value, but not certain.
+        if writer.may_write_nan and _spells_nan(text):
+            filters = {
+                key: options.get(key) for key in ("include", "exclude", "context")
+            }
+            self.to_python(value, exclude_unset=True, **filters)
+        return decimals.unmark(text) if writer.marks_decimals else text
+
+
+def _spells_nan(text: bytes) -> bool:
+    """Each search starts at its first letter, which is much quicker to find."""
+    nan = text.find(b"NaN", text.find(b"N"))
+    return nan >= 0 or text.find(b"Infinity", text.find(b"I")) >= 0
 
 
 def _parse_error(text: object, error: Exception) -> Exception:
@@ -94,41 +161,64 @@ def _parse_error(text: object, error: Exception) -> Exception:
     return DecodeError("invalid", f"broken JSON: {said}")
 
 
-def validation_error(title: str, error: DecodeError) -> ValidationError:
-    """The same fault as pydantic reports one, without the input."""
-    fault = PydanticCustomError(error.kind, "{reason}", {"reason": error.reason})
-    return ValidationError.from_exception_data(
-        title, [{"type": fault, "loc": error.steps, "input": None}], hide_input=True
-    )
-
-
 @cache
+def _alias_codec(hint: Any) -> Codec:
+    return Codec(hint)
+
+
 def _codec_of(hint: Any) -> Codec:
-    return Codec(node_of(hint, {}))
-
-
-codec_of: Callable[[Any], Codec] = _codec_of
+    codec: Codec = hint.__codec__ if type(hint) is _MODEL_TYPE else _alias_codec(hint)
+    return codec
 
 
 def decode(type: "TypeForm[T]", tree: Any) -> T:
     """Reads a tree as a model, union or other generated type. Raises DecodeError."""
-    return cast(T, codec_of(type).decode(tree))
+    return cast(T, _codec_of(type).decode(tree))
 
 
-def decode_json(type: "TypeForm[T]", text: str | bytes | bytearray) -> T:
+def decode_json(type: "TypeForm[T]", text: Text) -> T:
     """As `decode`, from JSON text."""
-    return cast(T, codec_of(type).decode_json(text))
+    return cast(T, _codec_of(type).decode_json(text))
 
 
 def encode(value: Any) -> Any:
-    """A typed value as a plain tree."""
-    if hasattr(type(value), "__wire__"):
-        return codec_of(type(value)).writer.to_python(value, mode="json")
-    return with_stack(to_tree, value)
+    """A typed value as a plain tree. Raises DecodeError for a value that JSON lacks."""
+    return with_stack(_encode_parts, value)
 
 
 def encode_json(value: Any) -> bytes:
-    """A typed value as UTF-8 JSON."""
-    if hasattr(type(value), "__wire__"):
-        return codec_of(type(value)).writer.to_json(value)
+    """A typed value as UTF-8 JSON. Raises DecodeError for a value that JSON lacks."""
+    if codec := getattr(type(value), "__codec__", None):
+        try:
+            return cast(bytes, codec.to_json(value, {}))
+        except (PydanticSerializationError, ValueError) as error:
+            _raise_unless_deep(value, error)
     return pydantic_core.to_json(encode(value))
+
+
+def _raise_unless_deep(model: Any, error: Exception) -> None:
+    """pydantic counts a union as a level, so it can give up within the limit on depth.
+
+    The outer levels are then written here, unless a subclass has a say in them.
+    """
+    if isinstance(error.__cause__, DecodeError):
+        raise error.__cause__ from None
+    record = model.__record__
+    if "depth exceeded" not in str(error) or record.generated is not record:
+        raise error
+
+
+def _encode_parts(value: Any) -> Any:
+    if codec := getattr(type(value), "__codec__", None):
+        try:
+            return codec.to_python(value, mode="json", exclude_unset=True)
+        except (PydanticSerializationError, ValueError) as error:
+            _raise_unless_deep(value, error)
+    if isinstance(value, Decimal):
+        return decimals.write(value)
+    if type(value := plain(value)) is dict:
+        return {key: _encode_parts(item) for key, item in value.items()}
+    if type(value) is list:
+        return [_encode_parts(item) for item in value]
+    refuse_nan(value)
+    return value

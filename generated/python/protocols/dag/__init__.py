@@ -12,3 +12,7 @@ from .._runtime.errors import UnknownVersionError as UnknownVersionError
 VERSION: Final = "r3"
 VERSIONS: Final = ("r1", "r2", "r3")
 """The known versions, oldest first."""
+DIGEST: Final = (
+    "sha256:824ba639e019a38f093a6764009c33e998cd9bcdd0fd6eadc1fb63de503e9c95"
+)
+"""That of the snapshot, which tells two builds of one draft apart."""

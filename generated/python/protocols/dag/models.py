@@ -6,11 +6,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Final, Literal, Union
 
-from pydantic import JsonValue
+from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from .._runtime import checks as ck
 from .._runtime import model as rt
+from .._runtime.marks import JsonValue
 
 
 class SerializedDag(rt.Model):
@@ -18,7 +18,7 @@ class SerializedDag(rt.Model):
 
     model_config = rt.CLOSED
 
-    version: Annotated[int, ck.exclusive_minimum(0), rt.Key("__version")]
+    version: Annotated[int, Field(gt=0, alias="__version")]
     """Airflow's number for the storage format, not this snapshot's version."""
     dag: Dag
     client_defaults: ClientDefaults | None = rt.OPTIONAL
@@ -63,11 +63,11 @@ class Dag(rt.Model):
     """Stops the rest of a run as soon as one task fails."""
     is_paused_upon_creation: bool | None = rt.OPTIONAL
     """Whether the Dag starts out paused."""
-    max_active_runs: Annotated[int, ck.minimum(0)] | None = rt.OPTIONAL
+    max_active_runs: Annotated[int, Field(ge=0)] | None = rt.OPTIONAL
     """The most runs at once. If absent, the site's setting applies."""
-    max_active_tasks: Annotated[int, ck.minimum(0)] | None = rt.OPTIONAL
+    max_active_tasks: Annotated[int, Field(ge=0)] | None = rt.OPTIONAL
     """The most tasks at once. If absent, the site's setting applies."""
-    max_consecutive_failed_dag_runs: Annotated[int, ck.minimum(0)] | None = rt.OPTIONAL
+    max_consecutive_failed_dag_runs: Annotated[int, Field(ge=0)] | None = rt.OPTIONAL
     """Pauses the Dag after this many failed runs in a row; 0 never does. If absent,
     the site's setting applies.
     """
@@ -115,12 +115,15 @@ class Operator(rt.Model):
     task_id: str
     arg_bindings: Annotated[
         list[ArgBinding] | None,
-        rt.Key("_arg_bindings"),
+        Field(alias="_arg_bindings"),
     ] = rt.OPTIONAL
     """A stub task's arguments, in declaration order."""
-    task_display_name: Annotated[str | None, rt.Key("_task_display_name")] = rt.OPTIONAL
+    task_display_name: Annotated[
+        str | None,
+        Field(alias="_task_display_name"),
+    ] = rt.OPTIONAL
     """A label to show in place of task_id."""
-    task_module: Annotated[str | None, rt.Key("_task_module")] = rt.OPTIONAL
+    task_module: Annotated[str | None, Field(alias="_task_module")] = rt.OPTIONAL
     """The module that holds that class."""
     depends_on_past: bool = False
     """Waits for this task to succeed in the run before."""
@@ -138,7 +141,7 @@ class Operator(rt.Model):
     """The longest that one try may take."""
     executor: str | None = rt.OPTIONAL
     """An executor to use in place of the site's."""
-    max_active_tis_per_dag: Annotated[int, ck.minimum(0)] | None = rt.OPTIONAL
+    max_active_tis_per_dag: Annotated[int, Field(ge=0)] | None = rt.OPTIONAL
     """The most instances at once, over all runs."""
     max_retry_delay: Seconds | None = rt.OPTIONAL
     """The cap on a growing retry delay."""
@@ -148,13 +151,13 @@ class Operator(rt.Model):
     """Who answers for the task."""
     pool: str = "default_pool"
     """The pool that the task takes slots from."""
-    pool_slots: Annotated[int, ck.minimum(0)] = 1
+    pool_slots: Annotated[int, Field(ge=0)] = 1
     """How many slots it takes."""
     priority_weight: int = 1
     """Heavier tasks are queued first."""
     queue: str = "default"
     """The queue whose workers run the task."""
-    retries: Annotated[int, ck.minimum(0)] = 0
+    retries: Annotated[int, Field(ge=0)] = 0
     """How many more tries follow a failed one."""
     retry_delay: Seconds = 300
     """The wait before a retry."""
@@ -193,8 +196,11 @@ class ParamArgBinding(rt.Model):
 class Task(rt.Model):
     """The envelope around one task's settings."""
 
-    type: Annotated[Literal["operator"], rt.Key("__type")] = rt.required("operator")
-    var: Annotated[Operator, rt.Key("__var")]
+    type: Annotated[
+        Literal["operator"],
+        Field(alias="__type"),
+    ] = rt.required("operator")
+    var: Annotated[Operator, Field(alias="__var")]
 
 
 class TaskDefaults(rt.Model):
@@ -210,7 +216,7 @@ class TaskDefaults(rt.Model):
     """Who answers for the task."""
     queue: str | None = rt.OPTIONAL
     """The queue whose workers run the task."""
-    retries: Annotated[int, ck.minimum(0)] | None = rt.OPTIONAL
+    retries: Annotated[int, Field(ge=0)] | None = rt.OPTIONAL
     """How many more tries follow a failed one."""
     retry_delay: Seconds | None = rt.OPTIONAL
     """The wait before a retry."""
@@ -256,13 +262,13 @@ ArgBinding = TypeAliasType(
 )
 """Says where one argument of a stub task comes from."""
 
-DagTimezone = TypeAliasType("DagTimezone", int | str)
+DagTimezone = TypeAliasType("DagTimezone", Annotated[int | str, rt.EXACT])
 """A zone name, or an offset from UTC in seconds."""
 
-Seconds = TypeAliasType("Seconds", Annotated[float, ck.minimum(0)])
+Seconds = TypeAliasType("Seconds", Annotated[float, Field(ge=0), rt.EXACT])
 """A length of time. It may have a fraction."""
 
-Timestamp = TypeAliasType("Timestamp", float)
+Timestamp = TypeAliasType("Timestamp", Annotated[float, rt.EXACT])
 """A moment, in seconds since 1970-01-01T00:00:00Z. It may have a fraction."""
 
 TYPES: Final[dict[str, Any]] = {

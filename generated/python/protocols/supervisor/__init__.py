@@ -12,3 +12,7 @@ from .._runtime.errors import UnknownVersionError as UnknownVersionError
 VERSION: Final = "2027-02-28"
 VERSIONS: Final = ("2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28")
 """The known versions, oldest first."""
+DIGEST: Final = (
+    "sha256:3b9c61adf7b0604888c900fbdfb6e2b8b9065eb78d2496a7054632d7e47514c6"
+)
+"""That of the snapshot, which tells two builds of one draft apart."""

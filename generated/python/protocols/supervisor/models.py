@@ -5,22 +5,21 @@
 from __future__ import annotations
 
 import datetime as dt
-from enum import StrEnum
 from typing import Annotated, Any, Final, Literal, Union
 from uuid import UUID
 
-from pydantic import JsonValue
+from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from .._runtime import checks as ck
 from .._runtime import model as rt
+from .._runtime.marks import JsonValue
 
 
 class _Model(rt.Model):
     __null_as_absent__ = True
 
 
-class DagRunState(StrEnum):
+class DagRunState(rt.StrEnum):
     """How far a Dag run has got."""
 
     QUEUED = "queued"
@@ -29,7 +28,7 @@ class DagRunState(StrEnum):
     FAILED = "failed"
 
 
-class DagRunType(StrEnum):
+class DagRunType(rt.StrEnum):
     """What caused a Dag run."""
 
     BACKFILL = "backfill"
@@ -40,7 +39,7 @@ class DagRunType(StrEnum):
     ASSET_MATERIALIZATION = "asset_materialization"
 
 
-class ErrorType(StrEnum):
+class ErrorType(rt.StrEnum):
     """Why a request failed."""
 
     CONNECTION_NOT_FOUND = "CONNECTION_NOT_FOUND"
@@ -55,14 +54,14 @@ class ErrorType(StrEnum):
     API_SERVER_ERROR = "API_SERVER_ERROR"
 
 
-class TaskHandlerDeclarationBinding(StrEnum):
+class TaskHandlerDeclarationBinding(rt.StrEnum):
     """Whether arguments meet parameters by order or by name."""
 
     POSITIONAL = "positional"
     NAMED = "named"
 
 
-class TaskStateState(StrEnum):
+class TaskStateState(rt.StrEnum):
     FAILED = "failed"
     SKIPPED = "skipped"
     REMOVED = "removed"
@@ -174,7 +173,7 @@ class ConnectionResponse(_Model):
     conn_type: str
     """The kind of service, such as "postgres"."""
     host: str | None
-    schema_: Annotated[str | None, rt.Key("schema")]
+    schema_: Annotated[str | None, Field(alias="schema")]
     """The database or namespace to use."""
     login: str | None
     password: str | None
@@ -191,7 +190,7 @@ class ConnectionResult(_Model):
     conn_type: str
     """The kind of service, such as "postgres"."""
     host: str | None
-    schema_: Annotated[str | None, rt.Key("schema")]
+    schema_: Annotated[str | None, Field(alias="schema")]
     """The database or namespace to use."""
     login: str | None
     password: str | None
@@ -473,9 +472,9 @@ class LoopContext(_Model):
 
     node_id: str
     """Identifies the loop in its Dag."""
-    index: Annotated[int, ck.minimum(1)]
+    index: Annotated[int, Field(ge=1)]
     """The current pass, counted from 1."""
-    max_iterations: Annotated[int, ck.exclusive_minimum(0)]
+    max_iterations: Annotated[int, Field(gt=0)]
     """The cap on the number of passes."""
     terminal_task_id: str
     """The task that ends each pass."""
@@ -483,7 +482,7 @@ class LoopContext(_Model):
     """True when that task is mapped."""
     region_id: UUID
     """The region that this pass runs in."""
-    trajectory: Annotated[int, ck.minimum(1)]
+    trajectory: Annotated[int, Field(ge=1)]
     """Tells reruns of the loop apart, counted from 1."""
     forked_from_region_id: UUID | None = rt.OPTIONAL
     """The region that this one branched off, if any."""
@@ -945,17 +944,20 @@ ToSupervisorMessage = TypeAliasType(
 ArgPart = TypeAliasType("ArgPart", Annotated[XComRef | LiteralValue, rt.Tagged("kind")])
 """One piece of an argument: a slot of a tuple, or a fallback."""
 
-ArgValueSchema = TypeAliasType("ArgValueSchema", dict[str, JsonValue])
+ArgValueSchema = TypeAliasType(
+    "ArgValueSchema",
+    Annotated[dict[str, JsonValue], rt.EXACT],
+)
 """A small JSON Schema of a parameter's declared type, such as {"type": "integer",
 "format": "int64"}.
 """
 
-JsonValue_ = TypeAliasType("JsonValue_", JsonValue)
+JsonValue_ = TypeAliasType("JsonValue_", Annotated[JsonValue, rt.EXACT])
 """Free-form JSON."""
 
 TIRunContextNextKwargs = TypeAliasType(
     "TIRunContextNextKwargs",
-    dict[str, JsonValue] | str,
+    Annotated[dict[str, JsonValue] | str, rt.EXACT],
 )
 """The arguments for next_method; a string is their encoded form."""
 

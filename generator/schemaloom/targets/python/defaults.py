@@ -5,13 +5,14 @@ from typing import Any
 from ...ir import types as ir
 from ...ir.formats import CHECKED_FORMATS
 from ...ir.schema import Schema
+from ...ir.values import Value
 
 
-def enum_of(schema: Schema, shape: ir.Type) -> str | None:
-    """The id of the enum that a field's type names directly."""
+def enum_of(schema: Schema, shape: ir.Type, value: Value) -> str | None:
+    """The id of the enum that a field's type names directly, if the value is a member."""
     match _past_null(shape):
-        case ir.Ref(name) if isinstance(schema.definitions[name].body, ir.Enum):
-            return name
+        case ir.Ref(name) if isinstance(body := schema.definitions[name].body, ir.Enum):
+            return name if value in body.values else None
     return None
 
 
@@ -21,6 +22,7 @@ def is_literal(schema: Schema, shape: ir.Type, data: Any) -> bool:
     if isinstance(data, list | dict):
         return not data and isinstance(body, ir.ListOf | ir.MapOf | ir.Json)
     parsed = isinstance(body, ir.String) and body.format in CHECKED_FORMATS
+    parsed = parsed or body == ir.Number(decimal=True)
     return data is None or not (parsed or isinstance(body, ir.Enum | ir.Union))
 
 

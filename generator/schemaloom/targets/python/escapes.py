@@ -58,7 +58,8 @@ def docstring(text: str, depth: int) -> str:
     """Empty for no text. The first line's indent is left out."""
     room = WIDTH - len(INDENT) * depth - 3
     lines, given = [], _lines(text.strip())
-    room -= 3 * (len(given) == 1)
+    if len(given) == 1:
+        room -= 3
     for line in _rejoined(given, room):
         line = _visible(re.sub(r'"(?="")', r'\\"', line.replace("\\", "\\\\")))
         if len(line) <= room:
@@ -67,9 +68,9 @@ def docstring(text: str, depth: int) -> str:
             lines += textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
     if not lines:
         return ""
-    first = " " * lines[0].startswith('"') + lines[0]
+    first = f" {lines[0]}" if lines[0].startswith('"') else lines[0]
     if len(lines) == 1:
-        return '"""' + first + " " * first.endswith('"') + '"""'
+        return f'"""{first} """' if first.endswith('"') else f'"""{first}"""'
     rest = textwrap.dedent("".join(f"{line}\n" for line in lines[1:]))
     return f'"""{first}\n' + textwrap.indent(f'{rest}"""', INDENT * depth)
 

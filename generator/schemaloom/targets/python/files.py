@@ -61,6 +61,7 @@ class PythonOutput(Output[PythonSyntax]):
             f"{folder}__init__.py",
             "package.py.j2",
             doc=f"The {view.protocol} protocol, at version {view.version}.",
+            binding=view,
             version=code.bound("VERSION: Final = ", string(view.version)),
             versions=code.bound(
                 "VERSIONS: Final = ",

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from ...ir import types as ir
-from ...ir.checks import call
 from ...ir.values import Value
 from .. import naming
-from ..backend.view import BindingView, DefinitionView, FieldView
+from ..backend.view import BindingView, DefinitionView, FieldView, MemberView
 from ..layout import Doc, flat_text
 from . import code, defaults, names
 from .escapes import docstring, string
-from .syntax import ENUM, EXTENSIONS, FUTURE, MODEL, TYPING
+from .syntax import EXTENSIONS, FUTURE, MODEL, TYPING
 from .types import Types
 
 
@@ -37,41 +36,59 @@ class Attribute(FieldView[Types]):
         return _described(self.ir, 1)
 
     @property
-    def declaration(self) -> str:
-        types, name = self.spelling, self.name
-        shape, default = self._shape_and_default()
-        ending = [" = ", default] if default else []
-        hint = types.of(shape)
-        keyed = hint.marked(code.call(types.use(MODEL["Key"]), string(self.key)))
-        hint = hint if name == self.key else keyed
-        line = flat_text([name, ": ", types.doc(hint), ending])
-        if code.fits(line, 1):
+    def annotation(self) -> str:
+        """Split over lines if the field does not fit on one."""
+        types, hint = self.spelling, self.spelling.of(self._shape)
+        if self.name != self.key:
+            hint = hint.given(alias=self.key)
+        line = flat_text(types.doc(hint))
+        if self._fits(line):
             return line
         # Only `Annotated` gives a long field a place to split that black keeps.
-        split = types.doc(hint if hint.marks else keyed, broken=True)
-        if not isinstance(default, str) or not default:
-            return code.printed([name, ": ", split, ending], 1)
-        annotation = code.printed([name, ": ", split], 1).removesuffix("]")
-        return annotation + code.bound("] = ", default, 1)
+        split = types.doc(hint if hint.is_annotated else hint.given(alias=self.key), broken=True)
+        return code.printed(split, 1)
 
-    def _shape_and_default(self) -> tuple[ir.Type, Doc]:
+    @property
+    def initializer(self) -> str:
+        """Empty, or ` = ` and what the field has if it is not given."""
+        value = self._preset
+        if not value:
+            return ""
+        if "\n" not in self.annotation:
+            return f" = {flat_text(value)}"
+        if isinstance(value, str):
+            return code.bound("] = ", value, 1).removeprefix("]")
+        return code.printed(["] = ", value], 1).removeprefix("]")
+
+    def _fits(self, annotation: str) -> bool:
+        ending = [" = ", value] if (value := self._preset) else []
+        return code.fits(flat_text([self.name, ": ", annotation, ending]), 1)
+
+    @property
+    def _shape(self) -> ir.Type:
+        reads_as_none = not (self.required or self.default or self.type.nullable)
+        return ir.Nullable(self.ir.type) if reads_as_none else self.ir.type
+
+    @property
+    def _preset(self) -> Doc:
         shape, default = self.ir.type, self.ir.default
         if self.fixed and self.required:
-            return shape, code.call("rt.required", code.literal(self.fixed.data))
+            return code.call("rt.required", code.literal(self.fixed.data))
         if self.required:
-            return shape, ""
-        if default and isinstance(shape, ir.Const) and not self.fixed:
+            return ""
+        if default is None:
+            return "rt.NULLABLE" if self.type.nullable else "rt.OPTIONAL"
+        is_constant = isinstance(shape.inner if isinstance(shape, ir.Checked) else shape, ir.Const)
+        if is_constant and not self.fixed:
             # The runtime takes a Literal with a plain default for a tag.
-            return shape, code.call("rt.default", code.literal(default.data))
-        if default:
-            return shape, self._default(shape, default)
-        return (shape, "rt.NULLABLE") if self.type.nullable else (ir.Nullable(shape), "rt.OPTIONAL")
+            return code.call("rt.default", code.literal(default.data))
+        return self._default(shape, default)
 
     def _default(self, shape: ir.Type, default: Value) -> Doc:
         types, data = self.spelling, default.data
         if defaults.is_literal(types.binding.schema, shape, data):
             return code.literal(data)
-        if enum := defaults.enum_of(types.binding.schema, shape):
+        if enum := defaults.enum_of(types.binding.schema, shape, default):
             return f"{types.type_name(enum)}.{types.member_name(enum, default)}"
         return code.call("rt.default", code.literal(data))
 
@@ -93,39 +110,47 @@ class Model(DefinitionView[Types]):
     def docstring(self) -> str:
         return _described(self.ir, 1 if self.kind in ("record", "enum") else 0)
 
-    def heading(self, record_base: str) -> str:
+    @property
+    def parent(self) -> str:
+        """The base class in its brackets."""
         if isinstance(body := self.ir.body, ir.Enum):
             base = self.spelling.use(
-                ENUM["StrEnum" if body.values[0].kind == "string" else "IntEnum"]
+                MODEL["StrEnum" if body.values[0].kind == "string" else "IntEnum"]
             )
         else:
-            base = record_base or self.spelling.use(MODEL["Model"])
-        return code.printed(["class ", code.call(self.name, base), ":"])
+            base = "_Model" if self.spelling.null_as_absent else self.spelling.use(MODEL["Model"])
+        start = f"class {self.name}"
+        return code.printed([code.call(start, base), ":"]).removeprefix(start).removesuffix(":")
 
     @property
-    def settings(self) -> list[str]:
-        types, record = self.spelling, self.ir.body
-        if not isinstance(record, ir.Record):
-            return []
-        settings = []
-        if record.extra is None:
-            settings.append("model_config = rt.CLOSED")
-        elif record.extra != ir.Json():
-            others = code.subscript(types.use(TYPING["ClassVar"]), types.spelled(record.extra))
-            settings.append(code.printed(["__undeclared__: ", others], 1))
-        if self.ir.checks:
-            check = types.checks.inline(call("all_of", *self.ir.checks))
-            settings.append(code.bound("__check__ = ", check, 1))
-        return settings
+    def extras(self) -> str:
+        """The declaration of the undeclared fields, unless they are free-form or forbidden."""
+        if self.kind != "record" or self.extra is None or self.extra.ir == ir.Json():
+            return ""
+        others = code.subscript("dict", "str", self.spelling.spelled(self.extra.ir))
+        return code.printed(["__pydantic_extra__: ", others, " = rt.EXTRAS"], 1)
 
     @property
-    def constants(self) -> list[str]:
-        return [code.bound(f"{m.name} = ", code.literal(m.value.data), 1) for m in self.members]
+    def check(self) -> str:
+        """The statement that gives a record its checks, if it has any."""
+        if self.kind != "record" or not self.ir.checks:
+            return ""
+        return code.bound("__check__ = ", self.spelling.check(self.ir.checks), 1)
+
+    def value_of(self, member: MemberView) -> str:
+        start = f"{member.name} = "
+        return code.bound(start, code.literal(member.value.data), 1).removeprefix(start)
+
+    def docstring_of(self, member: MemberView) -> str:
+        return docstring(member.doc, 1)
 
     @property
-    def alias(self) -> str:
+    def declaration(self) -> str:
+        """That of an alias."""
         types = self.spelling
-        hint = types.checked(types.of(self.ir.body), self.ir.checks)
+        hint = types.checked(self.ir.body, self.ir.checks)
+        if not hint.is_exact:
+            hint = hint.marked(types.use(MODEL["EXACT"]))
         alias = code.call(
             types.use(EXTENSIONS["TypeAliasType"]), string(self.name), types.doc(hint)
         )
@@ -136,10 +161,7 @@ class Models:
     def __init__(self, view: BindingView[Types]) -> None:
         self._view, self._types = view, view.spelling
         self._fields = [field for model in view.definitions for field in model.fields]
-        self.null_as_absent = any(field.ir.null_is_absent for field in self._fields)
-        self.classes = [
-            m for kind in ("enum", "record") for m in view.definitions if m.kind == kind
-        ]
+        self.null_as_absent = self._types.null_as_absent
 
     @property
     def aliases(self) -> Iterator[DefinitionView[Types]]:

@@ -75,9 +75,9 @@ class Names:
         return {claim.text: names[claim.id] for claim in claims}
 
     def _members(self, owner: str, body: Enum) -> dict[object, str]:
-        claims = {v.data: naming.member_claim(owner, v, constant) for v in body.values}
+        claims = naming.member_claims(owner, body, constant)
         names = self._assign(claims.values(), ())
-        return {value: names[claim.id] for value, claim in claims.items()}
+        return {value.data: names[claim.id] for value, claim in claims.items()}
 
 
 def distinct(texts: Mapping[str, str], spell: Spell) -> dict[str, str]:

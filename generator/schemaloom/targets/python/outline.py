@@ -92,7 +92,9 @@ class Outline:
         schema, default = self._binding.schema, member.default
         if default is None or member.required:
             return None
-        plain = is_literal(schema, member.type, default.data) or enum_of(schema, member.type)
+        plain = is_literal(schema, member.type, default.data) or enum_of(
+            schema, member.type, default
+        )
         return default if plain else None
 
     def _tuple(self, body: ir.Tuple) -> Node:

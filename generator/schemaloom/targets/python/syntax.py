@@ -10,8 +10,9 @@ from . import code, escapes, names
 
 CHECKS = Module("checks", "ck", in_runtime=True)
 MODEL = Module("model", "rt", in_runtime=True)
+MARKS = Module("marks", in_runtime=True)
 DATETIME = Module("datetime", "dt")
-ENUM = Module("enum")
+DECIMAL = Module("decimal")
 EXTENSIONS = Module("typing_extensions")
 FUTURE = Module("__future__")
 PYDANTIC = Module("pydantic")

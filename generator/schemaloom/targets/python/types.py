@@ -1,24 +1,25 @@
-"""Types as annotations. The runtime reads these back to decode."""
+"""Types as the annotations from which pydantic builds its schemas."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...ir import types as ir
-from ...ir.checks import Check
+from ...ir.checks import Check, call
 from ...ir.values import Value
-from ..backend.code import Code
+from ..backend.code import Code, Symbol
 from ..backend.scope import Scope
 from ..backend.view import Spelling
 from ..layout import Doc, flat_text
 from ..package import Binding, Bundle
-from . import code
+from . import code, constraints
 from .escapes import string
 from .names import Names
-from .syntax import DATETIME, MODEL, PYDANTIC, TYPING, UUID
+from .syntax import DATETIME, DECIMAL, MARKS, MODEL, PYDANTIC, TYPING, UUID
 
 _FORMATS = {"date-time": DATETIME["datetime"], "date": DATETIME["date"], "uuid": UUID["UUID"]}
 _SIMPLE: dict[type, Code] = {
-    ir.Json: PYDANTIC["JsonValue"],
+    ir.Json: MARKS["JsonValue"],
     ir.Null: "None",
     ir.Boolean: "bool",
     ir.Number: "float",
@@ -29,9 +30,24 @@ _SIMPLE: dict[type, Code] = {
 class Hint:
     base: Doc
     marks: tuple[Doc, ...] = ()
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """Those of its `Field`, which comes before the marks."""
+    is_exact: bool = False
+    """Whether a mark already keeps it to the contract outside a generated model."""
+
+    @property
+    def is_annotated(self) -> bool:
+        return bool(self.marks or self.arguments)
 
     def marked(self, *marks: Doc) -> "Hint":
-        return Hint(self.base, self.marks + marks)
+        return replace(self, marks=self.marks + marks)
+
+    def given(self, **arguments: Any) -> "Hint":
+        return replace(self, arguments={**self.arguments, **arguments})
+
+
+def _by_name(arguments: Mapping[str, Any]) -> list[Doc]:
+    return [[name, "=", code.literal(value)] for name, value in arguments.items()]
 
 
 class Types(Spelling):
@@ -39,6 +55,11 @@ class Types(Spelling):
         super().__init__(binding, scope)
         self.names = Names(bundle, binding)
         self._schema, self._names, self.use = binding.schema, self.names.types, self.syntax.use
+        self._taken = set(self._names.values())
+        bodies = (definition.body for definition in binding.definitions)
+        self.null_as_absent = any(
+            member.null_is_absent for body in bodies for member in self._schema.fields(body)
+        )
         self._with_checks = True
         self.undefined: set[str] = set()
         """Definitions that come later in the module, which are named in quotes."""
@@ -59,27 +80,45 @@ class Types(Spelling):
         self._with_checks = True
         return text
 
+    def _imported(self, symbol: Symbol) -> str:
+        """A type of the schema keeps its name, and then the runtime lends the symbol."""
+        return self.use(MODEL[symbol.name] if symbol.name in self._taken else symbol)
+
     def doc(self, hint: Hint, *, broken: bool = False) -> Doc:
-        if not hint.marks:
+        if not hint.is_annotated or not self._with_checks:
             return hint.base
-        return code.subscript(self.use(TYPING["Annotated"]), hint.base, *hint.marks, broken=broken)
+        marks = list(hint.marks)
+        if hint.arguments:
+            name = self._imported(PYDANTIC["Field"])
+            marks.insert(0, code.call(name, *_by_name(hint.arguments)))
+        return code.subscript(self.use(TYPING["Annotated"]), hint.base, *marks, broken=broken)
 
     def spelled(self, shape: ir.Shape) -> Doc:
         return self.doc(self.of(shape))
 
-    def checked(self, hint: Hint, checks: Sequence[Check]) -> Hint:
-        return hint.marked(*map(self.checks.inline, checks)) if self._with_checks else hint
+    def check(self, checks: Sequence[Check]) -> Doc:
+        test = self.checks.inline(call("all_of", *checks))
+        keywords = _by_name(constraints.keywords(checks))
+        return code.call(self.use(MODEL["Check"]), test, *keywords)
+
+    def checked(self, shape: ir.Shape, checks: Sequence[Check]) -> Hint:
+        return self._with(self.of(shape), shape, checks)
+
+    def _with(self, hint: Hint, shape: ir.Shape, checks: Sequence[Check]) -> Hint:
+        if not self._with_checks:
+            return hint
+        arguments, left = constraints.split(shape, checks)
+        hint = hint.given(**arguments)
+        return hint.marked(self.check(left)) if left else hint
 
     def of(self, shape: ir.Shape) -> Hint:
         match shape:
             case ir.Checked(inner, checks):
-                return self.checked(self.of(inner), checks)
+                return self.checked(inner, checks)
             case ir.Ref(name):
-                target = self._schema.definitions[name]
-                text = self._names[name]
-                hint = Hint(string(text) if name in self.undefined else text)
-                # An enum class has no place for checks.
-                return self.checked(hint, target.checks if type(target.body) is ir.Enum else ())
+                return self._reference(self._schema.definitions[name])
+            case ir.Integer(unsigned=True):
+                return Hint("int", (self.use(MODEL["UINT64"]),))
             case ir.Tuple():
                 return self._tuple(shape)
             case ir.Union():
@@ -87,6 +126,17 @@ class Types(Spelling):
             case ir.ListOf() | ir.MapOf():
                 return Hint(self._generic(shape, lambda: self._plain(shape)))
         return Hint(self._plain(shape))
+
+    def _reference(self, target: ir.Definition) -> Hint:
+        name, body = self._names[target.id], target.body
+        if not isinstance(body, ir.Enum):
+            return Hint(string(name) if target.id in self.undefined else name)
+        hint = Hint(name)
+        if body.open:
+            others = "str" if body.values[0].kind == "string" else "int"
+            hint = Hint(code.either([name, others]), (self.use(MODEL["OPEN"]),))
+        # An enum class has no place for checks.
+        return self._with(hint, body, target.checks)
 
     def _generic(self, shape: ir.Shape, spell: Callable[[], Doc]) -> Doc:
         """All in quotes if it names a later alias: mypy finds no cycle through `list["A"]`."""
@@ -103,7 +153,9 @@ class Types(Spelling):
             case ir.String(name):
                 return self.use(_FORMATS[name]) if name in _FORMATS else "str"
             case ir.Integer():
-                return self.use(MODEL["UInt64"]) if shape.unsigned and self._with_checks else "int"
+                return "int"
+            case ir.Number(decimal=True):
+                return self._imported(DECIMAL["Decimal"])
             case ir.Const(value):
                 return code.subscript(self.use(TYPING["Literal"]), code.literal(value.data))
             case ir.ListOf(item):
@@ -142,23 +194,25 @@ class Types(Spelling):
         return self._either([code.subscript("tuple", *(form or ["()"])) for form in forms])
 
     def _union(self, union: ir.Union) -> Hint:
+        """pydantic tells apart branches of different kinds. The runtime does the rest."""
         kinds = [kind for branch in union.branches for kind in branch.kinds]
-        overlap = len(kinds) != len(set(kinds))
+        evident = [self._is_evident(branch, union.tag) for branch in union.branches]
+        hints = [self.of(branch.type) for branch in union.branches]
+        if union.tag is None and all(evident) and len(kinds) == len(set(kinds)):
+            return hints[0] if len(hints) == 1 else Hint(self._either([*map(self.doc, hints)]))
         options = []
-        for branch in union.branches:
-            hint = self.of(branch.type)
-            if overlap and branch.kinds or not self._is_evident(branch, union.tag):
-                hint = hint.marked(self._when(branch))
-            options.append(self.doc(hint))
-        hint = Hint(self._either(options))
-        if union.tag is None:
-            return hint
-        return hint.marked(code.call(self.use(MODEL["Tagged"]), string(union.tag)))
+        for branch, hint, is_evident in zip(union.branches, hints, evident, strict=True):
+            is_tagged = is_evident and branch.tags
+            options.append(self.doc(hint if is_tagged else hint.marked(self._when(branch))))
+        mark = code.call(self.use(MODEL["Branches"]))
+        if union.tag is not None:
+            mark = code.call(self.use(MODEL["Tagged"]), string(union.tag))
+        return Hint(self._either(options), (mark,), is_exact=True)
 
     def _is_evident(self, branch: ir.Branch, tag: str | None) -> bool:
         """Whether the runtime can tell from the branch's type which values it takes."""
         body, _ = self._schema.resolve(branch.type)
-        if branch.guard or isinstance(body, ir.Union | ir.Json | ir.Nullable):
+        if branch.guard or branch.fallback or isinstance(body, ir.Union | ir.Json | ir.Nullable):
             return False
         if tag is not None and isinstance(body, ir.Record):
             named = isinstance(branch.type, ir.Ref) and self._schema.definitions[branch.type.id]
@@ -172,4 +226,6 @@ class Types(Spelling):
             arguments.append(["tags=", code.literal(branch.tags)])
         if branch.guard and self._with_checks:
             arguments.append(["guard=", self.checks.inline(branch.guard)])
+        if branch.fallback:
+            arguments.append("fallback=True")
         return code.call(self.use(MODEL["When"]), *arguments)

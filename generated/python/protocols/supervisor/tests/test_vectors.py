@@ -5,9 +5,8 @@
 from pathlib import Path
 
 import pytest
-from syrupy.assertion import SnapshotAssertion
 
-from ..._runtime.suite import Case, read_cases
+from ..._runtime.suite import Case, as_text, read_cases
 from .. import VERSION, VERSIONS
 from ..convert import convert
 from ..models import TYPES
@@ -16,9 +15,9 @@ CASES = read_cases(Path(__file__).with_name("vectors.jsonl"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-def test_case(case: Case, snapshot: SnapshotAssertion) -> None:
+def test_case(case: Case) -> None:
     for outcome in case.round_trips(TYPES[case.type]):
-        assert outcome == case.expect(snapshot, case.decoded)
+        assert as_text(outcome) == as_text(case.decoded)
     for version, expected in case.conversions(VERSIONS[: VERSIONS.index(VERSION)]):
         outcome = case.convert(convert, VERSION, version)
-        assert outcome == case.expect(snapshot, expected), f"converting to {version}"
+        assert as_text(outcome) == as_text(expected), f"converting to {version}"
