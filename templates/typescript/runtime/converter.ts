@@ -1,8 +1,9 @@
 import type { Codec } from "./codec.js";
+import { Refusal, type Crossing, type Loss } from "./cursor.js";
+import { Edit, type Hop } from "./edit.js";
 import { overflowAsRange } from "./errors.js";
 import { current } from "./run.js";
 import { isObject, own, type Json } from "./tree.js";
-import { Refusal, Walk, type Hop, type Loss } from "./walk.js";
 
 export type { Loss };
 
@@ -90,10 +91,12 @@ export class Converter {
   convert(message: unknown, from: string, to: string, key?: string): Converted {
     const hops = this.hops(from, to);
     const losses: Loss[] = [];
+    const passed: string[] = [];
     let type = this.typeOf(message, from, key);
     for (const hop of hops) {
-      message = cross(hop, type, message, losses);
-      type = renamed(type, hop);
+      const crossing = { from: hop.from, to: hop.to, passed, losses };
+      ({ value: message, type } = cross(hop, type, message, crossing));
+      passed.push(hop.from);
     }
     return { message: message as Json, type, losses };
   }
@@ -114,17 +117,12 @@ export class Converter {
   }
 
   oldestVersion(message: unknown, from: string, key?: string): string {
-    let type = this.typeOf(message, from, key);
-    let oldest = from;
-    for (const hop of this.hops(from, this.history.versions[0] ?? from)) {
-      try {
-        message = cross(hop, type, message, []);
-      } catch (error) {
-        if (error instanceof RefusedError) break;
-        throw error;
-      }
-      type = renamed(type, hop);
-      oldest = hop.to;
+    const oldest = this.history.versions[0] ?? from;
+    try {
+      this.convert(message, from, oldest, key);
+    } catch (error) {
+      if (error instanceof RefusedError) return error.from;
+      throw error;
     }
     return oldest;
   }
@@ -157,8 +155,9 @@ export class Converter {
     const found =
       value === undefined && keys.has("#") ? "#" : tagged.get(value);
     if (found !== undefined) return found;
-    if (tag === undefined) {
-      throw new UnknownTypeError("type", version, [...keys]);
+    if (value === undefined) {
+      const what = "type: the message has no tag, and no type was given";
+      throw new UnknownTypeError(what, version, [...keys]);
     }
     throw new UnknownTypeError(
       `tag in ${tag}`,
@@ -193,12 +192,15 @@ function renamed(key: string, { renames }: Hop): string {
 function cross(
   hop: Hop,
   key: string,
-  message: unknown,
-  losses: Loss[],
-): unknown {
-  if (!Object.hasOwn(hop.entries, key)) return message;
+  value: unknown,
+  crossing: Crossing,
+): { value: unknown; type: string } {
+  const type = renamed(key, hop);
+  if (!Object.hasOwn(hop.entries, key)) return { value, type };
+  const edit = new Edit(value, type, crossing);
   try {
-    return hop.entries[key]!(message, new Walk(hop, losses));
+    hop.entries[key]!(edit);
+    return edit;
   } catch (error) {
     if (!(error instanceof Refusal)) throw overflowAsRange(error);
     throw new RefusedError(error.path, hop.from, hop.to, error.reason);

@@ -23,19 +23,6 @@ _PACKAGE_LEVEL = (
 _UNION_FUNCTIONS = ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal")
 
 
-class Helpers:
-    """Unexported names. Nobody calls these, so the first to ask gets the plainest."""
-
-    def __init__(self, reserved: Collection[str] = (), suffix: str = "") -> None:
-        self._taken, self._suffix = set(reserved), suffix
-
-    def take(self, prefix: str, text: str) -> str:
-        claim = Claim(text, text, lambda spelled: prefix + word(spelled) + self._suffix)
-        name = next(name for name in claim.options() if name not in self._taken)
-        self._taken.add(name)
-        return name
-
-
 class Names:
     """Exported names. `suffix` lets several bindings share a package, as they do in a replay."""
 

@@ -17,7 +17,8 @@ MSGPACK, SUITE = "msgpack/msgpack", "wiretest/wiretest"
 NEEDS = {
     "applicators": ("checks",),
     "checks": ("equal",),
-    "converter": ("attempts", "edit", "equal"),
+    "converter": ("cursor",),
+    "cursor": ("casts", "converter", "edit", "equal", "hooks", "paths"),
     "msgpack_stream": ("msgpack_sink",),
     MSGPACK: ("msgpack_stream",),
     SUITE: ("roundtrip",),

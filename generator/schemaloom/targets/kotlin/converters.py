@@ -1,239 +1,146 @@
-"""A plan as Kotlin: one file for each step between versions, and the object that joins them."""
+"""A protocol's converter: a file for each step between versions, and the object that joins them."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...convert import plan
-from ...ir.checks import ALWAYS
 from .. import naming
-from ..backend.code import Module
+from ..backend.code import Call, Code, Entries, Items, Module, Named, Symbol
+from ..backend.converters import FunctionView, HopView, Printer
 from ..backend.output import Output
 from ..backend.place import Place
-from .checks import Checks
-from .code import (
-    Code,
-    assign,
-    block,
-    call,
-    flat,
-    joined,
-    lay,
-    listing,
-    literal,
-    pair,
-    statements,
-    strings,
-    varargs,
-    whens,
-)
-from .escapes import function_name, shortened, string
-from .runtime import FOR_CONVERTERS
-from .syntax import RUNTIME
+from ..backend.scope import Scope
+from ..layout import Doc
+from . import code
+from .escapes import string, type_name
 
-STEPS = "steps"
-_LONGEST_NAME = 48
+CONVERTER = Module("runtime/VersionConverter", in_runtime=True)
+EDIT = Module("runtime/Edit", in_runtime=True)
+_DECLARATIONS_IN_A_FILE = 1000
+"""A class has room for only so many constants."""
 
 
-@dataclass(frozen=True)
-class FunctionView:
-    name: str
-    statements: Sequence[str]
+class KotlinPrinter(Printer):
+    nothing = "null"
+    step_type = EDIT["Step"]
+    package = ""
 
+    def method(self, name: str) -> str:
+        return naming.camel(name)
 
-@dataclass(frozen=True)
-class HopView:
-    header: str
-    dispatch: Sequence[str]
-    functions: Sequence[FunctionView]
+    def with_block(self, method: str, arguments: Sequence[Doc], body: Doc) -> Doc:
+        return code.block(code.flat(code.call(method, *arguments)) if arguments else method, body)
 
+    def apply(self, function: str) -> Code:
+        return f"{function}()"
 
-@dataclass(frozen=True)
-class StepView:
-    version: str
-    up: str
-    down: str
+    def reference(self, function: str) -> Code:
+        return f"{self.syntax.use(EDIT['Edit'])}::{function}"
 
+    def hook(self, name: str, way: str) -> Code:
+        holder = Module(f"{self.package}.hooks")[type_name(f"{name} hook")]
+        return f"{self.syntax.use(holder)}::{way}"
 
-@dataclass(frozen=True)
-class ConverterView:
-    header: str
-    steps: Sequence[StepView]
-    types: str
+    def statement(self, call: Code, depth: int) -> str:
+        """The arm of a `when` stays on one line."""
+        return self.syntax.text(call, 1) if depth == 1 else code.flat(self.syntax.doc(call))
 
+    def condition(self, keyword: str, test: Code) -> str:
+        doc = self.syntax.doc(test)
+        if keyword != "guard" or code.fits(f"if ({code.flat(doc)}) return", 1):
+            return code.flat(doc)
+        return code.lay(doc, 2)
 
-def _add(out: Output[Any], path: str, body: str) -> None:
-    mention = r'"[^"\\]*(?:\\.[^"\\]*)*"|/\*\*.*?\*/|((?<![\w.])(?:[A-Z]\w*|[a-z]\w*(?=[(<]| \{)))'
-    for name in FOR_CONVERTERS.keys() & re.findall(mention, body):
-        out.syntax.use(RUNTIME[name])
-    out.add(path, body)
+    def declaration(self, name: str, hop: HopView) -> str:
+        arguments = [Named("from", string(hop.source)), Named("to", string(hop.target))]
+        if hop.entries:
+            entries = [(key, self.reference(function)) for key, function in hop.entries]
+            arguments.append(Named("entries", Entries(entries, EDIT["Step"], broken=True)))
+        if hop.renames:
+            renames = [(old, string(new)) for old, new in hop.renames]
+            arguments.append(Named("renames", Entries(renames, "String")))
+        built = self.syntax.doc(Call(CONVERTER["Hop"], arguments))
+        return self.syntax.text(code.assign(f"internal val {name}", built))
 
 
 def converter_files(out: Output[Any], place: Place, package: str) -> None:
-    converter, folder = place.bundle.converter, out.folder(place)
+    converter, syntax = place.bundle.converter, out.syntax
     assert converter
     names = out.version_names(place.bundle.versions)
-    steps = []
-    for up, down in zip(converter.ups, converter.downs, strict=True):
-        name = names[up.target].capitalize()
-        step = StepView(string(up.target), f"UpgradeTo{name}", f"DowngradeFrom{name}")
-        checks = Checks("private")
-        hops = [_Printer(up, checks).view(step.up), _Printer(down, checks).view(step.down)]
-        body = out.fill("", "step.kt.j2", hops=hops, validators=checks.functions())
-        _add(out, f"{folder}{STEPS}/{name}.kt", body)
-        steps.append(step)
-    lifetimes = listing("listOf", [*map(_lifetime, converter.types)], "Lifetime")
-    view = ConverterView(
-        lay(
-            call("object Converter : VersionConverter", strings("listOf", converter.versions)),
-            0,
-            " {",
-        ),
-        steps,
-        lay(assign("override fun types(): List<Lifetime>", lifetimes), 1),
+    steps = [
+        (up.target, *_step_files(out, place, package, names[up.target], up, down))
+        for up, down in zip(converter.ups, converter.downs, strict=True)
+    ]
+    versions = Items([*map(string, converter.versions)], "String")
+    start = f"object Converter : {syntax.use(CONVERTER['VersionConverter'])}"
+    lifetimes = Items([*map(_lifetime, converter.types)], CONVERTER["Lifetime"], broken=True)
+    types = f"override fun types(): List<{syntax.use(CONVERTER['Lifetime'])}>"
+    out.write(
+        f"{out.folder(place)}Converter.kt",
+        "converter.kt.j2",
+        header=code.lay(syntax.doc(Call(start, [versions])), 0, " {"),
+        hop=syntax.use(CONVERTER["Hop"]),
+        steps=[(version, syntax.use(up), syntax.use(down)) for version, up, down in steps],
+        types=syntax.text(code.assign(types, syntax.doc(lifetimes)), 1),
     )
-    out.syntax.used.update(
-        Module(f"{package}.{STEPS}")[hop] for step in steps for hop in (step.up, step.down)
-    )
-    body = out.fill("", "converter.kt.j2", converter=view)
-    _add(out, f"{folder}Converter.kt", body)
+
+
+def _step_files(
+    out: Output[Any], place: Place, package: str, name: str, up: plan.Hop, down: plan.Hop
+) -> tuple[Symbol, Symbol]:
+    """Gives the two hops. A step that is too large for one file gets a package of its own."""
+    title, syntax = name.capitalize(), out.syntax
+    names = {"up": f"upgradeTo{title}", "down": f"downgradeFrom{title}"}
+    for visibility in ("private", "internal"):
+        syntax.visibility = visibility
+        printer = KotlinPrinter(out, place, Scope(syntax, names.values()))
+        printer.package = package
+        hops = [printer.view(down), printer.view(up)]
+        if len(files := list(_batches(hops))) == 1:
+            break
+    syntax.visibility = "private"
+    declarations = [printer.declaration(names[hop.way], hop) for hop in hops]
+    inside = ["steps", name] if len(files) > 1 else ["steps"]
+    # Each file imports what any of them needs.
+    symbols = syntax.take_symbols()
+    for number, (functions, validators) in enumerate(files, 1):
+        syntax.used.update(symbols)
+        file = title if number == 1 else f"{title}Part{number}"
+        out.write(
+            f"{out.folder(place)}{'/'.join(inside)}/{file}.kt",
+            "step.kt.j2",
+            hops=declarations if number == 1 else [],
+            visibility=visibility,
+            edit=out.library(EDIT),
+            functions=functions,
+            validators=validators,
+        )
+    module = Module(".".join([package, *inside]))
+    return module[names["up"]], module[names["down"]]
+
+
+def _batches(hops: Sequence[HopView]) -> Iterator[tuple[list[FunctionView], list[str]]]:
+    """The functions and the validators of each file."""
+    functions: list[FunctionView] = []
+    validators: list[str] = []
+    size = 0
+    for each in (part for hop in hops for part in (*hop.functions, *hop.validators)):
+        if size >= _DECLARATIONS_IN_A_FILE:
+            yield functions, validators
+            functions, validators, size = [], [], 0
+        if isinstance(each, FunctionView):
+            functions.append(each)
+            size += 1 + len(each.constants)
+        else:
+            validators.append(each)
+            size += 1
+    yield functions, validators
 
 
 def _lifetime(lifetime: plan.Lifetime) -> Code:
-    args: list[Code] = [string(lifetime.key), string(lifetime.first)]
+    arguments: list[Code | Named] = [string(lifetime.key), string(lifetime.first)]
     if lifetime.last is not None:
-        args.append(assign("last", string(lifetime.last)))
+        arguments.append(Named("last", string(lifetime.last)))
     if lifetime.tag:
-        args.append(assign("tag", pair(*map(string, lifetime.tag))))
-    return call("Lifetime", *args)
-
-
-def _refusal(refusal: plan.Refusal) -> Code:
-    return strings("Refusal", [refusal.reason, *refusal.scopes])
-
-
-def _scope(scope: str | None) -> list[Code]:
-    return [] if scope is None else [assign("scope", string(scope))]
-
-
-def _lossy(lossy: bool) -> list[Code]:
-    return ["lossy = true"] if lossy else []
-
-
-def _route(route: plan.Route) -> Code:
-    keep = [f"keep = {route.keep}"] if route.keep else []
-    return call("Route", strings("listOf", route.source), strings("listOf", route.target), *keep)
-
-
-def _spell(text: str) -> str:
-    return shortened(function_name(text), _LONGEST_NAME)
-
-
-class _Printer:
-    def __init__(self, hop: plan.Hop, checks: Checks) -> None:
-        self._hop, self._checks = hop, checks
-        verb = "upgrade" if hop.upgrade else "downgrade"
-        checks.use(hop.validators, "valid up" if hop.upgrade else "valid down")
-        self._names = naming.assign(
-            naming.Claim(function.id, f"{verb} {function.name}", _spell)
-            for function in hop.functions
-        )
-
-    def view(self, name: str) -> HopView:
-        hop = self._hop
-        args: list[Code] = [assign("from", string(hop.source)), assign("to", string(hop.target))]
-        if renames := [pair(string(old), string(new)) for old, new in sorted(hop.renames.items())]:
-            args.append(assign("renames", call("mapOf", *varargs(renames, "Pair<String, String>"))))
-        return HopView(
-            lay(call(f"internal object {name} : Hop", *args), 0, " {"),
-            [lay(part, 2) for part in whens("type", self._arms(sorted(hop.entries.items())))],
-            [self._function(function) for function in hop.functions],
-        )
-
-    def _function(self, function: plan.Function) -> FunctionView:
-        body = self._body(function.steps, function.name)
-        return FunctionView(self._names[function.id], [lay(part, 1) for part in body])
-
-    def _body(self, steps: Sequence[plan.Step], place: str) -> Sequence[Code]:
-        body: list[Code] = []
-        for at, step in enumerate(steps, 1):
-            code = self._step(step, place)
-            if isinstance(step, plan.Replace) and steps[at:]:
-                rest = block("if (!replaced)", *self._body(steps[at:], place), broken=True)
-                return [*statements(body), assign("val replaced", code), rest]
-            body.append(code)
-        return statements(body)
-
-    def _apply(self, function: str | None) -> str:
-        return f"{self._names[function]}(node)" if function else "Unit"
-
-    def _refer(self, function: str) -> str:
-        return f"::{self._names[function]}"
-
-    def _arms(self, functions: Sequence[tuple[str, str]]) -> list[Code]:
-        return [f"{string(key)} -> {self._apply(function)}" for key, function in functions]
-
-    def _by_check(self, cases: Sequence[plan.Case], place: str) -> Code:
-        arms: list[Code] = []
-        for case in cases:
-            if case.check == ALWAYS:
-                if not arms:
-                    return self._apply(case.function)
-                arms.append(f"else -> {self._apply(case.function)}")
-                break
-            check = flat(self._checks.often(case.check, place))
-            arms.append(f"node.passes({check}) -> {self._apply(case.function)}")
-        return block("when", *arms, broken=True)
-
-    def _choose(self, step: plan.Choose, place: str) -> Code:
-        if step.tag is None:
-            return self._by_check(step.cases, place)
-        has_tag = f"node.has({string(step.tag)})"
-        by_tag = whens(f"node.text({string(step.tag)})", self._arms(step.by_tag))
-        if not step.cases and len(by_tag) == 1:
-            return by_tag[0]
-        if not by_tag:
-            return block(f"if (!{has_tag})", self._by_check(step.cases, place), broken=True)
-        tagged = block(f"if ({has_tag})", *by_tag, broken=True)
-        if not step.cases:
-            return tagged
-        return block(joined(tagged, " else"), self._by_check(step.cases, place), broken=True)
-
-    def _step(self, step: plan.Step, place: str) -> Code:
-        match step:
-            case plan.Refuse(refusal):
-                return call("node.refuse", _refusal(refusal))
-            case plan.Require(check, refusal):
-                return call("node.require", self._checks.often(check, place), _refusal(refusal))
-            case plan.Replace(pairs, lossy):
-                swaps = varargs([pair(*map(literal, both)) for both in pairs], "Pair<Any?, Any?>")
-                return call("node.replace", *swaps, *_lossy(lossy))
-            case plan.Choose():
-                return self._choose(step, place)
-            case plan.FirstOf(functions, refusal):
-                return call("node.firstOf", _refusal(refusal), *map(self._refer, functions))
-            case plan.SkipNull(key):
-                return call("node.skipNull", string(key))
-            case plan.LeaveOut(key, quiet, refusal):
-                refuses = [assign("refusal", _refusal(refusal))] if refusal else []
-                return call("node.leaveOut", string(key), *map(literal, quiet), *refuses)
-            case plan.Fill(key, value, lossy):
-                return call("node.fill", string(key), literal(value), *_lossy(lossy))
-            case plan.Need(key, refusal):
-                return call("node.need", string(key), _refusal(refusal))
-            case plan.OnField(key, function, scope):
-                return call("node.onField", string(key), self._refer(function), *_scope(scope))
-            case plan.OnOthers(known, function, scope):
-                keys = strings("setOf", known)
-                return call("node.onOthers", keys, self._refer(function), *_scope(scope))
-            case plan.OnItem(index, function):
-                return call("node.onItem", str(index), self._refer(function))
-            case plan.OnItems(start, function, scope):
-                first = [f"start = {start}"] if start else []
-                return call("node.onItems", self._refer(function), *first, *_scope(scope))
-            case plan.Move(routes, refusal):
-                return call(
-                    "node.move", _refusal(refusal), *varargs([*map(_route, routes)], "Route")
-                )
-        raise AssertionError(step)
+        arguments.append(Named("tag", code.pair(*map(string, lifetime.tag))))
+    return Call(CONVERTER["Lifetime"], arguments)

@@ -39,13 +39,7 @@ FOR_MODELS = _FOR_ALL | _parts(
     }
 )
 """The runtime's names that can meet a schema's, each with its file."""
-FOR_CONVERTERS = _FOR_ALL | _parts(
-    {
-        "runtime/Node": "Node Refusal Route",
-        "runtime/VersionConverter": "VersionConverter Hop Lifetime",
-    }
-)
-DECLARED = FOR_MODELS | FOR_CONVERTERS
+DECLARED = FOR_MODELS
 _CORE = """
     CodecException Codecs Containers Formats FreeForm Input JsonInput JsonOutput JsonTree Maybe
     ModelDeserializer Output TreeCodec Trees Walk WireModel
@@ -55,7 +49,10 @@ NEEDS = {
     "runtime/UnionCodec": ("runtime/ObjectReader", "runtime/Records", "runtime/Fields"),
     "runtime/Checks": ("runtime/Equality",),
     "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
-    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Node", "runtime/Equality"),
+    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Edit"),
+    "runtime/Edit": tuple(
+        f"runtime/{name}" for name in "Casts Cursor Equality Hooks Paths".split()
+    ),
     "harness/ConversionSuite": ("harness/VectorSuite",),
 }
 ALL_PARTS = {*ALWAYS, *DECLARED.values()}.union(*NEEDS.values())

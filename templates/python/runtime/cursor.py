@@ -1,0 +1,129 @@
+"""A place in a message that is being converted, and what has been lost on the way."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from .errors import DecodeError
+from .paths import ABSENT
+from .trees import MAX_DEPTH, TOO_DEEP, plain, verdicts
+
+Path: TypeAlias = tuple[str | int, ...]
+LossKind: TypeAlias = Literal["dropped", "replaced", "filled"]
+Check: TypeAlias = Callable[[Any], object]
+
+
+class Refusal(Exception):
+    """The nearest `or_drop` around it with one of `scopes` drops its value instead."""
+
+    def __init__(self, path: Path, reason: str, scopes: Sequence[str]) -> None:
+        self.path, self.reason, self.scopes = path, reason, scopes
+
+
+class Outcome(NamedTuple):
+    given: Any
+    """Holding it keeps its id from being used again."""
+    result: Any
+    losses: list[tuple[Path, LossKind]]
+    refusal: Refusal | None
+
+
+class Cursor:
+    """It copies an object or a list before it changes it."""
+
+    _draft: Any = None
+    """The newest copy, which nothing else has seen and so may be changed."""
+    _outcomes: dict[Hashable, Outcome] | None = None
+    _verdicts: dict[Hashable, Any] | None = None
+
+    def __init__(self, value: Any, type: str, passed: Collection[str]) -> None:
+        self.value, self.type, self._passed = value, type, passed
+        self.losses: list[tuple[Path, LossKind]] = []
+        self._path: list[str | int] = []
+
+    def passes(self, check: Check) -> bool:
+        return self._passes(check, self.value)
+
+    def has(self, key: str) -> bool:
+        return isinstance(self.value, dict) and key in self.value
+
+    def tag(self, key: str) -> Any:
+        return plain(self.value.get(key)) if isinstance(self.value, dict) else None
+
+    def _passes(self, check: Check, value: Any) -> bool:
+        # Verdicts are remembered by identity, so the value must stay as it is.
+        self._draft = None
+        if self._verdicts is None:
+            self._verdicts = {}
+        token = verdicts.set(self._verdicts)
+        try:
+            return not check(plain(value))
+        finally:
+            verdicts.reset(token)
+
+    def _lose(self, kind: LossKind, *keys: str | int) -> None:
+        self.losses.append(((*self._path, *keys), kind))
+
+    def _refusal(self, reason: str, scopes: Sequence[str], *keys: str | int) -> Refusal:
+        return Refusal((*self._path, *keys), reason, scopes)
+
+    def _writable(self) -> Any:
+        if self.value is not self._draft:
+            self.value = self._draft = self.value.copy()
+        return self.value
+
+    def _descend(self, key: str | int) -> None:
+        if len(self._path) >= MAX_DEPTH:
+            raise DecodeError("range", TOO_DEEP)
+        self._path.append(key)
+
+    def _visit(self, key: str | int, step: Callable[[Self], None]) -> Any:
+        """What a step makes of a part of the value."""
+        holder, draft = self.value, self._draft
+        self._descend(key)
+        self.value = holder[key]
+        step(self)
+        self._path.pop()
+        result, self.value, self._draft = self.value, holder, draft
+        return result
+
+    def _visit_items(self, start: int, end: int, step: Callable[[Self], None]) -> None:
+        items, path = self.value, self._path
+        self._descend(start)
+        copy, dropped = None, False
+        for index in range(start, end):
+            path[-1] = index
+            self.value = item = items[index]
+            step(self)
+            if (result := self.value) is not item:
+                if copy is None:
+                    copy = list(items)
+                copy[index] = result
+                if result is ABSENT:
+                    dropped = True
+        path.pop()
+        if copy and dropped:
+            copy = [item for item in copy if item is not ABSENT]
+        self.value = items if copy is None else copy
+
+    def _attempt(self, step: Callable[[Self], None] | None) -> Outcome:
+        """Runs a step and undoes it.
+
+        Outcomes are remembered, or nested unions would take exponential time.
+        """
+        given, path, mark = self.value, tuple(self._path), len(self.losses)
+        if step is None:
+            return Outcome(given, given, [], None)
+        if self._outcomes is None:
+            self._outcomes = {}
+        key = (step, id(given), path)
+        if key not in self._outcomes:
+            self._draft = refusal = None
+            try:
+                step(self)
+            except Refusal as caught:
+                refusal = caught
+            losses = self.losses[mark:]
+            self._outcomes[key] = Outcome(given, self.value, losses, refusal)
+            del self.losses[mark:], self._path[len(path) :]
+            self.value, self._draft = given, None
+        return self._outcomes[key]
