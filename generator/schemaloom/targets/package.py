@@ -48,10 +48,10 @@ class Bundle:
     """None only in a replay that converts nothing. With one version it has no hops."""
     names: Mapping[str, str] = field(default_factory=dict)
     """The user's own names in code, by the id of a definition or field."""
-    hooks: Mapping[str, str] = field(default_factory=dict)
-    """The text of each file in `hooks/` that a rule names, by the file's name."""
     history: Callable[[], Any] | None = None
     """Gives the `convert.diff.Report` of each step, oldest first."""
+    hooks: Mapping[str, str] = field(default_factory=dict)
+    """The text of each file in `hooks/` that a rule names, by the file's name."""
 
     @property
     def converts(self) -> bool:

@@ -76,7 +76,7 @@ class Cursor:
             raise DecodeError("range", TOO_DEEP)
         self._path.append(key)
 
-    def _visit(self, key: str | int, step: Callable[[Self], None]) -> Any:
+    def _visit(self, key: str | int, step: Callable[[Self], object]) -> Any:
         """What a step makes of a part of the value."""
         holder, draft = self.value, self._draft
         self._descend(key)
@@ -86,7 +86,7 @@ class Cursor:
         result, self.value, self._draft = self.value, holder, draft
         return result
 
-    def _visit_items(self, start: int, end: int, step: Callable[[Self], None]) -> None:
+    def _visit_items(self, start: int, end: int, step: Callable[[Self], object]) -> None:
         items, path = self.value, self._path
         self._descend(start)
         copy, dropped = None, False
@@ -105,7 +105,7 @@ class Cursor:
             copy = [item for item in copy if item is not ABSENT]
         self.value = items if copy is None else copy
 
-    def _attempt(self, step: Callable[[Self], None] | None) -> Outcome:
+    def _attempt(self, step: Callable[[Self], object] | None) -> Outcome:
         """Runs a step and undoes it.
 
         Outcomes are remembered, or nested unions would take exponential time.

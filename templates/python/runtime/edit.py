@@ -13,7 +13,7 @@ from .hooks import Hook, call_hook
 from .paths import ABSENT, CONFLICT, grafted, merged, pruned, same, value_at
 from .trees import plain
 
-Step: TypeAlias = Callable[["Edit"], None]
+Step: TypeAlias = Callable[["Edit"], object]
 Keys: TypeAlias = Sequence[str]
 
 _LISTS = (list, tuple)
@@ -142,8 +142,10 @@ class Edit(Cursor):
         if self._spelled is not ABSENT:
             held, self._spelled = self._spelled, ABSENT
         for each in quiet:
-            # Null is the usual default, and equals only itself.
-            if each is held or (each is not None and same(held, each)):
+            if each is held:
+                return True
+            # Null and the booleans, the usual defaults, equal only themselves.
+            if each is not None and type(each) is not bool and same(held, each):
                 return True
         return False
 

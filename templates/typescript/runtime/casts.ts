@@ -97,7 +97,9 @@ export function scaled(
   if (whole !== undefined) return whole;
   // A quotient that ends at all does so within as many places as the divisor has bits.
   const places = bottom.toString(2).length;
-  const nearest = Number(`${(top * 10n ** BigInt(places)) / bottom}e-${places}`);
+  const nearest = Number(
+    `${(top * 10n ** BigInt(places)) / bottom}e-${places}`,
+  );
   if (!Number.isFinite(nearest)) return undefined;
   const [digits, power] = ratioOf(nearest);
   return digits * bottom === top * power ? nearest : undefined;

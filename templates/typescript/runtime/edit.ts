@@ -257,7 +257,8 @@ export class Edit extends Reshaping {
     routes.forEach(([source, target, , starts], at) => {
       if (taken[at] === undefined) return;
       this.value = this.draft = grafted(this.value, target, starts, taken[at]);
-      if (this.value === CONFLICT) throw this.refusal(reason, scopes, ...source);
+      if (this.value === CONFLICT)
+        throw this.refusal(reason, scopes, ...source);
     });
   }
 

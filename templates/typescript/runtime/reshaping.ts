@@ -26,7 +26,8 @@ export class Reshaping extends Cursor {
     const [{ value }, [name = "", holder]] = [this, names];
     if (!isObject(value)) return;
     this.value = this.others([]).map((key) => {
-      const entry = holder === undefined ? value[key] : { [holder]: value[key] };
+      const entry =
+        holder === undefined ? value[key] : { [holder]: value[key] };
       if (!isObject(entry) || own(entry, name) !== undefined) {
         throw this.refusal(reason, scopes, key);
       }

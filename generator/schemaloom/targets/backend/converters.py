@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, assert_never
+from typing import ClassVar, assert_never
 
 from ...convert import plan
 from ...ir.checks import Check
@@ -11,7 +11,6 @@ from .. import naming
 from ..layout import Doc
 from . import operations as op
 from .code import Call, Code, Items, Literal, Spread
-from .output import Output
 from .place import Place
 from .routines import Routine, Routines
 from .scope import Checks, Scope
@@ -65,9 +64,9 @@ class Printer(ABC):
     step_type: ClassVar[Code] = ""
     """The type of a function that converts."""
 
-    def __init__(self, out: Output[Any], place: Place, scope: Scope, label: str = "") -> None:
+    def __init__(self, place: Place, scope: Scope, label: str = "") -> None:
         """`label` ends every name, where the steps of all versions share a scope."""
-        self.out, self.place, self.syntax, self.scope = out, place, out.syntax, scope
+        self.place, self.syntax, self.scope = place, scope.syntax, scope
         self._label = label
 
     @abstractmethod

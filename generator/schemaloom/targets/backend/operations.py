@@ -136,8 +136,8 @@ def statements(step: plan.Step, tagged: Ref | None = None) -> Iterator[Statement
         case plan.OnItem(index, function):
             yield operation("on_item", index, Ref(function))
         case plan.OnItems(start):
-            each = _scoped(step)
-            yield operation("on_items_from", start, each) if start else operation("on_items", each)
+            item = _scoped(step)
+            yield operation("on_items_from", start, item) if start else operation("on_items", item)
         case plan.Move():
             yield from _move(step)
         case plan.Hook(name, takes, gives, check, refusal):

@@ -27,7 +27,7 @@ class GoPrinter(Printer):
     def with_block(self, method: str, arguments: Sequence[Doc], body: Doc) -> Doc:
         head = "".join(f"{flat_text(each)}, " for each in arguments)
         start = f"{method}({head}func(e *{self.syntax.use(WIRE['Edit'])}) {{"
-        block = [start, Group([Indent([Line(), body]), Line(), "})"], broken=True)]
+        block: Doc = [start, Group([Indent([Line(), body]), Line(), "})"], broken=True)]
         line = f"{start} {flat_text(body)} }})"
         return Either(line, otherwise=block) if len(line) <= _LONGEST_ONE_LINER else block
 
@@ -36,7 +36,7 @@ class GoPrinter(Printer):
 
     def hook(self, name: str, way: str) -> Code:
         function = word(f"{name} {way}")
-        return function if self.syntax.flat else Module("hooks", "hooks")[function]
+        return Module("hooks", "hooks")[function]
 
 
 def converter_files(out: Output[Any], place: Place, scope: Scope) -> None:
@@ -52,7 +52,7 @@ def converter_files(out: Output[Any], place: Place, scope: Scope) -> None:
         stems.add(stem)
         label = "v" + "".join(ascii_words(up.target)).removeprefix("v")
         names = {"down": scope.name(f"down from {label}"), "up": scope.name(f"up to {label}")}
-        printer = GoPrinter(out, place, scope, label)
+        printer = GoPrinter(place, scope, label)
         hops = [printer.view(down), printer.view(up)]
         path = f"{folder}{stem}{scope.suffix}.go"
         out.write(path, "step.go.j2", hops=hops, names=names, comment=out.syntax.comment)

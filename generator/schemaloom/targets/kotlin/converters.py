@@ -93,7 +93,7 @@ def _step_files(
     names = {"up": f"upgradeTo{title}", "down": f"downgradeFrom{title}"}
     for visibility in ("private", "internal"):
         syntax.visibility = visibility
-        printer = KotlinPrinter(out, place, Scope(syntax, names.values()))
+        printer = KotlinPrinter(place, Scope(syntax, names.values()))
         printer.package = package
         hops = [printer.view(down), printer.view(up)]
         if len(files := list(_batches(hops))) == 1:
@@ -124,7 +124,8 @@ def _batches(hops: Sequence[HopView]) -> Iterator[tuple[list[FunctionView], list
     functions: list[FunctionView] = []
     validators: list[str] = []
     size = 0
-    for each in (part for hop in hops for part in (*hop.functions, *hop.validators)):
+    parts: list[FunctionView | str] = [function for hop in hops for function in hop.functions]
+    for each in parts + [validator for hop in hops for validator in hop.validators]:
         if size >= _DECLARATIONS_IN_A_FILE:
             yield functions, validators
             functions, validators, size = [], [], 0

@@ -60,7 +60,7 @@ def converter_files(out: Output[Any], place: Place) -> None:
     assert converter
     modules = out.version_names(place.bundle.versions)
     for up, down in zip(converter.ups, converter.downs, strict=True):
-        printer = PythonPrinter(out, place, Scope(out.syntax))
+        printer = PythonPrinter(place, Scope(out.syntax))
         out.write(
             f"{folder}{modules[up.target]}.py",
             "step.py.j2",

@@ -27,7 +27,7 @@ class TypeScriptPrinter(Printer):
 
     def with_block(self, method: str, arguments: Sequence[Doc], body: Doc) -> Doc:
         start = f"{method}({''.join(f'{code.flat(each)}, ' for each in arguments)}() =>"
-        block = [start, " {", Group([Indent([Line(), body, ";"]), Line(), "})"], broken=True)]
+        block: Doc = [start, " {", Group([Indent([Line(), body, ";"]), Line(), "})"], broken=True)]
         return Either(f"{start} {code.flat(body)})", otherwise=block)
 
     def apply(self, function: str) -> Code:
@@ -68,7 +68,7 @@ def converter_files(out: Output[Any], place: Place) -> None:
     files = out.version_names(place.bundle.versions)
     steps = {}
     for up, down in zip(converter.ups, converter.downs, strict=True):
-        printer = TypeScriptPrinter(out, place, Scope(out.syntax, RESERVED))
+        printer = TypeScriptPrinter(place, Scope(out.syntax, RESERVED))
         out.write(
             f"{folder}steps/{files[up.target]}.ts",
             "step.ts.j2",
