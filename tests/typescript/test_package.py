@@ -72,7 +72,7 @@ def test_the_manual_runs(generated):
     [
         ("runtime/records.js", "put(this.output, key, value);", ""),
         ("supervisor/decoders.js", 'r.integer("map_index"', 'r.string("map_index"'),
-        ("supervisor/steps/v2026-10-30.js", 'at.drop(value, "arg_bindings"', 'at.drop(value, "x"'),
+        ("supervisor/steps/v2026-10-30.js", 'edit.drop("arg_bindings"', 'edit.drop("x"'),
     ],
 )
 def test_generated_suite_notices_broken_code(generated, tmp_path, path, right, wrong):

@@ -3,6 +3,7 @@ package runtime
 import com.fasterxml.jackson.core.io.NumberOutput
 import java.math.BigDecimal
 import java.math.BigInteger
+import java.math.MathContext
 import java.time.DateTimeException
 import java.time.Instant
 import java.time.LocalDateTime
@@ -71,11 +72,16 @@ internal object Casts {
             // Far past any double, an exponent alone would make a huge integer.
             is BigDecimal -> number.takeIf { Math.abs(it.precision().toLong() - it.scale()) <= LARGEST_EXPONENT }
 
-            // Double.toString is not always the shortest before JDK 19.
-            is Double -> BigDecimal(NumberOutput.toString(number, true))
+            is Double -> shortest(number)
 
             else -> BigDecimal(number.toString())
         }
+
+    /** Double.toString is not always the shortest before JDK 19, and neither spelling has fewer than two digits. */
+    private fun shortest(number: Double): BigDecimal {
+        val spelled = BigDecimal(NumberOutput.toString(number, true))
+        return spelled.round(MathContext(1)).takeIf { it.toString().toDouble() == number } ?: spelled
+    }
 
     /** An integer of 64 bits, as a tree holds it. */
     private fun held(number: BigInteger): Number? {

@@ -67,7 +67,7 @@ sealed class Cursor(
         part: Any?,
         step: Step,
     ): Any? {
-        if (path.size >= MAX_DEPTH) throw tooDeep()
+        if (path.size + 1 >= MAX_DEPTH && (part is Map<*, *> || part is List<*>)) throw tooDeep()
         val holder = value
         val own = draft
         path.add(key)

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from .errors import DecodeError
 from .paths import ABSENT
-from .trees import MAX_DEPTH, TOO_DEEP, plain, verdicts
+from .trees import MAX_DEPTH, limit_depth, plain, verdicts
 
 Path: TypeAlias = tuple[str | int, ...]
 LossKind: TypeAlias = Literal["dropped", "replaced", "filled"]
@@ -71,16 +70,13 @@ class Cursor:
             self.value = self._draft = self.value.copy()
         return self.value
 
-    def _descend(self, key: str | int) -> None:
-        if len(self._path) >= MAX_DEPTH:
-            raise DecodeError("range", TOO_DEEP)
-        self._path.append(key)
-
     def _visit(self, key: str | int, step: Callable[[Self], object]) -> Any:
         """What a step makes of a part of the value."""
         holder, draft = self.value, self._draft
-        self._descend(key)
+        self._path.append(key)
         self.value = holder[key]
+        if len(self._path) >= MAX_DEPTH:
+            limit_depth(self.value, 0)
         step(self)
         self._path.pop()
         result, self.value, self._draft = self.value, holder, draft
@@ -88,7 +84,9 @@ class Cursor:
 
     def _visit_items(self, start: int, end: int, step: Callable[[Self], object]) -> None:
         items, path = self.value, self._path
-        self._descend(start)
+        path.append(start)
+        if len(path) >= MAX_DEPTH:
+            limit_depth(items, 1)
         copy, dropped = None, False
         for index in range(start, end):
             path[-1] = index

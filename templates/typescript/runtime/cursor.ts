@@ -1,6 +1,7 @@
 import { segment } from "./errors.js";
 import { fieldOf } from "./paths.js";
-import { deeper, plain, put, without, type Entries } from "./tree.js";
+import { MAX_DEPTH, deeper, isContainer, plain } from "./tree.js";
+import { put, without, type Entries } from "./tree.js";
 
 export type Check = (value: unknown, depth: number) => unknown;
 
@@ -111,8 +112,7 @@ export class Cursor {
     step: (edit: this) => void,
   ): unknown {
     const { value, draft, path } = this;
-    deeper(path.length);
-    path.push(key);
+    if (path.push(key) >= MAX_DEPTH && isContainer(part)) deeper(path.length);
     this.value = part;
     step(this);
     path.pop();

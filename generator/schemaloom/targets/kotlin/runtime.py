@@ -55,5 +55,5 @@ NEEDS = {
     ),
     "harness/ConversionSuite": ("harness/VectorSuite",),
 }
-ALL_PARTS = {*ALWAYS, *DECLARED.values()}.union(*NEEDS.values())
+ALL_PARTS = {*ALWAYS, *NEEDS, *DECLARED.values()}.union(*NEEDS.values())
 ROOTS = {"runtime": MAIN, "msgpack": MSGPACK, "harness": TEST}
