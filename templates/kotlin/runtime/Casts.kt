@@ -1,6 +1,5 @@
 package runtime
 
-import com.fasterxml.jackson.core.io.NumberOutput
 import java.math.BigDecimal
 import java.math.BigInteger
 import java.math.MathContext
@@ -77,9 +76,9 @@ internal object Casts {
             else -> BigDecimal(number.toString())
         }
 
-    /** Double.toString is not always the shortest before JDK 19, and neither spelling has fewer than two digits. */
+    /** Java never spells a double with one digit, which matters for the smallest ones. */
     private fun shortest(number: Double): BigDecimal {
-        val spelled = BigDecimal(NumberOutput.toString(number, true))
+        val spelled = shortestDecimal(number)
         return spelled.round(MathContext(1)).takeIf { it.toString().toDouble() == number } ?: spelled
     }
 

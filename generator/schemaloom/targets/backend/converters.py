@@ -90,9 +90,6 @@ class Printer(ABC):
     def reason(self, text: str) -> Code:
         return self.syntax.string(text)
 
-    def check(self, checks: Checks, check: Check, hint: str) -> Code:
-        return checks.hoisted(check, hint)
-
     def statement(self, call: Code, depth: int) -> str:
         return self.syntax.text(call, depth)
 
@@ -211,7 +208,7 @@ class _Hop:
             if check.op == "matches":
                 place = check.args[0].name.replace("#", "root")
             hint = f"{way} {_shortened(place)} fits {self._label}"
-            self._hoisted[check] = self._printer.check(self._checks, check, hint)
+            self._hoisted[check] = self._checks.hoisted(check, hint)
         return self._hoisted[check]
 
 

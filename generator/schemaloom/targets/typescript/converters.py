@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...ir.checks import Check
 from .. import naming
 from ..backend.code import Call, Code, Entries, Items, Literal, Module
 from ..backend.converters import HopView, Printer
 from ..backend.output import Output
 from ..backend.place import Place
-from ..backend.scope import Checks, Scope
+from ..backend.scope import Scope
 from ..layout import Doc, Either, Group, Indent, Line
 from . import code
 from .escapes import string
@@ -35,10 +34,6 @@ class TypeScriptPrinter(Printer):
 
     def hook(self, name: str, way: str) -> Code:
         return Module(f"../hooks/{name}.js", naming.camel(f"{name} hook"))[way]
-
-    def check(self, checks: Checks, check: Check, hint: str) -> Code:
-        """Each is built on first use, so that a bundle can leave out a converter that is unused."""
-        return self.scope.hoist(hint, checks.inline(check), "validator")
 
     def statement(self, call: Code, depth: int) -> str:
         return code.statement(self.syntax.doc(call), depth=depth)
@@ -82,6 +77,6 @@ def converter_files(out: Output[Any], place: Place) -> None:
         ("steps", Items([*steps])),
         ("types", Literal([[t.key, t.first, t.last, *(t.tag or ())] for t in converter.types])),
     ]
-    built = Call("/* @__PURE__ */ new Converter", [Entries(history, broken=True)])
+    built = Call(f"{code.PURE} new Converter", [Entries(history, broken=True)])
     declaration = code.declaration("export const converter", out.syntax.doc(built))
     out.write(f"{folder}history.ts", "history.ts.j2", steps=steps, declaration=declaration)
