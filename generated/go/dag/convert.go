@@ -8,12 +8,12 @@ import "protocols/wire"
 var Converter = wire.NewConverter(
 	[]string{"r1", "r2", "r3"},
 	[]wire.Hop{
-		{Convert: upToR2},
-		{Convert: upToR3},
+		{Convert: upToVr2},
+		{Convert: upToVr3},
 	},
 	[]wire.Hop{
-		{Convert: downToR1},
-		{Convert: downToR2},
+		{Convert: downFromVr2},
+		{Convert: downFromVr3},
 	},
 	[]wire.Lifetime{
 		wire.Since("r1", "#"),

@@ -4,36 +4,32 @@ package dag
 
 import "protocols/wire"
 
-// downToR1 downgrades a message from r2 to r1.
-func downToR1(e *wire.Edit, key string) {
+// downFromVr2 converts a message from r2 to r1.
+func downFromVr2(e *wire.Edit, key string) {
 	switch key {
 	case "#":
-		downRootToR1(e)
+		downRootVr2(e)
 	case "ArgBinding":
-		downArgBindingToR1(e)
+		downArgBindingVr2(e)
 	case "Dag":
-		downDagToR1(e)
+		downDagVr2(e)
 	case "LiteralArgBinding":
-		downLiteralArgBindingToR1(e)
+		downLiteralArgBindingVr2(e)
 	case "Operator":
-		downOperatorToR1(e)
+		downOperatorVr2(e)
 	case "Task":
-		downTaskToR1(e)
+		downTaskVr2(e)
 	case "XComArgBinding":
-		downXComArgBindingToR1(e)
+		downXComArgBindingVr2(e)
 	}
 }
 
-func downRootToR1(e *wire.Edit) {
-	e.OnField("dag", downDagToR1)
-}
-
-func downArgBindingToR1(e *wire.Edit) {
+func downArgBindingVr2(e *wire.Edit) {
 	e.Refuse("version r1 has no ArgBinding")
 }
 
-func downDagToR1(e *wire.Edit) {
-	e.OnField("tasks", downDagTasksToR1)
+func downDagVr2(e *wire.Edit) {
+	e.OnField("tasks", func(e *wire.Edit) { e.OnItems(downTaskVr2) })
 	e.LeaveOut(
 		"fail_fast",
 		[]any{false},
@@ -41,15 +37,11 @@ func downDagToR1(e *wire.Edit) {
 	)
 }
 
-func downDagTasksToR1(e *wire.Edit) {
-	e.OnItems(0, downTaskToR1)
-}
-
-func downLiteralArgBindingToR1(e *wire.Edit) {
+func downLiteralArgBindingVr2(e *wire.Edit) {
 	e.Refuse("version r1 has no LiteralArgBinding")
 }
 
-func downOperatorToR1(e *wire.Edit) {
+func downOperatorVr2(e *wire.Edit) {
 	e.LeaveOut(
 		"_arg_bindings",
 		nil,
@@ -57,75 +49,71 @@ func downOperatorToR1(e *wire.Edit) {
 	)
 }
 
-func downTaskToR1(e *wire.Edit) {
-	e.OnField("__var", downOperatorToR1)
+func downTaskVr2(e *wire.Edit) {
+	e.OnField("__var", downOperatorVr2)
 }
 
-func downXComArgBindingToR1(e *wire.Edit) {
+func downXComArgBindingVr2(e *wire.Edit) {
 	e.Refuse("version r1 has no XComArgBinding")
 }
 
-// upToR2 upgrades a message from r1 to r2.
-func upToR2(e *wire.Edit, key string) {
+func downRootVr2(e *wire.Edit) {
+	e.OnField("dag", downDagVr2)
+}
+
+// upToVr2 converts a message from r1 to r2.
+func upToVr2(e *wire.Edit, key string) {
 	switch key {
 	case "#":
-		upRootToR2(e)
+		upRootVr2(e)
 	case "Dag":
-		upDagToR2(e)
+		upDagVr2(e)
 	case "Operator":
-		upOperatorToR2(e)
+		upOperatorVr2(e)
 	case "Task":
-		upTaskToR2(e)
+		upTaskVr2(e)
 	}
 }
 
-func upRootToR2(e *wire.Edit) {
-	e.OnField("dag", upDagToR2)
+func upDagVr2(e *wire.Edit) {
+	e.OnField("tasks", func(e *wire.Edit) { e.OnItems(upTaskVr2) })
 }
 
-func upDagToR2(e *wire.Edit) {
-	e.OnField("tasks", upDagTasksToR2)
+func upOperatorVr2(e *wire.Edit) {
+	e.OnField("_arg_bindings", func(e *wire.Edit) {
+		e.Require(
+			checkUpOperatorArgBindingsFitsVr2,
+			"version r2 declares Operator._arg_bindings, and this value does not fit it",
+		)
+	})
 }
 
-func upDagTasksToR2(e *wire.Edit) {
-	e.OnItems(0, upTaskToR2)
-}
-
-func upOperatorToR2(e *wire.Edit) {
-	e.OnField("_arg_bindings", upOperatorArgBindingsUndeclaredToR2)
-}
-
-func upOperatorArgBindingsUndeclaredToR2(e *wire.Edit) {
-	e.Require(
-		checkOperatorArgBindingsUndeclaredToR2,
-		"version r2 declares Operator._arg_bindings, and this value does not fit it",
-	)
-}
-
-var checkOperatorArgBindingsUndeclaredToR2 = wire.AllOf(
+var checkUpOperatorArgBindingsFitsVr2 = wire.AllOf(
 	wire.HasKind(wire.Arrays),
-	wire.ItemsFrom(0, wire.Matches(&validNewArgBindingUpToR2)),
+	wire.ItemsFrom(0, wire.Matches(&upVr2IsNewArgBinding)),
 )
 
-func upTaskToR2(e *wire.Edit) {
-	e.OnField("__var", upOperatorToR2)
+func upTaskVr2(e *wire.Edit) {
+	e.OnField("__var", upOperatorVr2)
 }
 
-// Validators may refer to themselves, which the initializer of a variable cannot.
+func upRootVr2(e *wire.Edit) {
+	e.OnField("dag", upDagVr2)
+}
 
-var validNewArgBindingUpToR2 wire.Check
+var upVr2IsNewArgBinding wire.Check
 
 func init() {
-	validNewArgBindingUpToR2 = wire.AnyOf(
-		wire.Matches(&validNewLiteralArgBindingUpToR2),
-		wire.Matches(&validNewXComArgBindingUpToR2),
+	upVr2IsNewArgBinding = wire.AnyOf(
+		wire.Matches(&upVr2IsNewLiteralArgBinding),
+		wire.Matches(&upVr2IsNewXComArgBinding),
 	)
 }
 
-var validNewLiteralArgBindingUpToR2 wire.Check
+var upVr2IsNewLiteralArgBinding wire.Check
 
 func init() {
-	validNewLiteralArgBindingUpToR2 = wire.AllOf(
+	upVr2IsNewLiteralArgBinding = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind", "name", "value"),
 		wire.Prop("kind", wire.Among("literal")),
@@ -135,10 +123,10 @@ func init() {
 	)
 }
 
-var validNewXComArgBindingUpToR2 wire.Check
+var upVr2IsNewXComArgBinding wire.Check
 
 func init() {
-	validNewXComArgBindingUpToR2 = wire.AllOf(
+	upVr2IsNewXComArgBinding = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind", "name", "task_id"),
 		wire.Prop("kind", wire.Among("xcom")),

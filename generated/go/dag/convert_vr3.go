@@ -4,82 +4,74 @@ package dag
 
 import "protocols/wire"
 
-// downToR2 downgrades a message from r3 to r2.
-func downToR2(e *wire.Edit, key string) {
+// downFromVr3 converts a message from r3 to r2.
+func downFromVr3(e *wire.Edit, key string) {
 	switch key {
 	case "#":
-		downRootToR2(e)
+		downRootVr3(e)
 	case "ArgBinding":
-		downArgBindingToR2(e)
+		downArgBindingVr3(e)
 	case "Dag":
-		downDagToR2(e)
+		downDagVr3(e)
 	case "GroupArg":
-		downGroupArgToR2(e)
+		downGroupArgVr3(e)
 	case "Operator":
-		downOperatorToR2(e)
+		downOperatorVr3(e)
 	case "ParamArgBinding":
-		downParamArgBindingToR2(e)
+		downParamArgBindingVr3(e)
 	case "Task":
-		downTaskToR2(e)
+		downTaskVr3(e)
 	case "XComSequenceArgBinding":
-		downXComSequenceArgBindingToR2(e)
+		downXComSequenceArgBindingVr3(e)
 	}
 }
 
-func downRootToR2(e *wire.Edit) {
-	e.OnField("dag", downDagToR2)
-}
-
-func downArgBindingToR2(e *wire.Edit) {
-	switch tag, _ := e.Tag("kind"); tag {
+func downArgBindingVr3(e *wire.Edit) {
+	switch e.Tag("kind") {
 	case "sequence":
-		downArgBindingSequenceToR2(e)
+		downArgBindingSequenceVr3(e)
 	case "param":
-		downArgBindingParamToR2(e)
+		downArgBindingParamVr3(e)
 	}
 }
 
-func downArgBindingParamToR2(e *wire.Edit) {
+func downArgBindingParamVr3(e *wire.Edit) {
 	e.Refuse("Arguments of mapped tasks need a reader of r3 or later.")
 }
 
-func downArgBindingSequenceToR2(e *wire.Edit) {
+func downArgBindingSequenceVr3(e *wire.Edit) {
 	e.Refuse("The output of a mapped task needs a reader of r3 or later.")
 }
 
-func downDagToR2(e *wire.Edit) {
-	e.OnField("tasks", downDagTasksToR2)
+func downDagVr3(e *wire.Edit) {
+	e.OnField("tasks", func(e *wire.Edit) { e.OnItems(downTaskVr3) })
 }
 
-func downDagTasksToR2(e *wire.Edit) {
-	e.OnItems(0, downTaskToR2)
-}
-
-func downGroupArgToR2(e *wire.Edit) {
+func downGroupArgVr3(e *wire.Edit) {
 	e.Refuse("version r2 has no GroupArg")
 }
 
-func downOperatorToR2(e *wire.Edit) {
-	e.OnField("_arg_bindings", downOperatorArgBindingsToR2)
+func downOperatorVr3(e *wire.Edit) {
+	e.OnField("_arg_bindings", func(e *wire.Edit) { e.OnItems(downArgBindingVr3) })
 }
 
-func downOperatorArgBindingsToR2(e *wire.Edit) {
-	e.OnItems(0, downArgBindingToR2)
-}
-
-func downParamArgBindingToR2(e *wire.Edit) {
+func downParamArgBindingVr3(e *wire.Edit) {
 	e.Refuse("version r2 has no ParamArgBinding")
 }
 
-func downTaskToR2(e *wire.Edit) {
-	e.OnField("__var", downOperatorToR2)
+func downTaskVr3(e *wire.Edit) {
+	e.OnField("__var", downOperatorVr3)
 }
 
-func downXComSequenceArgBindingToR2(e *wire.Edit) {
+func downXComSequenceArgBindingVr3(e *wire.Edit) {
 	e.Refuse("version r2 has no XComSequenceArgBinding")
 }
 
-// upToR3 upgrades a message from r2 to r3.
-func upToR3(e *wire.Edit, key string) {
+func downRootVr3(e *wire.Edit) {
+	e.OnField("dag", downDagVr3)
+}
+
+// upToVr3 converts a message from r2 to r3.
+func upToVr3(e *wire.Edit, key string) {
 	// Nothing changes.
 }

@@ -8,14 +8,14 @@ import "protocols/wire"
 var Converter = wire.NewConverter(
 	[]string{"2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28"},
 	[]wire.Hop{
-		{Convert: upTo20261030},
-		{Convert: upTo20261201},
-		{Convert: upTo20270228},
+		{Convert: upToV20261030},
+		{Convert: upToV20261201},
+		{Convert: upToV20270228},
 	},
 	[]wire.Hop{
-		{Convert: downTo20260616},
-		{Convert: downTo20261030},
-		{Convert: downTo20261201},
+		{Convert: downFromV20261030},
+		{Convert: downFromV20261201},
+		{Convert: downFromV20270228},
 	},
 	[]wire.Lifetime{
 		wire.Since("2026-06-16", "#"),

@@ -4,93 +4,86 @@ package supervisor
 
 import "protocols/wire"
 
-// downTo20260616 downgrades a message from 2026-10-30 to 2026-06-16.
-func downTo20260616(e *wire.Edit, key string) {
+// downFromV20261030 converts a message from 2026-10-30 to 2026-06-16.
+func downFromV20261030(e *wire.Edit, key string) {
 	switch key {
 	case "ArgValueSchema":
-		downArgValueSchemaTo20260616(e)
+		downArgValueSchemaV20261030(e)
 	case "AssetEventResponse":
-		downAssetEventResponseTo20260616(e)
+		downAssetEventResponseV20261030(e)
 	case "AssetEventsResult":
-		downAssetEventsResultTo20260616(e)
+		downAssetEventsResultV20261030(e)
 	case "BundleInfo":
-		downBundleInfoTo20260616(e)
+		downBundleInfoV20261030(e)
 	case "DagRunAssetReference":
-		downDagRunAssetReferenceTo20260616(e)
+		downDagRunAssetReferenceV20261030(e)
 	case "GetAssetEventByAsset":
-		downGetAssetEventByAssetTo20260616(e)
+		downGetAssetEventByAssetV20261030(e)
 	case "GetAssetEventByAssetAlias":
-		downGetAssetEventByAssetAliasTo20260616(e)
+		downGetAssetEventByAssetAliasV20261030(e)
 	case "GetXCom":
-		downGetXComTo20260616(e)
+		downGetXComV20261030(e)
 	case "GetXComCount":
-		downGetXComCountTo20260616(e)
+		downGetXComCountV20261030(e)
 	case "GetXComSequenceItem":
-		downGetXComSequenceItemTo20260616(e)
+		downGetXComSequenceItemV20261030(e)
 	case "GetXComSequenceSlice":
-		downGetXComSequenceSliceTo20260616(e)
+		downGetXComSequenceSliceV20261030(e)
 	case "LiteralArgBinding":
-		downLiteralArgBindingTo20260616(e)
+		downLiteralArgBindingV20261030(e)
 	case "LoopContext":
-		downLoopContextTo20260616(e)
+		downLoopContextV20261030(e)
 	case "LoopDecisionPayload":
-		downLoopDecisionPayloadTo20260616(e)
+		downLoopDecisionPayloadV20261030(e)
 	case "StartupDetails":
-		downStartupDetailsTo20260616(e)
+		downStartupDetailsV20261030(e)
 	case "SucceedTask":
-		downSucceedTaskTo20260616(e)
+		downSucceedTaskV20261030(e)
 	case "TIRunContext":
-		downTIRunContextTo20260616(e)
+		downTiRunContextV20261030(e)
 	case "TaskArgBinding":
-		downTaskArgBindingTo20260616(e)
+		downTaskArgBindingV20261030(e)
 	case "TaskInstance":
-		downTaskInstanceTo20260616(e)
+		downTaskInstanceV20261030(e)
 	case "TaskState":
-		downTaskStateTo20260616(e)
+		downTaskStateV20261030(e)
 	case "XComArgBinding":
-		downXComArgBindingTo20260616(e)
+		downXComArgBindingV20261030(e)
 	}
 }
 
-func downArgValueSchemaTo20260616(e *wire.Edit) {
+func downArgValueSchemaV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no ArgValueSchema")
 }
 
-func downAssetEventResponseTo20260616(e *wire.Edit) {
-	e.OnField("created_dagruns", downAssetEventResponseCreatedDagrunsTo20260616)
+func downAssetEventResponseV20261030(e *wire.Edit) {
+	e.OnField("created_dagruns", func(e *wire.Edit) {
+		e.OnItems(func(e *wire.Edit) {
+			e.OrDrop("AssetEventResponse.created_dagruns[]", downDagRunAssetReferenceV20261030)
+		})
+	})
 }
 
-func downAssetEventResponseCreatedDagrunsTo20260616(e *wire.Edit) {
-	e.OnItems(0, downDagRunAssetReferenceTo20260616, "AssetEventResponse.created_dagruns[]")
+func downAssetEventsResultV20261030(e *wire.Edit) {
+	e.OnField("asset_events", func(e *wire.Edit) {
+		e.OnItems(downAssetEventResponseV20261030)
+	})
 }
 
-func downAssetEventsResultTo20260616(e *wire.Edit) {
-	e.OnField("asset_events", downAssetEventsResultAssetEventsTo20260616)
-}
-
-func downAssetEventsResultAssetEventsTo20260616(e *wire.Edit) {
-	e.OnItems(0, downAssetEventResponseTo20260616)
-}
-
-func downBundleInfoTo20260616(e *wire.Edit) {
+func downBundleInfoV20261030(e *wire.Edit) {
 	e.Drop("version_data", nil)
 }
 
-func downDagRunAssetReferenceTo20260616(e *wire.Edit) {
-	e.OnField("start_date", downDagRunAssetReferenceStartDateTo20260616)
+func downDagRunAssetReferenceV20261030(e *wire.Edit) {
+	e.OnField("start_date", func(e *wire.Edit) {
+		e.RefuseNull(
+			"version 2026-06-16 does not allow null in DagRunAssetReference.start_date",
+			"AssetEventResponse.created_dagruns[]",
+		)
+	})
 }
 
-func downDagRunAssetReferenceStartDateTo20260616(e *wire.Edit) {
-	e.Require(
-		checkDagRunAssetReferenceStartDateTo20260616,
-		"version 2026-06-16 does not allow null in DagRunAssetReference.start_date",
-		"AssetEventResponse.created_dagruns[]",
-	)
-}
-
-var checkDagRunAssetReferenceStartDateTo20260616 = wire.NoneOf(wire.Among(nil))
-
-func downGetAssetEventByAssetTo20260616(e *wire.Edit) {
+func downGetAssetEventByAssetV20261030(e *wire.Edit) {
 	e.LeaveOut("extra", []any{nil}, "This filter needs schema 2026-10-30 or later.")
 	e.LeaveOut("partition_key", []any{nil}, "This filter needs schema 2026-10-30 or later.")
 	e.LeaveOut(
@@ -100,7 +93,7 @@ func downGetAssetEventByAssetTo20260616(e *wire.Edit) {
 	)
 }
 
-func downGetAssetEventByAssetAliasTo20260616(e *wire.Edit) {
+func downGetAssetEventByAssetAliasV20261030(e *wire.Edit) {
 	e.LeaveOut("extra", []any{nil}, "This filter needs schema 2026-10-30 or later.")
 	e.LeaveOut("partition_key", []any{nil}, "This filter needs schema 2026-10-30 or later.")
 	e.LeaveOut(
@@ -110,7 +103,7 @@ func downGetAssetEventByAssetAliasTo20260616(e *wire.Edit) {
 	)
 }
 
-func downGetXComTo20260616(e *wire.Edit) {
+func downGetXComV20261030(e *wire.Edit) {
 	e.LeaveOut(
 		"previous_iteration",
 		[]any{false, nil},
@@ -118,7 +111,7 @@ func downGetXComTo20260616(e *wire.Edit) {
 	)
 }
 
-func downGetXComCountTo20260616(e *wire.Edit) {
+func downGetXComCountV20261030(e *wire.Edit) {
 	e.LeaveOut(
 		"previous_iteration",
 		[]any{false, nil},
@@ -126,7 +119,7 @@ func downGetXComCountTo20260616(e *wire.Edit) {
 	)
 }
 
-func downGetXComSequenceItemTo20260616(e *wire.Edit) {
+func downGetXComSequenceItemV20261030(e *wire.Edit) {
 	e.LeaveOut(
 		"previous_iteration",
 		[]any{false, nil},
@@ -134,7 +127,7 @@ func downGetXComSequenceItemTo20260616(e *wire.Edit) {
 	)
 }
 
-func downGetXComSequenceSliceTo20260616(e *wire.Edit) {
+func downGetXComSequenceSliceV20261030(e *wire.Edit) {
 	e.LeaveOut(
 		"previous_iteration",
 		[]any{false, nil},
@@ -142,29 +135,29 @@ func downGetXComSequenceSliceTo20260616(e *wire.Edit) {
 	)
 }
 
-func downLiteralArgBindingTo20260616(e *wire.Edit) {
+func downLiteralArgBindingV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no LiteralArgBinding")
 }
 
-func downLoopContextTo20260616(e *wire.Edit) {
+func downLoopContextV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no LoopContext")
 }
 
-func downLoopDecisionPayloadTo20260616(e *wire.Edit) {
+func downLoopDecisionPayloadV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no LoopDecisionPayload")
 }
 
-func downStartupDetailsTo20260616(e *wire.Edit) {
-	e.OnField("ti", downTaskInstanceTo20260616)
-	e.OnField("bundle_info", downBundleInfoTo20260616)
-	e.OnField("ti_context", downTIRunContextTo20260616)
+func downStartupDetailsV20261030(e *wire.Edit) {
+	e.OnField("ti", downTaskInstanceV20261030)
+	e.OnField("bundle_info", downBundleInfoV20261030)
+	e.OnField("ti_context", downTiRunContextV20261030)
 }
 
-func downSucceedTaskTo20260616(e *wire.Edit) {
+func downSucceedTaskV20261030(e *wire.Edit) {
 	e.LeaveOut("loop_decision", []any{nil}, "Loop decisions need schema 2026-10-30 or later.")
 }
 
-func downTIRunContextTo20260616(e *wire.Edit) {
+func downTiRunContextV20261030(e *wire.Edit) {
 	e.Drop("arg_bindings", nil)
 	e.Drop("expanded_ti_count", nil)
 	e.Drop("first_task_reschedule_start_date", nil)
@@ -176,353 +169,270 @@ func downTIRunContextTo20260616(e *wire.Edit) {
 	e.Drop("multi_team", false, nil)
 }
 
-func downTaskArgBindingTo20260616(e *wire.Edit) {
+func downTaskArgBindingV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no TaskArgBinding")
 }
 
-func downTaskInstanceTo20260616(e *wire.Edit) {
+func downTaskInstanceV20261030(e *wire.Edit) {
 	e.Drop("region_id", nil)
 	e.Drop("region_index", nil)
 }
 
-func downTaskStateTo20260616(e *wire.Edit) {
+func downTaskStateV20261030(e *wire.Edit) {
 	e.LeaveOut("loop_decision", []any{nil}, "Loop decisions need schema 2026-10-30 or later.")
 	e.Drop("retry_reason", nil)
 }
 
-func downXComArgBindingTo20260616(e *wire.Edit) {
+func downXComArgBindingV20261030(e *wire.Edit) {
 	e.Refuse("version 2026-06-16 has no XComArgBinding")
 }
 
-// upTo20261030 upgrades a message from 2026-06-16 to 2026-10-30.
-func upTo20261030(e *wire.Edit, key string) {
+// upToV20261030 converts a message from 2026-06-16 to 2026-10-30.
+func upToV20261030(e *wire.Edit, key string) {
 	switch key {
 	case "BundleInfo":
-		upBundleInfoTo20261030(e)
+		upBundleInfoV20261030(e)
 	case "GetAssetEventByAsset":
-		upGetAssetEventByAssetTo20261030(e)
+		upGetAssetEventByAssetV20261030(e)
 	case "GetAssetEventByAssetAlias":
-		upGetAssetEventByAssetAliasTo20261030(e)
+		upGetAssetEventByAssetAliasV20261030(e)
 	case "GetXCom":
-		upGetXComTo20261030(e)
+		upGetXComV20261030(e)
 	case "GetXComCount":
-		upGetXComCountTo20261030(e)
+		upGetXComCountV20261030(e)
 	case "GetXComSequenceItem":
-		upGetXComSequenceItemTo20261030(e)
+		upGetXComSequenceItemV20261030(e)
 	case "GetXComSequenceSlice":
-		upGetXComSequenceSliceTo20261030(e)
+		upGetXComSequenceSliceV20261030(e)
 	case "StartupDetails":
-		upStartupDetailsTo20261030(e)
+		upStartupDetailsV20261030(e)
 	case "TIRunContext":
-		upTIRunContextTo20261030(e)
+		upTiRunContextV20261030(e)
 	case "TaskInstance":
-		upTaskInstanceTo20261030(e)
+		upTaskInstanceV20261030(e)
 	case "TaskState":
-		upTaskStateTo20261030(e)
+		upTaskStateV20261030(e)
 	}
 }
 
-func upBundleInfoTo20261030(e *wire.Edit) {
-	e.OnField("version_data", upBundleInfoVersionDataUndeclaredTo20261030)
+func upBundleInfoV20261030(e *wire.Edit) {
+	e.OnField("version_data", func(e *wire.Edit) {
+		e.Require(
+			checkUpBundleInfoVersionDataFitsV20261030,
+			"version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
+		)
+	})
 }
 
-func upBundleInfoVersionDataUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkBundleInfoVersionDataUndeclaredTo20261030,
-		"version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
-	)
+var checkUpBundleInfoVersionDataFitsV20261030 = wire.HasKind(wire.Nulls, wire.Objects)
+
+func upGetAssetEventByAssetV20261030(e *wire.Edit) {
+	e.OnField("extra", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetExtraFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
+		)
+	})
+	e.OnField("partition_key", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
+		)
+	})
+	e.OnField("partition_key_regexp_pattern", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
+		)
+	})
 }
 
-var checkBundleInfoVersionDataUndeclaredTo20261030 = wire.HasKind(wire.Nulls, wire.Objects)
-
-func upGetAssetEventByAssetTo20261030(e *wire.Edit) {
-	e.OnField("extra", upGetAssetEventByAssetExtraUndeclaredTo20261030)
-	e.OnField("partition_key", upGetAssetEventByAssetPartitionKeyUndeclaredTo20261030)
-	e.OnField(
-		"partition_key_regexp_pattern",
-		upGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredTo20261030,
-	)
-}
-
-func upGetAssetEventByAssetExtraUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetExtraUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
-	)
-}
-
-var checkGetAssetEventByAssetExtraUndeclaredTo20261030 = wire.AnyOf(
+var checkUpGetAssetEventByAssetExtraFitsV20261030 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
 	wire.AllOf(wire.HasKind(wire.Objects), wire.OtherProps(nil, nil, wire.HasKind(wire.Strings))),
 )
 
-func upGetAssetEventByAssetPartitionKeyUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetPartitionKeyUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
-	)
-}
-
-var checkGetAssetEventByAssetPartitionKeyUndeclaredTo20261030 = wire.HasKind(
+var checkUpGetAssetEventByAssetPartitionKeyFitsV20261030 = wire.HasKind(
 	wire.Nulls,
 	wire.Strings,
 )
 
-func upGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
-	)
+func upGetAssetEventByAssetAliasV20261030(e *wire.Edit) {
+	e.OnField("extra", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetExtraFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
+		)
+	})
+	e.OnField("partition_key", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
+		)
+	})
+	e.OnField("partition_key_regexp_pattern", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
+			"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
+		)
+	})
 }
 
-var checkGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredTo20261030 = wire.HasKind(
-	wire.Nulls,
-	wire.Strings,
-)
-
-func upGetAssetEventByAssetAliasTo20261030(e *wire.Edit) {
-	e.OnField("extra", upGetAssetEventByAssetAliasExtraUndeclaredTo20261030)
-	e.OnField("partition_key", upGetAssetEventByAssetAliasPartitionKeyUndeclaredTo20261030)
-	e.OnField(
-		"partition_key_regexp_pattern",
-		upGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredTo20261030,
-	)
-}
-
-func upGetAssetEventByAssetAliasExtraUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetAliasExtraUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
-	)
-}
-
-var checkGetAssetEventByAssetAliasExtraUndeclaredTo20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.AllOf(wire.HasKind(wire.Objects), wire.OtherProps(nil, nil, wire.HasKind(wire.Strings))),
-)
-
-func upGetAssetEventByAssetAliasPartitionKeyUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetAliasPartitionKeyUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
-	)
-}
-
-var checkGetAssetEventByAssetAliasPartitionKeyUndeclaredTo20261030 = wire.HasKind(
-	wire.Nulls,
-	wire.Strings,
-)
-
-func upGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredTo20261030,
-		"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
-	)
-}
-
-var checkGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredTo20261030 = wire.HasKind(
-	wire.Nulls,
-	wire.Strings,
-)
-
-func upGetXComTo20261030(e *wire.Edit) {
+func upGetXComV20261030(e *wire.Edit) {
 	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", upGetXComPreviousIterationUndeclaredTo20261030)
+	e.OnField("previous_iteration", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetXComPreviousIterationFitsV20261030,
+			"version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
+		)
+	})
 }
 
-func upGetXComPreviousIterationUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetXComPreviousIterationUndeclaredTo20261030,
-		"version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
-	)
-}
+var checkUpGetXComPreviousIterationFitsV20261030 = wire.HasKind(wire.Booleans)
 
-var checkGetXComPreviousIterationUndeclaredTo20261030 = wire.HasKind(wire.Booleans)
-
-func upGetXComCountTo20261030(e *wire.Edit) {
+func upGetXComCountV20261030(e *wire.Edit) {
 	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", upGetXComCountPreviousIterationUndeclaredTo20261030)
+	e.OnField("previous_iteration", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetXComPreviousIterationFitsV20261030,
+			"version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
+		)
+	})
 }
 
-func upGetXComCountPreviousIterationUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetXComCountPreviousIterationUndeclaredTo20261030,
-		"version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
-	)
-}
-
-var checkGetXComCountPreviousIterationUndeclaredTo20261030 = wire.HasKind(wire.Booleans)
-
-func upGetXComSequenceItemTo20261030(e *wire.Edit) {
+func upGetXComSequenceItemV20261030(e *wire.Edit) {
 	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", upGetXComSequenceItemPreviousIterationUndeclaredTo20261030)
+	e.OnField("previous_iteration", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetXComPreviousIterationFitsV20261030,
+			"version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
+		)
+	})
 }
 
-func upGetXComSequenceItemPreviousIterationUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetXComSequenceItemPreviousIterationUndeclaredTo20261030,
-		"version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
-	)
-}
-
-var checkGetXComSequenceItemPreviousIterationUndeclaredTo20261030 = wire.HasKind(wire.Booleans)
-
-func upGetXComSequenceSliceTo20261030(e *wire.Edit) {
+func upGetXComSequenceSliceV20261030(e *wire.Edit) {
 	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", upGetXComSequenceSlicePreviousIterationUndeclaredTo20261030)
+	e.OnField("previous_iteration", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetXComPreviousIterationFitsV20261030,
+			"version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
+		)
+	})
 }
 
-func upGetXComSequenceSlicePreviousIterationUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkGetXComSequenceSlicePreviousIterationUndeclaredTo20261030,
-		"version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
-	)
+func upStartupDetailsV20261030(e *wire.Edit) {
+	e.OnField("ti", upTaskInstanceV20261030)
+	e.OnField("bundle_info", upBundleInfoV20261030)
+	e.OnField("ti_context", upTiRunContextV20261030)
 }
 
-var checkGetXComSequenceSlicePreviousIterationUndeclaredTo20261030 = wire.HasKind(wire.Booleans)
-
-func upStartupDetailsTo20261030(e *wire.Edit) {
-	e.OnField("ti", upTaskInstanceTo20261030)
-	e.OnField("bundle_info", upBundleInfoTo20261030)
-	e.OnField("ti_context", upTIRunContextTo20261030)
-}
-
-func upTIRunContextTo20261030(e *wire.Edit) {
-	e.OnField("arg_bindings", upTIRunContextArgBindingsUndeclaredTo20261030)
+func upTiRunContextV20261030(e *wire.Edit) {
+	e.OnField("arg_bindings", func(e *wire.Edit) {
+		e.Require(
+			checkUpTiRunContextArgBindingsFitsV20261030,
+			"version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
+		)
+	})
 	e.SkipNull("expanded_ti_count")
-	e.OnField("expanded_ti_count", upTIRunContextExpandedTiCountUndeclaredTo20261030)
-	e.OnField(
-		"first_task_reschedule_start_date",
-		upTIRunContextFirstTaskRescheduleStartDateUndeclaredTo20261030,
-	)
-	e.OnField("loop", upTIRunContextLoopUndeclaredTo20261030)
+	e.OnField("expanded_ti_count", func(e *wire.Edit) {
+		e.Require(
+			checkUpTiRunContextExpandedTiCountFitsV20261030,
+			"version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
+		)
+	})
+	e.OnField("first_task_reschedule_start_date", func(e *wire.Edit) {
+		e.Require(
+			checkUpTiRunContextRescheduleStartDateFitsV20261030,
+			"version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
+		)
+	})
+	e.OnField("loop", func(e *wire.Edit) {
+		e.Require(
+			checkUpTiRunContextLoopFitsV20261030,
+			"version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
+		)
+	})
 	e.SkipNull("multi_team")
-	e.OnField("multi_team", upTIRunContextMultiTeamUndeclaredTo20261030)
+	e.OnField("multi_team", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetXComPreviousIterationFitsV20261030,
+			"version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
+		)
+	})
 }
 
-func upTIRunContextArgBindingsUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTIRunContextArgBindingsUndeclaredTo20261030,
-		"version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
-	)
-}
-
-var checkTIRunContextArgBindingsUndeclaredTo20261030 = wire.AnyOf(
+var checkUpTiRunContextArgBindingsFitsV20261030 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
 	wire.AllOf(
 		wire.HasKind(wire.Arrays),
-		wire.ItemsFrom(0, wire.Matches(&validNewTaskArgBindingUpTo20261030)),
+		wire.ItemsFrom(0, wire.Matches(&upV20261030IsNewTaskArgBinding)),
 	),
 )
 
-func upTIRunContextExpandedTiCountUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTIRunContextExpandedTiCountUndeclaredTo20261030,
-		"version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
-	)
-}
+var checkUpTiRunContextExpandedTiCountFitsV20261030 = wire.HasKind(wire.Integers)
 
-var checkTIRunContextExpandedTiCountUndeclaredTo20261030 = wire.HasKind(wire.Integers)
-
-func upTIRunContextFirstTaskRescheduleStartDateUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTIRunContextFirstTaskRescheduleStartDateUndeclaredTo20261030,
-		"version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
-	)
-}
-
-var checkTIRunContextFirstTaskRescheduleStartDateUndeclaredTo20261030 = wire.AnyOf(
+var checkUpTiRunContextRescheduleStartDateFitsV20261030 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
 	wire.AllOf(wire.HasKind(wire.Strings), wire.HasFormat("date-time")),
 )
 
-func upTIRunContextLoopUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTIRunContextLoopUndeclaredTo20261030,
-		"version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-	)
-}
-
-var checkTIRunContextLoopUndeclaredTo20261030 = wire.AnyOf(
+var checkUpTiRunContextLoopFitsV20261030 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
-	wire.Matches(&validNewLoopContextUpTo20261030),
+	wire.Matches(&upV20261030IsNewLoopContext),
 )
 
-func upTIRunContextMultiTeamUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTIRunContextMultiTeamUndeclaredTo20261030,
-		"version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
-	)
-}
-
-var checkTIRunContextMultiTeamUndeclaredTo20261030 = wire.HasKind(wire.Booleans)
-
-func upTaskInstanceTo20261030(e *wire.Edit) {
+func upTaskInstanceV20261030(e *wire.Edit) {
 	e.SkipNull("region_id")
-	e.OnField("region_id", upTaskInstanceRegionIDUndeclaredTo20261030)
+	e.OnField("region_id", func(e *wire.Edit) {
+		e.Require(
+			checkUpTaskInstanceRegionIDFitsV20261030,
+			"version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
+		)
+	})
 	e.SkipNull("region_index")
-	e.OnField("region_index", upTaskInstanceRegionIndexUndeclaredTo20261030)
+	e.OnField("region_index", func(e *wire.Edit) {
+		e.Require(
+			checkUpTiRunContextExpandedTiCountFitsV20261030,
+			"version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
+		)
+	})
 }
 
-func upTaskInstanceRegionIDUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTaskInstanceRegionIDUndeclaredTo20261030,
-		"version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
-	)
-}
-
-var checkTaskInstanceRegionIDUndeclaredTo20261030 = wire.AllOf(
+var checkUpTaskInstanceRegionIDFitsV20261030 = wire.AllOf(
 	wire.HasKind(wire.Strings),
 	wire.HasFormat("uuid"),
 )
 
-func upTaskInstanceRegionIndexUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTaskInstanceRegionIndexUndeclaredTo20261030,
-		"version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
-	)
+func upTaskStateV20261030(e *wire.Edit) {
+	e.OnField("loop_decision", func(e *wire.Edit) {
+		e.Require(
+			checkUpTaskStateLoopDecisionFitsV20261030,
+			"version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
+		)
+	})
+	e.OnField("retry_reason", func(e *wire.Edit) {
+		e.Require(
+			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
+			"version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
+		)
+	})
 }
 
-var checkTaskInstanceRegionIndexUndeclaredTo20261030 = wire.HasKind(wire.Integers)
-
-func upTaskStateTo20261030(e *wire.Edit) {
-	e.OnField("loop_decision", upTaskStateLoopDecisionUndeclaredTo20261030)
-	e.OnField("retry_reason", upTaskStateRetryReasonUndeclaredTo20261030)
-}
-
-func upTaskStateLoopDecisionUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTaskStateLoopDecisionUndeclaredTo20261030,
-		"version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
-	)
-}
-
-var checkTaskStateLoopDecisionUndeclaredTo20261030 = wire.AnyOf(
+var checkUpTaskStateLoopDecisionFitsV20261030 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
-	wire.Matches(&validNewLoopDecisionPayloadUpTo20261030),
+	wire.Matches(&upV20261030IsNewLoopDecisionPayload),
 )
 
-func upTaskStateRetryReasonUndeclaredTo20261030(e *wire.Edit) {
-	e.Require(
-		checkTaskStateRetryReasonUndeclaredTo20261030,
-		"version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
-	)
-}
-
-var checkTaskStateRetryReasonUndeclaredTo20261030 = wire.HasKind(wire.Nulls, wire.Strings)
-
-// Validators may refer to themselves, which the initializer of a variable cannot.
-
-var validNewArgValueSchemaUpTo20261030 wire.Check
+var upV20261030IsNewArgValueSchema wire.Check
 
 func init() {
-	validNewArgValueSchemaUpTo20261030 = wire.HasKind(wire.Objects)
+	upV20261030IsNewArgValueSchema = wire.HasKind(wire.Objects)
 }
 
-var validNewLiteralArgBindingUpTo20261030 wire.Check
+var upV20261030IsNewLiteralArgBinding wire.Check
 
 func init() {
-	validNewLiteralArgBindingUpTo20261030 = wire.AllOf(
+	upV20261030IsNewLiteralArgBinding = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind", "name"),
 		wire.Prop("kind", wire.Among("literal")),
@@ -530,15 +440,15 @@ func init() {
 		wire.Prop("from_default", wire.HasKind(wire.Nulls, wire.Booleans)),
 		wire.Prop(
 			"value_schema",
-			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&validNewArgValueSchemaUpTo20261030)),
+			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&upV20261030IsNewArgValueSchema)),
 		),
 	)
 }
 
-var validNewLoopContextUpTo20261030 wire.Check
+var upV20261030IsNewLoopContext wire.Check
 
 func init() {
-	validNewLoopContextUpTo20261030 = wire.AllOf(
+	upV20261030IsNewLoopContext = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys(
 			"node_id",
@@ -570,10 +480,10 @@ func init() {
 	)
 }
 
-var validNewLoopDecisionPayloadUpTo20261030 wire.Check
+var upV20261030IsNewLoopDecisionPayload wire.Check
 
 func init() {
-	validNewLoopDecisionPayloadUpTo20261030 = wire.AllOf(
+	upV20261030IsNewLoopDecisionPayload = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("stop"),
 		wire.Prop("stop", wire.HasKind(wire.Booleans)),
@@ -582,19 +492,19 @@ func init() {
 	)
 }
 
-var validNewTaskArgBindingUpTo20261030 wire.Check
+var upV20261030IsNewTaskArgBinding wire.Check
 
 func init() {
-	validNewTaskArgBindingUpTo20261030 = wire.AnyOf(
-		wire.Matches(&validNewXComArgBindingUpTo20261030),
-		wire.Matches(&validNewLiteralArgBindingUpTo20261030),
+	upV20261030IsNewTaskArgBinding = wire.AnyOf(
+		wire.Matches(&upV20261030IsNewXComArgBinding),
+		wire.Matches(&upV20261030IsNewLiteralArgBinding),
 	)
 }
 
-var validNewXComArgBindingUpTo20261030 wire.Check
+var upV20261030IsNewXComArgBinding wire.Check
 
 func init() {
-	validNewXComArgBindingUpTo20261030 = wire.AllOf(
+	upV20261030IsNewXComArgBinding = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind", "name", "task_id"),
 		wire.Prop("kind", wire.Among("xcom")),
@@ -602,7 +512,7 @@ func init() {
 		wire.Prop("task_id", wire.HasKind(wire.Strings)),
 		wire.Prop(
 			"value_schema",
-			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&validNewArgValueSchemaUpTo20261030)),
+			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&upV20261030IsNewArgValueSchema)),
 		),
 	)
 }

@@ -4,30 +4,32 @@ package supervisor
 
 import "protocols/wire"
 
-// downTo20261030 downgrades a message from 2026-12-01 to 2026-10-30.
-func downTo20261030(e *wire.Edit, key string) {
+// downFromV20261201 converts a message from 2026-12-01 to 2026-10-30.
+func downFromV20261201(e *wire.Edit, key string) {
 	// Nothing changes.
 }
 
-// upTo20261201 upgrades a message from 2026-10-30 to 2026-12-01.
-func upTo20261201(e *wire.Edit, key string) {
+// upToV20261201 converts a message from 2026-10-30 to 2026-12-01.
+func upToV20261201(e *wire.Edit, key string) {
 	switch key {
 	case "DeferTask":
-		upDeferTaskTo20261201(e)
+		upDeferTaskV20261201(e)
 	}
 }
 
-func upDeferTaskTo20261201(e *wire.Edit) {
-	e.OnField("trigger_kwargs", upDeferTaskTriggerKwargsTo20261201)
+func upDeferTaskV20261201(e *wire.Edit) {
+	e.OnField("trigger_kwargs", upDeferTaskTriggerKwargsV20261201)
 }
 
-func upDeferTaskTriggerKwargsTo20261201(e *wire.Edit) {
+func upDeferTaskTriggerKwargsV20261201(e *wire.Edit) {
 	switch {
-	case e.Is(wire.Strings):
-		upDeferTaskTriggerKwargsStringTo20261201(e)
+	case e.Passes(checkUpDeferTaskTriggerKwargsStringFitsV20261201):
+		upDeferTaskTriggerKwargsStringV20261201(e)
 	}
 }
 
-func upDeferTaskTriggerKwargsStringTo20261201(e *wire.Edit) {
+var checkUpDeferTaskTriggerKwargsStringFitsV20261201 = wire.HasKind(wire.Strings)
+
+func upDeferTaskTriggerKwargsStringV20261201(e *wire.Edit) {
 	e.Refuse("Send trigger_kwargs as an object, not as a string.")
 }

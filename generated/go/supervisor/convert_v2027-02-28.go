@@ -4,47 +4,47 @@ package supervisor
 
 import "protocols/wire"
 
-// downTo20261201 downgrades a message from 2027-02-28 to 2026-12-01.
-func downTo20261201(e *wire.Edit, key string) {
+// downFromV20270228 converts a message from 2027-02-28 to 2026-12-01.
+func downFromV20270228(e *wire.Edit, key string) {
 	switch key {
 	case "ArgPart":
-		downArgPartTo20261201(e)
+		downArgPartV20270228(e)
 	case "LiteralArgBinding":
-		downLiteralArgBindingTo20261201(e)
+		downLiteralArgBindingV20270228(e)
 	case "LiteralValue":
-		downLiteralValueTo20261201(e)
+		downLiteralValueV20270228(e)
 	case "StartupDetails":
-		downStartupDetailsTo20261201(e)
+		downStartupDetailsV20270228(e)
 	case "TIRunContext":
-		downTIRunContextTo20261201(e)
+		downTiRunContextV20270228(e)
 	case "TaskArgBinding":
-		downTaskArgBindingTo20261201(e)
+		downTaskArgBindingV20270228(e)
 	case "TaskHandlerArtifactRef":
-		downTaskHandlerArtifactRefTo20261201(e)
+		downTaskHandlerArtifactRefV20270228(e)
 	case "TaskHandlerDeclaration":
-		downTaskHandlerDeclarationTo20261201(e)
+		downTaskHandlerDeclarationV20270228(e)
 	case "TaskHandlerParam":
-		downTaskHandlerParamTo20261201(e)
+		downTaskHandlerParamV20270228(e)
 	case "TaskHandlerParseRequest":
-		downTaskHandlerParseRequestTo20261201(e)
+		downTaskHandlerParseRequestV20270228(e)
 	case "TaskHandlerParsingResult":
-		downTaskHandlerParsingResultTo20261201(e)
+		downTaskHandlerParsingResultV20270228(e)
 	case "TupleArgBinding":
-		downTupleArgBindingTo20261201(e)
+		downTupleArgBindingV20270228(e)
 	case "XComArgBinding":
-		downXComArgBindingTo20261201(e)
+		downXComArgBindingV20270228(e)
 	case "XComRef":
-		downXComRefTo20261201(e)
+		downXComRefV20270228(e)
 	case "XComSequenceArgBinding":
-		downXComSequenceArgBindingTo20261201(e)
+		downXComSequenceArgBindingV20270228(e)
 	}
 }
 
-func downArgPartTo20261201(e *wire.Edit) {
+func downArgPartV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no ArgPart")
 }
 
-func downLiteralArgBindingTo20261201(e *wire.Edit) {
+func downLiteralArgBindingV20270228(e *wire.Edit) {
 	e.LeaveOut(
 		"apply_map",
 		[]any{false, nil},
@@ -62,72 +62,68 @@ func downLiteralArgBindingTo20261201(e *wire.Edit) {
 	)
 }
 
-func downLiteralValueTo20261201(e *wire.Edit) {
+func downLiteralValueV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no LiteralValue")
 }
 
-func downStartupDetailsTo20261201(e *wire.Edit) {
-	e.OnField("ti_context", downTIRunContextTo20261201)
+func downStartupDetailsV20270228(e *wire.Edit) {
+	e.OnField("ti_context", downTiRunContextV20270228)
 }
 
-func downTIRunContextTo20261201(e *wire.Edit) {
-	e.OnField("arg_bindings", downTIRunContextArgBindingsTo20261201)
+func downTiRunContextV20270228(e *wire.Edit) {
+	e.OnField("arg_bindings", func(e *wire.Edit) { e.OnItems(downTaskArgBindingV20270228) })
 }
 
-func downTIRunContextArgBindingsTo20261201(e *wire.Edit) {
-	e.OnItems(0, downTaskArgBindingTo20261201)
-}
-
-func downTaskArgBindingTo20261201(e *wire.Edit) {
-	switch tag, _ := e.Tag("kind"); tag {
+func downTaskArgBindingV20270228(e *wire.Edit) {
+	switch e.Tag("kind") {
 	case "xcom":
-		downXComArgBindingTo20261201(e)
+		downXComArgBindingV20270228(e)
 	case "literal":
-		downLiteralArgBindingTo20261201(e)
+		downLiteralArgBindingV20270228(e)
 	case "sequence":
-		downTaskArgBindingSequenceTo20261201(e)
+		downTaskArgBindingSequenceV20270228(e)
 	case "tuple":
-		downTaskArgBindingTupleTo20261201(e)
+		downTaskArgBindingTupleV20270228(e)
 	}
 }
 
-func downTaskArgBindingSequenceTo20261201(e *wire.Edit) {
+func downTaskArgBindingSequenceV20270228(e *wire.Edit) {
 	e.Refuse(
 		"This argument is the whole output of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
 	)
 }
 
-func downTaskArgBindingTupleTo20261201(e *wire.Edit) {
+func downTaskArgBindingTupleV20270228(e *wire.Edit) {
 	e.Refuse(
 		"This argument is zipped from several outputs. Upgrade the SDK to schema 2027-02-28 or later.",
 	)
 }
 
-func downTaskHandlerArtifactRefTo20261201(e *wire.Edit) {
+func downTaskHandlerArtifactRefV20270228(e *wire.Edit) {
 	e.Refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
 }
 
-func downTaskHandlerDeclarationTo20261201(e *wire.Edit) {
+func downTaskHandlerDeclarationV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no TaskHandlerDeclaration")
 }
 
-func downTaskHandlerParamTo20261201(e *wire.Edit) {
+func downTaskHandlerParamV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no TaskHandlerParam")
 }
 
-func downTaskHandlerParseRequestTo20261201(e *wire.Edit) {
+func downTaskHandlerParseRequestV20270228(e *wire.Edit) {
 	e.Refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
 }
 
-func downTaskHandlerParsingResultTo20261201(e *wire.Edit) {
+func downTaskHandlerParsingResultV20270228(e *wire.Edit) {
 	e.Refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
 }
 
-func downTupleArgBindingTo20261201(e *wire.Edit) {
+func downTupleArgBindingV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no TupleArgBinding")
 }
 
-func downXComArgBindingTo20261201(e *wire.Edit) {
+func downXComArgBindingV20270228(e *wire.Edit) {
 	e.LeaveOut(
 		"apply_map",
 		[]any{false, nil},
@@ -155,173 +151,137 @@ func downXComArgBindingTo20261201(e *wire.Edit) {
 	)
 }
 
-func downXComRefTo20261201(e *wire.Edit) {
+func downXComRefV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no XComRef")
 }
 
-func downXComSequenceArgBindingTo20261201(e *wire.Edit) {
+func downXComSequenceArgBindingV20270228(e *wire.Edit) {
 	e.Refuse("version 2026-12-01 has no XComSequenceArgBinding")
 }
 
-// upTo20270228 upgrades a message from 2026-12-01 to 2027-02-28.
-func upTo20270228(e *wire.Edit, key string) {
+// upToV20270228 converts a message from 2026-12-01 to 2027-02-28.
+func upToV20270228(e *wire.Edit, key string) {
 	switch key {
 	case "LiteralArgBinding":
-		upLiteralArgBindingTo20270228(e)
+		upLiteralArgBindingV20270228(e)
 	case "StartupDetails":
-		upStartupDetailsTo20270228(e)
+		upStartupDetailsV20270228(e)
 	case "TIRunContext":
-		upTIRunContextTo20270228(e)
+		upTiRunContextV20270228(e)
 	case "TaskArgBinding":
-		upTaskArgBindingTo20270228(e)
+		upTaskArgBindingV20270228(e)
 	case "XComArgBinding":
-		upXComArgBindingTo20270228(e)
+		upXComArgBindingV20270228(e)
 	}
 }
 
-func upLiteralArgBindingTo20270228(e *wire.Edit) {
+func upLiteralArgBindingV20270228(e *wire.Edit) {
 	e.SkipNull("apply_map")
-	e.OnField("apply_map", upLiteralArgBindingApplyMapUndeclaredTo20270228)
-	e.OnField("fallback", upLiteralArgBindingFallbackUndeclaredTo20270228)
-	e.OnField("kwarg", upLiteralArgBindingKwargUndeclaredTo20270228)
+	e.OnField("apply_map", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingApplyMapFitsV20270228,
+			"version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
+		)
+	})
+	e.OnField("fallback", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingFallbackFitsV20270228,
+			"version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
+		)
+	})
+	e.OnField("kwarg", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingKwargFitsV20270228,
+			"version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
+		)
+	})
 }
 
-func upLiteralArgBindingApplyMapUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkLiteralArgBindingApplyMapUndeclaredTo20270228,
-		"version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
-	)
-}
+var checkUpLiteralArgBindingApplyMapFitsV20270228 = wire.HasKind(wire.Booleans)
 
-var checkLiteralArgBindingApplyMapUndeclaredTo20270228 = wire.HasKind(wire.Booleans)
-
-func upLiteralArgBindingFallbackUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkLiteralArgBindingFallbackUndeclaredTo20270228,
-		"version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
-	)
-}
-
-var checkLiteralArgBindingFallbackUndeclaredTo20270228 = wire.AnyOf(
+var checkUpLiteralArgBindingFallbackFitsV20270228 = wire.AnyOf(
 	wire.HasKind(wire.Nulls),
-	wire.Matches(&validNewArgPartUpTo20270228),
+	wire.Matches(&upV20270228IsNewArgPart),
 )
 
-func upLiteralArgBindingKwargUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkLiteralArgBindingKwargUndeclaredTo20270228,
-		"version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
-	)
+var checkUpLiteralArgBindingKwargFitsV20270228 = wire.HasKind(wire.Nulls, wire.Strings)
+
+func upStartupDetailsV20270228(e *wire.Edit) {
+	e.OnField("ti_context", upTiRunContextV20270228)
 }
 
-var checkLiteralArgBindingKwargUndeclaredTo20270228 = wire.HasKind(wire.Nulls, wire.Strings)
-
-func upStartupDetailsTo20270228(e *wire.Edit) {
-	e.OnField("ti_context", upTIRunContextTo20270228)
+func upTiRunContextV20270228(e *wire.Edit) {
+	e.OnField("arg_bindings", func(e *wire.Edit) { e.OnItems(upTaskArgBindingV20270228) })
 }
 
-func upTIRunContextTo20270228(e *wire.Edit) {
-	e.OnField("arg_bindings", upTIRunContextArgBindingsTo20270228)
-}
-
-func upTIRunContextArgBindingsTo20270228(e *wire.Edit) {
-	e.OnItems(0, upTaskArgBindingTo20270228)
-}
-
-func upTaskArgBindingTo20270228(e *wire.Edit) {
-	switch tag, _ := e.Tag("kind"); tag {
+func upTaskArgBindingV20270228(e *wire.Edit) {
+	switch e.Tag("kind") {
 	case "xcom":
-		upXComArgBindingTo20270228(e)
+		upXComArgBindingV20270228(e)
 	case "literal":
-		upLiteralArgBindingTo20270228(e)
+		upLiteralArgBindingV20270228(e)
 	}
 }
 
-func upXComArgBindingTo20270228(e *wire.Edit) {
+func upXComArgBindingV20270228(e *wire.Edit) {
 	e.SkipNull("apply_map")
-	e.OnField("apply_map", upXComArgBindingApplyMapUndeclaredTo20270228)
-	e.OnField("element_index", upXComArgBindingElementIndexUndeclaredTo20270228)
-	e.OnField("fallback", upXComArgBindingFallbackUndeclaredTo20270228)
-	e.OnField("kwarg", upXComArgBindingKwargUndeclaredTo20270228)
-	e.OnField("map_index", upXComArgBindingMapIndexUndeclaredTo20270228)
+	e.OnField("apply_map", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingApplyMapFitsV20270228,
+			"version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
+		)
+	})
+	e.OnField("element_index", func(e *wire.Edit) {
+		e.Require(
+			checkUpXComArgBindingElementIndexFitsV20270228,
+			"version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
+		)
+	})
+	e.OnField("fallback", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingFallbackFitsV20270228,
+			"version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
+		)
+	})
+	e.OnField("kwarg", func(e *wire.Edit) {
+		e.Require(
+			checkUpLiteralArgBindingKwargFitsV20270228,
+			"version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
+		)
+	})
+	e.OnField("map_index", func(e *wire.Edit) {
+		e.Require(
+			checkUpXComArgBindingElementIndexFitsV20270228,
+			"version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
+		)
+	})
 }
 
-func upXComArgBindingApplyMapUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkXComArgBindingApplyMapUndeclaredTo20270228,
-		"version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
-	)
-}
+var checkUpXComArgBindingElementIndexFitsV20270228 = wire.HasKind(wire.Nulls, wire.Integers)
 
-var checkXComArgBindingApplyMapUndeclaredTo20270228 = wire.HasKind(wire.Booleans)
-
-func upXComArgBindingElementIndexUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkXComArgBindingElementIndexUndeclaredTo20270228,
-		"version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
-	)
-}
-
-var checkXComArgBindingElementIndexUndeclaredTo20270228 = wire.HasKind(
-	wire.Nulls,
-	wire.Integers,
-)
-
-func upXComArgBindingFallbackUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkXComArgBindingFallbackUndeclaredTo20270228,
-		"version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
-	)
-}
-
-var checkXComArgBindingFallbackUndeclaredTo20270228 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.Matches(&validNewArgPartUpTo20270228),
-)
-
-func upXComArgBindingKwargUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkXComArgBindingKwargUndeclaredTo20270228,
-		"version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
-	)
-}
-
-var checkXComArgBindingKwargUndeclaredTo20270228 = wire.HasKind(wire.Nulls, wire.Strings)
-
-func upXComArgBindingMapIndexUndeclaredTo20270228(e *wire.Edit) {
-	e.Require(
-		checkXComArgBindingMapIndexUndeclaredTo20270228,
-		"version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
-	)
-}
-
-var checkXComArgBindingMapIndexUndeclaredTo20270228 = wire.HasKind(wire.Nulls, wire.Integers)
-
-// Validators may refer to themselves, which the initializer of a variable cannot.
-
-var validNewArgPartUpTo20270228 wire.Check
+var upV20270228IsNewArgPart wire.Check
 
 func init() {
-	validNewArgPartUpTo20270228 = wire.AnyOf(
-		wire.Matches(&validNewXComRefUpTo20270228),
-		wire.Matches(&validNewLiteralValueUpTo20270228),
+	upV20270228IsNewArgPart = wire.AnyOf(
+		wire.Matches(&upV20270228IsNewXComRef),
+		wire.Matches(&upV20270228IsNewLiteralValue),
 	)
 }
 
-var validNewLiteralValueUpTo20270228 wire.Check
+var upV20270228IsNewLiteralValue wire.Check
 
 func init() {
-	validNewLiteralValueUpTo20270228 = wire.AllOf(
+	upV20270228IsNewLiteralValue = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind"),
 		wire.Prop("kind", wire.Among("literal")),
 	)
 }
 
-var validNewXComRefUpTo20270228 wire.Check
+var upV20270228IsNewXComRef wire.Check
 
 func init() {
-	validNewXComRefUpTo20270228 = wire.AllOf(
+	upV20270228IsNewXComRef = wire.AllOf(
 		wire.HasKind(wire.Objects),
 		wire.HasKeys("kind", "task_id"),
 		wire.Prop("kind", wire.Among("xcom")),

@@ -12,13 +12,16 @@ import (
 // UnknownError is a version, type or tag that a protocol does not have.
 type UnknownError struct {
 	What  string // "version", "type" or "tag"
-	Name  string // empty for a tag, which is part of the message
+	Name  string // empty for a tag, which is part of the message, and for a type that nothing names
 	Known []string
 }
 
 func (e *UnknownError) Error() string {
 	if e.What == "tag" {
 		return "unknown tag; the known ones are " + listed(e.Known)
+	}
+	if e.What == "type" && e.Name == "" {
+		return "unknown type: the message has no tag, and no type was given; the known ones are " + listed(e.Known)
 	}
 	return fmt.Sprintf("unknown %s %q; the known ones are %s", e.What, e.Name, listed(e.Known))
 }
@@ -122,7 +125,7 @@ func (c *VersionConverter) index(version string) (int, error) {
 	return 0, unknown("version", version, c.versions)
 }
 
-// TypeOf returns the key of a message's type. The tag decides, and failing that the root does.
+// TypeOf returns the key of a message's type. The tag decides, or else the root, if that is a type.
 func (c *VersionConverter) TypeOf(message any, version string) (string, error) {
 	at, err := c.index(version)
 	if err != nil {
@@ -138,6 +141,9 @@ func (c *VersionConverter) TypeOf(message any, version string) (string, error) {
 	}
 	if hasTag && len(types.tags) > 0 {
 		return "", unknown("tag", "", types.tags)
+	}
+	if !types.has["#"] {
+		return "", unknown("type", "", types.keys)
 	}
 	return "#", nil
 }
@@ -177,11 +183,11 @@ func (c *VersionConverter) ConvertType(key string, message any, from, to string)
 	if types := c.catalogs[at](); !types.has[key] {
 		return Converted{}, unknown("type", key, types.keys)
 	}
-	e := &Edit{cursor: cursor{value: plain(message)}}
+	e := &Edit{cursor: cursor{value: opened(message)}}
 	err = c.hops(from, to, func(hop Hop, from, to string) error {
-		e.from, e.to = from, to
+		e.from, e.to, e.typeKey, e.outcomes = from, to, hop.rename(key), nil
 		hop.Convert(e, key)
-		key = hop.rename(key)
+		key, e.passed = e.typeKey, append(e.passed, from)
 		return e.err()
 	})
 	if err != nil {

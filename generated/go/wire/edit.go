@@ -3,129 +3,21 @@
 package wire
 
 import (
-	"maps"
+	"math"
 	"slices"
-	"strconv"
 )
 
-// Edit is the state of one conversion, at one value of the message. It copies an object or an
-// array before it changes it. A step about objects or arrays passes any other value through,
-// and after a refusal no step does anything.
-//
-// A refusal has a reason and may name scopes. The nearest enclosing step with one of those
-// scopes drops its value instead.
-type Edit struct {
-	checker
-	cursor
-	from, to string
-	path     []pathStep
-	losses   []Loss
-	refusal  *RefusalError
-	scopes   []string
-	trying   int // how many calls of FirstOf are open
-	attempts map[attemptKey]attempt
-}
-
-type cursor struct {
-	value   any // plain
-	changed bool
-	private bool // an object that nothing else refers to
-}
-
-// pathStep is a key, if its index is -1.
-type pathStep struct {
-	key   string
-	index int
-}
-
-func (e *Edit) err() error {
-	if e.tooDeep {
-		return DepthError()
-	} else if e.refusal != nil {
-		return e.refusal
-	}
-	return nil
-}
-
-func (e *Edit) stopped() bool { return e.refusal != nil || e.tooDeep }
-
-func (e *Edit) pointer(keys []string) (path string) {
-	for _, step := range e.path {
-		if step.index < 0 {
-			path += pointerTo(step.key)
-		} else {
-			path += "/" + strconv.Itoa(step.index)
-		}
-	}
-	for _, key := range keys {
-		path += pointerTo(key)
-	}
-	return path
-}
-
-func (e *Edit) lose(kind LossKind, keys ...string) {
-	e.losses = append(e.losses, Loss{e.pointer(keys), e.from, e.to, kind})
-}
-
-func (e *Edit) refuse(reason string, scopes []string, keys ...string) {
-	if !e.stopped() {
-		e.refusal = &RefusalError{e.pointer(keys), e.from, e.to, reason}
-		e.scopes = append(e.scopes[:0], scopes...)
-	}
-}
-
-func (e *Edit) object() (map[string]any, bool) {
-	if e.stopped() {
-		return nil, false
-	}
-	object, ok := e.value.(map[string]any)
-	return object, ok
-}
-
-func (e *Edit) field(key string) (any, bool) {
-	object, _ := e.object()
-	value, ok := object[key]
-	return value, ok
-}
-
-func (e *Edit) lacks(key string) bool {
-	object, isObject := e.object()
-	_, has := object[key]
-	return isObject && !has
-}
-
-// writable returns the current object, as a copy that may be changed.
-func (e *Edit) writable() map[string]any {
-	object := e.value.(map[string]any)
-	if !e.private {
-		if object = maps.Clone(object); object == nil {
-			object = map[string]any{}
-		}
-		e.cursor = cursor{object, true, true}
-	}
-	return object
-}
-
-// Tag returns a field of the current object, and whether it is there.
-func (e *Edit) Tag(key string) (any, bool) {
-	value, ok := e.field(key)
-	return plain(value), ok
-}
-
-// Passes reports whether the current value passes a check.
-func (e *Edit) Passes(check Check) bool {
-	e.private = false // The verdict is remembered by the object's address.
-	return !e.stopped() && e.passes(check, e.value)
-}
-
-// Is reports whether the current value has one of these kinds.
-func (e *Edit) Is(kinds ...ValueKind) bool {
-	return !e.stopped() && kindOf(e.value)&kindSet(kinds) != 0
-}
+// Become names the type of a message whose own became several.
+func (e *Edit) Become(key string) { e.typeKey = key }
 
 // Refuse refuses the current value.
-func (e *Edit) Refuse(reason string, scopes ...string) {
-	e.refuse(reason, scopes)
+func (e *Edit) Refuse(reason string, scopes ...string) { e.refuse(reason, scopes) }
+
+// RefuseNull refuses the current value if it is null.
+func (e *Edit) RefuseNull(reason string, scopes ...string) {
+	if plain(e.value) == nil {
+		e.refuse(reason, scopes)
+	}
 }
 
 // Require refuses the current value unless it passes a check.
@@ -135,47 +27,188 @@ func (e *Edit) Require(check Check, reason string, scopes ...string) {
 	}
 }
 
-// Respell exchanges one value for another that means the same, and reports whether it did.
-func (e *Edit) Respell(old, replacement any) bool {
+// Swap exchanges a value for one that means the same, and reports whether it did.
+func (e *Edit) Swap(old, replacement any) bool {
 	if e.stopped() || !equalTrees(e.value, old) {
 		return false
 	}
-	e.cursor = cursor{value: plain(replacement), changed: true}
+	e.set(replacement)
 	return true
 }
 
-// Replace is [Edit.Respell] with a loss.
+// Replace is [Edit.Swap] with a loss.
 func (e *Edit) Replace(old, replacement any) bool {
-	replaced := e.Respell(old, replacement)
+	replaced := e.Swap(old, replacement)
 	if replaced {
 		e.lose(Replaced)
 	}
 	return replaced
 }
 
+// IfFrom runs a step if the conversion began at a version or passed through it.
+func (e *Edit) IfFrom(version string, step func(*Edit)) {
+	if slices.Contains(e.passed, version) {
+		step(e)
+	}
+}
+
+// OrDrop removes the current value, with one loss, if the step refuses within this scope.
+func (e *Edit) OrDrop(scope string, step func(*Edit)) {
+	mark := len(e.losses)
+	if step(e); e.refusal != nil && slices.Contains(e.scopes, scope) {
+		e.losses, e.refusal = e.losses[:mark], nil
+		e.lose(Dropped)
+		e.cursor = cursor{changed: true, dropped: true}
+	}
+}
+
+// FirstOf keeps the result of the first step that does not refuse.
+func (e *Edit) FirstOf(steps []func(*Edit), reason string, scopes ...string) {
+	for i := 0; i < len(steps) && !e.stopped(); i++ {
+		if found := e.attempt(steps[i]); found.refusal == nil {
+			e.cursor = cursor{value: found.result.value, changed: e.changed || found.result.changed}
+			e.losses = append(e.losses, found.losses...)
+			return
+		}
+	}
+	e.refuse(reason, scopes)
+}
+
+type mergePart struct {
+	step  func(*Edit)
+	holds [][]string
+}
+
+// Part adds a part to the next [Edit.Merge], if the current value passes.
+func (e *Edit) Part(check Check, step func(*Edit), holds ...[]string) {
+	if e.Passes(check) {
+		e.parts = append(e.parts, mergePart{step, holds})
+	}
+}
+
+// Merge converts the current value as each part, and keeps the edits of them all.
+func (e *Edit) Merge(otherwise func(*Edit), reason string, scopes ...string) {
+	parts := e.parts
+	if e.parts = nil; len(parts) == 0 {
+		if otherwise != nil {
+			otherwise(e)
+		}
+		return
+	}
+	results, reported := make([]any, len(parts)), map[Loss]bool{}
+	for i, part := range parts {
+		found := e.attempt(part.step)
+		if e.refusal, e.scopes = found.refusal, found.scopes; e.stopped() {
+			return
+		}
+		results[i], e.changed = found.result.value, e.changed || found.result.changed
+		for _, loss := range found.losses {
+			if !reported[loss] {
+				reported[loss], e.losses = true, append(e.losses, loss)
+			}
+		}
+	}
+	whole, ok := results[0], true
+	for i := 1; ok && i < len(results); i++ {
+		whole, ok = mergedTrees(e.value, whole, results[i])
+	}
+	for i, part := range parts {
+		for _, keys := range part.holds {
+			ok = ok && sameTrees(valueAt(whole, keys...), valueAt(results[i], keys...), 0)
+		}
+	}
+	if e.cursor = (cursor{value: whole, changed: e.changed}); !ok {
+		e.refuse(reason, scopes)
+	}
+}
+
+type expectation struct {
+	after, before Check
+	last          bool
+}
+
+// Expect tells the next [Edit.Verify] that only a value that passes before may give one that
+// passes after.
+func (e *Edit) Expect(after, before Check) {
+	e.expectations = append(e.expectations, expectation{after, before, false})
+}
+
+// ExpectLast is [Edit.Expect], but if the result passes after, those that follow do not count.
+func (e *Edit) ExpectLast(after, before Check) {
+	e.expectations = append(e.expectations, expectation{after, before, true})
+}
+
+// Verify runs a step, and refuses unless the expectations hold.
+func (e *Edit) Verify(step func(*Edit), reason string, scopes ...string) {
+	expectations, given := e.expectations, e.value
+	if e.expectations, e.private = nil, false; step != nil {
+		step(e)
+	}
+	for _, each := range expectations {
+		if !e.Passes(each.after) {
+			continue
+		}
+		if !e.passes(each.before, plain(given)) {
+			e.refuse(reason, scopes)
+		}
+		if each.last {
+			break
+		}
+	}
+}
+
 // SkipNull removes a field if it is null.
 func (e *Edit) SkipNull(key string) {
-	if value, ok := e.field(key); ok && value == nil {
+	if value, ok := e.field(key); ok && plain(value) == nil {
+		delete(e.writable(), key)
+	}
+}
+
+// CompareAs makes the next operation compare a step's result with its quiet values.
+func (e *Edit) CompareAs(key string, step func(*Edit)) {
+	if value, ok := e.field(key); ok {
+		result := e.visit(pathStep{key, -1}, value, step)
+		e.spelled = &result
+	}
+}
+
+// holdsOther reports whether a field is there with none of the quiet values.
+func (e *Edit) holdsOther(key string, quiet []any) bool {
+	value, ok := e.field(key)
+	if e.spelled != nil {
+		value, e.spelled = e.spelled.value, nil
+	}
+	return ok && !amongTrees(value, quiet)
+}
+
+// Drop removes a field, with a loss unless it holds one of the quiet values.
+func (e *Edit) Drop(key string, quiet ...any) {
+	if e.holdsOther(key, quiet) {
+		e.lose(Dropped, key)
+	}
+	if e.Has(key) {
 		delete(e.writable(), key)
 	}
 }
 
 // LeaveOut removes a field that holds one of the quiet values, and refuses any other value.
 func (e *Edit) LeaveOut(key string, quiet []any, reason string, scopes ...string) {
-	if value, ok := e.field(key); ok && amongTrees(value, quiet) {
+	if e.RefuseUndeclared(key, quiet, reason, scopes...); e.Has(key) {
 		delete(e.writable(), key)
-	} else if ok {
-		e.refuse(reason, scopes, key)
 	}
 }
 
-// Drop removes a field, with a loss unless it holds one of the quiet values.
-func (e *Edit) Drop(key string, quiet ...any) {
-	if value, ok := e.field(key); ok {
-		if !amongTrees(value, quiet) {
-			e.lose(Dropped, key)
-		}
-		delete(e.writable(), key)
+// DropUndeclared is [Edit.Drop], but a field that holds one of the quiet values stays.
+func (e *Edit) DropUndeclared(key string, quiet ...any) {
+	if e.holdsOther(key, quiet) {
+		e.Drop(key)
+	}
+}
+
+// RefuseUndeclared refuses a field that holds none of the quiet values.
+func (e *Edit) RefuseUndeclared(key string, quiet []any, reason string, scopes ...string) {
+	if e.holdsOther(key, quiet) {
+		e.refuse(reason, scopes, key)
 	}
 }
 
@@ -201,147 +234,101 @@ func (e *Edit) Need(key, reason string, scopes ...string) {
 	}
 }
 
-// visit converts a part of the current value.
-func (e *Edit) visit(at pathStep, part any, function func(*Edit), scope []string) (_ cursor, dropped bool) {
-	if !e.mayDescend() {
-		return cursor{}, false
-	}
-	outer, losses := e.cursor, len(e.losses)
-	e.cursor, e.path = cursor{value: plain(part)}, append(e.path, at)
-	e.depth++
-	function(e)
-	if dropped = e.refusal != nil && len(scope) > 0 && slices.Contains(e.scopes, scope[0]); dropped {
-		e.losses, e.refusal = e.losses[:losses], nil
-		e.lose(Dropped)
-	}
-	e.depth--
-	inner := e.cursor
-	e.cursor, e.path = outer, e.path[:len(e.path)-1]
-	return inner, dropped
-}
-
 // OnField converts a field, if it is there.
-func (e *Edit) OnField(key string, function func(*Edit), scope ...string) {
+func (e *Edit) OnField(key string, step func(*Edit)) {
 	value, ok := e.field(key)
 	if !ok {
 		return
 	}
-	if result, dropped := e.visit(pathStep{key, -1}, value, function, scope); dropped {
+	if result := e.visit(pathStep{key, -1}, value, step); result.dropped {
 		delete(e.writable(), key)
 	} else if result.changed {
 		e.writable()[key] = result.value
 	}
 }
 
-// OnOthers converts each field whose key is not known.
-func (e *Edit) OnOthers(known []string, function func(*Edit), scope ...string) {
+func (e *Edit) others(known []string) (keys []string) {
 	object, _ := e.object()
-	var others []string
 	for key := range object {
 		if !slices.Contains(known, key) {
-			others = append(others, key)
+			keys = append(keys, key)
 		}
 	}
-	slices.Sort(others)
-	for _, key := range others {
-		e.OnField(key, function, scope...)
+	slices.Sort(keys)
+	return keys
+}
+
+// OnOthers converts each field whose key is not known.
+func (e *Edit) OnOthers(known []string, step func(*Edit)) {
+	for _, key := range e.others(known) {
+		e.OnField(key, step)
+	}
+}
+
+// OnOthersLike is [Edit.OnOthers] for the keys that pass a check.
+func (e *Edit) OnOthersLike(known []string, keys Check, step func(*Edit)) {
+	for _, key := range e.others(known) {
+		if e.passes(keys, key) {
+			e.OnField(key, step)
+		}
 	}
 }
 
 // OnItem converts one item, if it is there.
-func (e *Edit) OnItem(index int, function func(*Edit)) {
-	if array, _ := e.value.([]any); index < len(array) {
-		e.onRange(array, index, index+1, function, nil)
+func (e *Edit) OnItem(index int, step func(*Edit)) { e.visitItems(index, index+1, step) }
+
+// OnItems converts each item.
+func (e *Edit) OnItems(step func(*Edit)) { e.visitItems(0, math.MaxInt, step) }
+
+// OnItemsFrom converts each item from an index on.
+func (e *Edit) OnItemsFrom(start int, step func(*Edit)) { e.visitItems(start, math.MaxInt, step) }
+
+// Rename gives a field another key, and refuses if that is taken.
+func (e *Edit) Rename(old, key, reason string, scopes ...string) {
+	if value, ok := e.field(old); ok && e.Has(key) {
+		e.refuse(reason, scopes, old)
+	} else if ok {
+		delete(e.writable(), old)
+		e.writable()[key] = value
 	}
 }
 
-// OnItems converts each item from an index on.
-func (e *Edit) OnItems(start int, function func(*Edit), scope ...string) {
-	array, _ := e.value.([]any)
-	e.onRange(array, start, len(array), function, scope)
+type moveRoute struct {
+	source, target []string
+	keep           int
+	starts         []any
+	moved          any
 }
 
-func (e *Edit) onRange(array []any, start, end int, function func(*Edit), scope []string) {
-	var copied []any
-	for i := start; i < end && !e.stopped(); i++ {
-		result, dropped := e.visit(pathStep{index: i}, array[i], function, scope)
-		if copied == nil && (dropped || result.changed) {
-			copied = append(make([]any, 0, len(array)), array[:i]...)
-		}
-		if result.changed && !dropped {
-			copied = append(copied, result.value)
-		} else if copied != nil && !dropped {
-			copied = append(copied, array[i])
-		}
-	}
-	if copied != nil {
-		e.cursor = cursor{value: append(copied, array[end:]...), changed: true}
-	}
+// Route adds to the next [Edit.Move]. The starts are for absent objects on the way.
+func (e *Edit) Route(source, target []string, keep int, starts ...any) {
+	e.routes = append(e.routes, moveRoute{source, target, keep, starts, nil})
 }
 
-// Route is where a value moves. An object on the way to From that the move empties is removed,
-// past the first Keep keys.
-type Route struct {
-	From, To []string
-	Keep     int
-}
-
-// Move takes the value of every route, then puts each in its place, and refuses if it is taken.
-func (e *Edit) Move(routes []Route, reason string, scopes ...string) {
-	object, ok := e.object()
-	if !ok {
+// Move takes each route's value, converts the rest, and puts each in its place.
+func (e *Edit) Move(step func(*Edit), reason string, scopes ...string) {
+	routes := e.routes
+	e.routes = nil
+	if _, ok := e.object(); !ok {
 		return
 	}
-	values := make([]Opt[any], len(routes))
 	for i, route := range routes {
-		object, values[i] = takeAt(object, route.From, route.Keep)
-	}
-	for i, route := range routes {
-		if value, found := values[i].Get(); found {
-			if object = putAt(object, route.To, value); object == nil {
-				e.refuse(reason, scopes, route.From...)
-				return
-			}
-			e.cursor = cursor{object, true, true}
+		if routes[i].moved = valueAt(e.value, route.source...); !isAbsent(routes[i].moved) {
+			e.set(prunedTree(e.value, route.source, route.keep))
+			e.private = true
 		}
 	}
-}
-
-func takeAt(object map[string]any, keys []string, keep int) (map[string]any, Opt[any]) {
-	value, ok := object[keys[0]]
-	if !ok {
-		return object, Opt[any]{}
+	if step != nil {
+		step(e)
 	}
-	taken := Some(value)
-	var inner map[string]any
-	if len(keys) > 1 {
-		inner, _ = plain(value).(map[string]any)
-		if inner, taken = takeAt(inner, keys[1:], keep-1); !taken.IsSet() {
-			return object, taken
+	for _, route := range routes {
+		if isAbsent(route.moved) || e.stopped() {
+			continue
+		}
+		if object := graftedTree(e.value, route.target, route.starts, route.moved); object != nil {
+			e.cursor = cursor{value: object, changed: true, private: true}
+		} else {
+			e.refuse(reason, scopes, route.source...)
 		}
 	}
-	rest := maps.Clone(object)
-	if rest[keys[0]] = inner; len(keys) == 1 || keep <= 0 && len(inner) == 0 {
-		delete(rest, keys[0])
-	}
-	return rest, taken
-}
-
-// putAt returns nil if the place is taken, or lies under something that is not an object.
-func putAt(object map[string]any, keys []string, value any) map[string]any {
-	existing, exists := object[keys[0]]
-	inner, isObject := plain(existing).(map[string]any)
-	if exists && (len(keys) == 1 || !isObject) {
-		return nil
-	}
-	if len(keys) > 1 {
-		if inner = putAt(inner, keys[1:], value); inner == nil {
-			return nil
-		}
-		value = inner
-	}
-	result := make(map[string]any, len(object)+1)
-	maps.Copy(result, object)
-	result[keys[0]] = value
-	return result
 }

@@ -82,7 +82,9 @@ class Cursor:
         result, self.value, self._draft = self.value, holder, draft
         return result
 
-    def _visit_items(self, start: int, end: int, step: Callable[[Self], object]) -> None:
+    def _visit_items(
+        self, start: int, end: int, step: Callable[[Self], object]
+    ) -> None:
         items, path = self.value, self._path
         path.append(start)
         if len(path) >= MAX_DEPTH:

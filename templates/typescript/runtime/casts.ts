@@ -1,7 +1,7 @@
 // One value in another form. Each gives undefined where that would not be exact.
 
 import { isDateTime, isUuid } from "./formats.js";
-import { plain } from "./tree.js";
+import { SAFE, plain } from "./tree.js";
 
 type Numeric = number | bigint;
 
@@ -17,7 +17,10 @@ function held(value: bigint): Numeric | undefined {
 }
 
 function integerOf(value: unknown): bigint | undefined {
-  if (Number.isSafeInteger(value)) return BigInt(value as number);
+  if (typeof value === "number") {
+    const isExact = Number.isInteger(value) && Math.abs(value) <= SAFE;
+    return isExact ? BigInt(value) : undefined;
+  }
   const isHeld = typeof value === "bigint" && held(value) !== undefined;
   return isHeld ? value : undefined;
 }

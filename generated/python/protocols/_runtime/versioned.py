@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from .codec import decode, encode
-from .converting import Converted, Converter
+from .converter import Converted, Converter
 from .errors import UnknownTypeError
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import { Converter } from "../runtime/converter.js";
 import * as vr2 from "./steps/vr2.js";
 import * as vr3 from "./steps/vr3.js";
 
-export const converter = new Converter({
+export const converter = /* @__PURE__ */ new Converter({
   versions: ["r1", "r2", "r3"],
   steps: [vr2, vr3],
   types: [

@@ -5,7 +5,7 @@ import * as v2026_10_30 from "./steps/v2026-10-30.js";
 import * as v2026_12_01 from "./steps/v2026-12-01.js";
 import * as v2027_02_28 from "./steps/v2027-02-28.js";
 
-export const converter = new Converter({
+export const converter = /* @__PURE__ */ new Converter({
   versions: ["2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28"],
   steps: [v2026_10_30, v2026_12_01, v2027_02_28],
   types: [

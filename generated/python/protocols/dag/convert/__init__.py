@@ -2,9 +2,9 @@
 
 """Converts plain trees between versions, without the models."""
 
-from ..._runtime.converting import Converted as Converted
-from ..._runtime.converting import Converter, Lifetime
-from ..._runtime.converting import Loss as Loss
+from ..._runtime.converter import Converted as Converted
+from ..._runtime.converter import Converter, Lifetime
+from ..._runtime.converter import Loss as Loss
 from . import vr2
 from . import vr3
 

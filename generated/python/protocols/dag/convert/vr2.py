@@ -2,135 +2,75 @@
 
 """Converts between r1 and r2."""
 
-from typing import Any
-
 from ..._runtime import checks as ck
-from ..._runtime.converting import At, Hop, Lost, Refusal, on_items
+from ..._runtime.converter import Hop
+from ..._runtime.edit import Edit
 
 
-def _up_root(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("dag"):
-        new = _up_dag(old, (at, "dag"), lost)
-        if new is not old:
-            value = value.copy()
-            value["dag"] = new
-    return value
+def _down_arg_binding(edit: Edit) -> None:
+    edit.refuse("version r1 has no ArgBinding")
 
 
-def _up_dag(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("tasks"):
-        new = _up_dag_tasks(old, (at, "tasks"), lost)
-        if new is not old:
-            value = value.copy()
-            value["tasks"] = new
-    return value
+def _down_dag(edit: Edit) -> None:
+    edit.on_field("tasks", lambda edit: edit.on_items(_down_task))
+    edit.leave_out(
+        "fail_fast",
+        [False],
+        "This Dag stops at its first failure, which needs a reader of r2 or later.",
+    )
 
 
-def _up_dag_tasks(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _up_task)
+def _down_literal_arg_binding(edit: Edit) -> None:
+    edit.refuse("version r1 has no LiteralArgBinding")
 
 
-def _up_operator(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "_arg_bindings" in value:
-        if not ck.passes(_UP_OPERATOR_ARG_BINDINGS_FITS, value["_arg_bindings"]):
-            raise Refusal(
-                (at, "_arg_bindings"),
-                "version r2 declares Operator._arg_bindings, and this value does not fit it",
-            )
-    return value
+def _down_operator(edit: Edit) -> None:
+    edit.leave_out(
+        "_arg_bindings",
+        [],
+        "This task has bound arguments, which need a reader of r2 or later.",
+    )
 
 
-def _up_task(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("__var"):
-        new = _up_operator(old, (at, "__var"), lost)
-        if new is not old:
-            value = value.copy()
-            value["__var"] = new
-    return value
+def _down_task(edit: Edit) -> None:
+    edit.on_field("__var", _down_operator)
 
 
-def _down_root(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("dag"):
-        new = _down_dag(old, (at, "dag"), lost)
-        if new is not old:
-            value = value.copy()
-            value["dag"] = new
-    return value
+def _down_xcom_arg_binding(edit: Edit) -> None:
+    edit.refuse("version r1 has no XComArgBinding")
 
 
-def _down_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r1 has no ArgBinding")
+def _down_root(edit: Edit) -> None:
+    edit.on_field("dag", _down_dag)
 
 
-def _down_dag(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if old := value.get("tasks"):
-        new = _down_dag_tasks(old, (at, "tasks"), lost)
-        if new is not old:
-            value = value.copy()
-            value["tasks"] = new
-    if "fail_fast" in value:
-        if value["fail_fast"] is not False:
-            raise Refusal(
-                (at, "fail_fast"),
-                "This Dag stops at its first failure, which needs a reader of r2 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["fail_fast"]
-    return value
+def _up_dag(edit: Edit) -> None:
+    edit.on_field("tasks", lambda edit: edit.on_items(_up_task))
 
 
-def _down_dag_tasks(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _down_task)
+def _up_operator(edit: Edit) -> None:
+    edit.on_field(
+        "_arg_bindings",
+        lambda edit: edit.require(
+            _UP_OPERATOR_ARG_BINDINGS_FITS,
+            "version r2 declares Operator._arg_bindings, and this value does not fit it",
+        ),
+    )
 
 
-def _down_literal_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r1 has no LiteralArgBinding")
-
-
-def _down_operator(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "_arg_bindings" in value:
-        raise Refusal(
-            (at, "_arg_bindings"),
-            "This task has bound arguments, which need a reader of r2 or later.",
-        )
-    return value
-
-
-def _down_task(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("__var"):
-        new = _down_operator(old, (at, "__var"), lost)
-        if new is not old:
-            value = value.copy()
-            value["__var"] = new
-    return value
-
-
-def _down_xcom_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r1 has no XComArgBinding")
-
-
-UP = Hop(
-    "r1",
-    "r2",
-    entries={"#": _up_root, "Dag": _up_dag, "Operator": _up_operator, "Task": _up_task},
+_UP_OPERATOR_ARG_BINDINGS_FITS: ck.Check = ck.all_of(
+    ck.has_kind("array"),
+    ck.items_from(0, ck.matches(lambda: _up_is_new_arg_binding)),
 )
+
+
+def _up_task(edit: Edit) -> None:
+    edit.on_field("__var", _up_operator)
+
+
+def _up_root(edit: Edit) -> None:
+    edit.on_field("dag", _up_dag)
+
 
 DOWN = Hop(
     "r2",
@@ -145,12 +85,17 @@ DOWN = Hop(
         "XComArgBinding": _down_xcom_arg_binding,
     },
 )
-
-_valid_up_new_arg_binding: ck.Check = ck.any_of(
-    ck.matches(lambda: _valid_up_new_literal_arg_binding),
-    ck.matches(lambda: _valid_up_new_xcom_arg_binding),
+UP = Hop(
+    "r1",
+    "r2",
+    entries={"#": _up_root, "Dag": _up_dag, "Operator": _up_operator, "Task": _up_task},
 )
-_valid_up_new_literal_arg_binding: ck.Check = ck.all_of(
+
+_up_is_new_arg_binding: ck.Check = ck.any_of(
+    ck.matches(lambda: _up_is_new_literal_arg_binding),
+    ck.matches(lambda: _up_is_new_xcom_arg_binding),
+)
+_up_is_new_literal_arg_binding: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind", "name", "value"),
     ck.prop("kind", ck.among("literal")),
@@ -158,15 +103,11 @@ _valid_up_new_literal_arg_binding: ck.Check = ck.all_of(
     ck.prop("from_default", ck.has_kind("boolean")),
     ck.prop("value_schema", ck.has_kind("object")),
 )
-_valid_up_new_xcom_arg_binding: ck.Check = ck.all_of(
+_up_is_new_xcom_arg_binding: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind", "name", "task_id"),
     ck.prop("kind", ck.among("xcom")),
     ck.prop("name", ck.has_kind("string")),
     ck.prop("task_id", ck.has_kind("string")),
     ck.prop("value_schema", ck.has_kind("object")),
-)
-_UP_OPERATOR_ARG_BINDINGS_FITS: ck.Check = ck.all_of(
-    ck.has_kind("array"),
-    ck.items_from(0, ck.matches(lambda: _valid_up_new_arg_binding)),
 )

@@ -2,94 +2,53 @@
 
 """Converts between r2 and r3."""
 
-from typing import Any
-
-from ..._runtime.converting import At, Hop, Lost, Refusal, on_items
-
-
-def _down_root(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("dag"):
-        new = _down_dag(old, (at, "dag"), lost)
-        if new is not old:
-            value = value.copy()
-            value["dag"] = new
-    return value
+from ..._runtime.converter import Hop
+from ..._runtime.edit import Edit
 
 
-def _down_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if isinstance(value, dict) and "kind" in value:
-        match value["kind"]:
-            case "sequence":
-                value = _down_arg_binding_sequence(value, at, lost)
-            case "param":
-                value = _down_arg_binding_param(value, at, lost)
-    return value
+def _down_arg_binding(edit: Edit) -> None:
+    match edit.tag("kind"):
+        case "sequence":
+            _down_arg_binding_sequence(edit)
+        case "param":
+            _down_arg_binding_param(edit)
 
 
-def _down_arg_binding_param(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "Arguments of mapped tasks need a reader of r3 or later.")
+def _down_arg_binding_param(edit: Edit) -> None:
+    edit.refuse("Arguments of mapped tasks need a reader of r3 or later.")
 
 
-def _down_arg_binding_sequence(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "The output of a mapped task needs a reader of r3 or later.")
+def _down_arg_binding_sequence(edit: Edit) -> None:
+    edit.refuse("The output of a mapped task needs a reader of r3 or later.")
 
 
-def _down_dag(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("tasks"):
-        new = _down_dag_tasks(old, (at, "tasks"), lost)
-        if new is not old:
-            value = value.copy()
-            value["tasks"] = new
-    return value
+def _down_dag(edit: Edit) -> None:
+    edit.on_field("tasks", lambda edit: edit.on_items(_down_task))
 
 
-def _down_dag_tasks(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _down_task)
+def _down_group_arg(edit: Edit) -> None:
+    edit.refuse("version r2 has no GroupArg")
 
 
-def _down_group_arg(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r2 has no GroupArg")
+def _down_operator(edit: Edit) -> None:
+    edit.on_field("_arg_bindings", lambda edit: edit.on_items(_down_arg_binding))
 
 
-def _down_operator(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("_arg_bindings"):
-        new = _down_operator_arg_bindings(old, (at, "_arg_bindings"), lost)
-        if new is not old:
-            value = value.copy()
-            value["_arg_bindings"] = new
-    return value
+def _down_param_arg_binding(edit: Edit) -> None:
+    edit.refuse("version r2 has no ParamArgBinding")
 
 
-def _down_operator_arg_bindings(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _down_arg_binding)
+def _down_task(edit: Edit) -> None:
+    edit.on_field("__var", _down_operator)
 
 
-def _down_param_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r2 has no ParamArgBinding")
+def _down_xcom_sequence_arg_binding(edit: Edit) -> None:
+    edit.refuse("version r2 has no XComSequenceArgBinding")
 
 
-def _down_task(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("__var"):
-        new = _down_operator(old, (at, "__var"), lost)
-        if new is not old:
-            value = value.copy()
-            value["__var"] = new
-    return value
+def _down_root(edit: Edit) -> None:
+    edit.on_field("dag", _down_dag)
 
-
-def _down_xcom_sequence_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version r2 has no XComSequenceArgBinding")
-
-
-UP = Hop("r2", "r3")
 
 DOWN = Hop(
     "r3",
@@ -105,3 +64,4 @@ DOWN = Hop(
         "XComSequenceArgBinding": _down_xcom_sequence_arg_binding,
     },
 )
+UP = Hop("r2", "r3")

@@ -2,602 +2,423 @@
 
 """Converts between 2026-06-16 and 2026-10-30."""
 
-from typing import Any
-
 from ..._runtime import checks as ck
-from ..._runtime.converting import (
-    At,
-    Hop,
-    Lost,
-    Refusal,
-    is_among,
-    is_kind,
-    on_items,
-    or_drop,
-)
+from ..._runtime.converter import Hop
+from ..._runtime.edit import Edit
 
 
-def _up_bundle_info(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "version_data" in value and not is_kind(value["version_data"], "null", "object"):
-        raise Refusal(
-            (at, "version_data"),
-            "version 2026-10-30 declares BundleInfo.version_data, and "
-            "this value does not fit it",
-        )
-    return value
+def _down_arg_value_schema(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no ArgValueSchema")
 
 
-def _up_get_asset_event_by_asset(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "extra" in value:
-        if not ck.passes(_UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS, value["extra"]):
-            raise Refusal(
-                (at, "extra"),
-                "version 2026-10-30 declares GetAssetEventByAsset.extra, and "
-                "this value does not fit it",
-            )
-    if "partition_key" in value:
-        if not is_kind(value["partition_key"], "null", "string"):
-            raise Refusal(
-                (at, "partition_key"),
-                "version 2026-10-30 declares "
-                "GetAssetEventByAsset.partition_key, and this value does not "
-                "fit it",
-            )
-    if "partition_key_regexp_pattern" in value:
-        if not is_kind(value["partition_key_regexp_pattern"], "null", "string"):
-            raise Refusal(
-                (at, "partition_key_regexp_pattern"),
-                "version 2026-10-30 declares "
-                "GetAssetEventByAsset.partition_key_regexp_pattern, and this "
-                "value does not fit it",
-            )
-    return value
-
-
-def _up_get_asset_event_by_asset_alias(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "extra" in value:
-        if not ck.passes(_UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS, value["extra"]):
-            raise Refusal(
-                (at, "extra"),
-                "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, "
-                "and this value does not fit it",
-            )
-    if "partition_key" in value:
-        if not is_kind(value["partition_key"], "null", "string"):
-            raise Refusal(
-                (at, "partition_key"),
-                "version 2026-10-30 declares "
-                "GetAssetEventByAssetAlias.partition_key, and this value does "
-                "not fit it",
-            )
-    if "partition_key_regexp_pattern" in value:
-        if not is_kind(value["partition_key_regexp_pattern"], "null", "string"):
-            raise Refusal(
-                (at, "partition_key_regexp_pattern"),
-                "version 2026-10-30 declares "
-                "GetAssetEventByAssetAlias.partition_key_regexp_pattern, and "
-                "this value does not fit it",
-            )
-    return value
-
-
-def _up_get_xcom(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("previous_iteration", ...) is None:
-        value = value.copy()
-        del value["previous_iteration"]
-    if "previous_iteration" in value:
-        if not is_kind(value["previous_iteration"], "boolean"):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "version 2026-10-30 declares GetXCom.previous_iteration, and "
-                "this value does not fit it",
-            )
-    return value
-
-
-def _up_get_xcom_count(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("previous_iteration", ...) is None:
-        value = value.copy()
-        del value["previous_iteration"]
-    if "previous_iteration" in value:
-        if not is_kind(value["previous_iteration"], "boolean"):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "version 2026-10-30 declares GetXComCount.previous_iteration, "
-                "and this value does not fit it",
-            )
-    return value
-
-
-def _up_get_xcom_sequence_item(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("previous_iteration", ...) is None:
-        value = value.copy()
-        del value["previous_iteration"]
-    if "previous_iteration" in value:
-        if not is_kind(value["previous_iteration"], "boolean"):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "version 2026-10-30 declares "
-                "GetXComSequenceItem.previous_iteration, and this value does "
-                "not fit it",
-            )
-    return value
-
-
-def _up_get_xcom_sequence_slice(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("previous_iteration", ...) is None:
-        value = value.copy()
-        del value["previous_iteration"]
-    if "previous_iteration" in value:
-        if not is_kind(value["previous_iteration"], "boolean"):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "version 2026-10-30 declares "
-                "GetXComSequenceSlice.previous_iteration, and this value does "
-                "not fit it",
-            )
-    return value
-
-
-def _up_startup_details(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if old := value.get("ti"):
-        new = _up_task_instance(old, (at, "ti"), lost)
-        if new is not old:
-            value = value.copy()
-            value["ti"] = new
-    if old := value.get("bundle_info"):
-        new = _up_bundle_info(old, (at, "bundle_info"), lost)
-        if new is not old:
-            value = value.copy() if value is given else value
-            value["bundle_info"] = new
-    if old := value.get("ti_context"):
-        new = _up_ti_run_context(old, (at, "ti_context"), lost)
-        if new is not old:
-            value = value.copy() if value is given else value
-            value["ti_context"] = new
-    return value
-
-
-def _up_ti_run_context(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "arg_bindings" in value:
-        if not ck.passes(_UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS, value["arg_bindings"]):
-            raise Refusal(
-                (at, "arg_bindings"),
-                "version 2026-10-30 declares TIRunContext.arg_bindings, and "
-                "this value does not fit it",
-            )
-    if value.get("expanded_ti_count", ...) is None:
-        value = value.copy()
-        del value["expanded_ti_count"]
-    if "expanded_ti_count" in value:
-        if not is_kind(value["expanded_ti_count"], "integer"):
-            raise Refusal(
-                (at, "expanded_ti_count"),
-                "version 2026-10-30 declares TIRunContext.expanded_ti_count, "
-                "and this value does not fit it",
-            )
-    if "first_task_reschedule_start_date" in value:
-        if not ck.passes(
-            _UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS,
-            value["first_task_reschedule_start_date"],
-        ):
-            raise Refusal(
-                (at, "first_task_reschedule_start_date"),
-                "version 2026-10-30 declares "
-                "TIRunContext.first_task_reschedule_start_date, and this "
-                "value does not fit it",
-            )
-    if "loop" in value and not ck.passes(_UP_TI_RUN_CONTEXT_LOOP_FITS, value["loop"]):
-        raise Refusal(
-            (at, "loop"),
-            "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-        )
-    if value.get("multi_team", ...) is None:
-        value = value.copy() if value is given else value
-        del value["multi_team"]
-    if "multi_team" in value and not is_kind(value["multi_team"], "boolean"):
-        raise Refusal(
-            (at, "multi_team"),
-            "version 2026-10-30 declares TIRunContext.multi_team, and "
-            "this value does not fit it",
-        )
-    return value
-
-
-def _up_task_instance(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if value.get("region_id", ...) is None:
-        value = value.copy()
-        del value["region_id"]
-    if "region_id" in value:
-        if not ck.passes(_UP_TASK_INSTANCE_REGION_ID_FITS, value["region_id"]):
-            raise Refusal(
-                (at, "region_id"),
-                "version 2026-10-30 declares TaskInstance.region_id, and this "
-                "value does not fit it",
-            )
-    if value.get("region_index", ...) is None:
-        value = value.copy() if value is given else value
-        del value["region_index"]
-    if "region_index" in value and not is_kind(value["region_index"], "integer"):
-        raise Refusal(
-            (at, "region_index"),
-            "version 2026-10-30 declares TaskInstance.region_index, and "
-            "this value does not fit it",
-        )
-    return value
-
-
-def _up_task_state(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "loop_decision" in value:
-        if not ck.passes(_UP_TASK_STATE_LOOP_DECISION_FITS, value["loop_decision"]):
-            raise Refusal(
-                (at, "loop_decision"),
-                "version 2026-10-30 declares TaskState.loop_decision, and "
-                "this value does not fit it",
-            )
-    if "retry_reason" in value and not is_kind(value["retry_reason"], "null", "string"):
-        raise Refusal(
-            (at, "retry_reason"),
-            "version 2026-10-30 declares TaskState.retry_reason, and this "
-            "value does not fit it",
-        )
-    return value
-
-
-def _down_arg_value_schema(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no ArgValueSchema")
-
-
-def _down_asset_event_response(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("created_dagruns"):
-        new = _down_asset_event_response_created_dagruns(
-            old,
-            (at, "created_dagruns"),
-            lost,
-        )
-        if new is not old:
-            value = value.copy()
-            value["created_dagruns"] = new
-    return value
-
-
-def _down_asset_event_response_created_dagruns(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(
-        value,
-        at,
-        lost,
-        or_drop(_down_dag_run_asset_reference, "AssetEventResponse.created_dagruns[]"),
+def _down_asset_event_response(edit: Edit) -> None:
+    edit.on_field(
+        "created_dagruns",
+        lambda edit: edit.on_items(
+            lambda edit: edit.or_drop(
+                "AssetEventResponse.created_dagruns[]",
+                _down_dag_run_asset_reference,
+            ),
+        ),
     )
 
 
-def _down_asset_events_result(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("asset_events"):
-        new = _down_asset_events_result_asset_events(old, (at, "asset_events"), lost)
-        if new is not old:
-            value = value.copy()
-            value["asset_events"] = new
-    return value
+def _down_asset_events_result(edit: Edit) -> None:
+    edit.on_field(
+        "asset_events",
+        lambda edit: edit.on_items(_down_asset_event_response),
+    )
 
 
-def _down_asset_events_result_asset_events(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _down_asset_event_response)
+def _down_bundle_info(edit: Edit) -> None:
+    edit.drop("version_data", None)
 
 
-def _down_bundle_info(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "version_data" in value:
-        if value["version_data"] is not None:
-            lost.append(((at, "version_data"), "dropped"))
-        value = value.copy()
-        del value["version_data"]
-    return value
-
-
-def _down_dag_run_asset_reference(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "start_date" in value and value["start_date"] is None:
-        raise Refusal(
-            (at, "start_date"),
+def _down_dag_run_asset_reference(edit: Edit) -> None:
+    edit.on_field(
+        "start_date",
+        lambda edit: edit.refuse_null(
             "version 2026-06-16 does not allow null in DagRunAssetReference.start_date",
             "AssetEventResponse.created_dagruns[]",
-        )
-    return value
+        ),
+    )
 
 
-def _down_get_asset_event_by_asset(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "extra" in value:
-        if value["extra"] is not None:
-            raise Refusal(
-                (at, "extra"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["extra"]
-    if "partition_key" in value:
-        if value["partition_key"] is not None:
-            raise Refusal(
-                (at, "partition_key"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["partition_key"]
-    if "partition_key_regexp_pattern" in value:
-        if value["partition_key_regexp_pattern"] is not None:
-            raise Refusal(
-                (at, "partition_key_regexp_pattern"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["partition_key_regexp_pattern"]
-    return value
+def _down_get_asset_event_by_asset(edit: Edit) -> None:
+    edit.leave_out("extra", [None], "This filter needs schema 2026-10-30 or later.")
+    edit.leave_out(
+        "partition_key",
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
+    )
+    edit.leave_out(
+        "partition_key_regexp_pattern",
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_get_asset_event_by_asset_alias(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "extra" in value:
-        if value["extra"] is not None:
-            raise Refusal(
-                (at, "extra"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["extra"]
-    if "partition_key" in value:
-        if value["partition_key"] is not None:
-            raise Refusal(
-                (at, "partition_key"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["partition_key"]
-    if "partition_key_regexp_pattern" in value:
-        if value["partition_key_regexp_pattern"] is not None:
-            raise Refusal(
-                (at, "partition_key_regexp_pattern"),
-                "This filter needs schema 2026-10-30 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["partition_key_regexp_pattern"]
-    return value
+def _down_get_asset_event_by_asset_alias(edit: Edit) -> None:
+    edit.leave_out("extra", [None], "This filter needs schema 2026-10-30 or later.")
+    edit.leave_out(
+        "partition_key",
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
+    )
+    edit.leave_out(
+        "partition_key_regexp_pattern",
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_get_xcom(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "previous_iteration" in value:
-        if not is_among(value["previous_iteration"], False, None):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "Reading a previous iteration needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["previous_iteration"]
-    return value
+def _down_get_xcom(edit: Edit) -> None:
+    edit.leave_out(
+        "previous_iteration",
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_get_xcom_count(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "previous_iteration" in value:
-        if not is_among(value["previous_iteration"], False, None):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "Reading a previous iteration needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["previous_iteration"]
-    return value
+def _down_get_xcom_count(edit: Edit) -> None:
+    edit.leave_out(
+        "previous_iteration",
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_get_xcom_sequence_item(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "previous_iteration" in value:
-        if not is_among(value["previous_iteration"], False, None):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "Reading a previous iteration needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["previous_iteration"]
-    return value
+def _down_get_xcom_sequence_item(edit: Edit) -> None:
+    edit.leave_out(
+        "previous_iteration",
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_get_xcom_sequence_slice(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "previous_iteration" in value:
-        if not is_among(value["previous_iteration"], False, None):
-            raise Refusal(
-                (at, "previous_iteration"),
-                "Reading a previous iteration needs schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["previous_iteration"]
-    return value
+def _down_get_xcom_sequence_slice(edit: Edit) -> None:
+    edit.leave_out(
+        "previous_iteration",
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
+    )
 
 
-def _down_literal_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no LiteralArgBinding")
+def _down_literal_arg_binding(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no LiteralArgBinding")
 
 
-def _down_loop_context(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no LoopContext")
+def _down_loop_context(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no LoopContext")
 
 
-def _down_loop_decision_payload(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no LoopDecisionPayload")
+def _down_loop_decision_payload(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no LoopDecisionPayload")
 
 
-def _down_startup_details(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if old := value.get("ti"):
-        new = _down_task_instance(old, (at, "ti"), lost)
-        if new is not old:
-            value = value.copy()
-            value["ti"] = new
-    if old := value.get("bundle_info"):
-        new = _down_bundle_info(old, (at, "bundle_info"), lost)
-        if new is not old:
-            value = value.copy() if value is given else value
-            value["bundle_info"] = new
-    if old := value.get("ti_context"):
-        new = _down_ti_run_context(old, (at, "ti_context"), lost)
-        if new is not old:
-            value = value.copy() if value is given else value
-            value["ti_context"] = new
-    return value
+def _down_startup_details(edit: Edit) -> None:
+    edit.on_field("ti", _down_task_instance)
+    edit.on_field("bundle_info", _down_bundle_info)
+    edit.on_field("ti_context", _down_ti_run_context)
 
 
-def _down_succeed_task(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "loop_decision" in value:
-        if value["loop_decision"] is not None:
-            raise Refusal(
-                (at, "loop_decision"),
-                "Loop decisions need schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["loop_decision"]
-    return value
+def _down_succeed_task(edit: Edit) -> None:
+    edit.leave_out(
+        "loop_decision",
+        [None],
+        "Loop decisions need schema 2026-10-30 or later.",
+    )
 
 
-def _down_ti_run_context(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "arg_bindings" in value:
-        if value["arg_bindings"] is not None:
-            lost.append(((at, "arg_bindings"), "dropped"))
-        value = value.copy()
-        del value["arg_bindings"]
-    if "expanded_ti_count" in value:
-        if value["expanded_ti_count"] is not None:
-            lost.append(((at, "expanded_ti_count"), "dropped"))
-        value = value.copy() if value is given else value
-        del value["expanded_ti_count"]
-    if "first_task_reschedule_start_date" in value:
-        if value["first_task_reschedule_start_date"] is not None:
-            lost.append(((at, "first_task_reschedule_start_date"), "dropped"))
-        value = value.copy() if value is given else value
-        del value["first_task_reschedule_start_date"]
-    if "loop" in value:
-        if value["loop"] is not None:
-            raise Refusal(
-                (at, "loop"),
-                "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["loop"]
-    if "multi_team" in value:
-        if not is_among(value["multi_team"], False, None):
-            lost.append(((at, "multi_team"), "dropped"))
-        value = value.copy() if value is given else value
-        del value["multi_team"]
-    return value
+def _down_ti_run_context(edit: Edit) -> None:
+    edit.drop("arg_bindings", None)
+    edit.drop("expanded_ti_count", None)
+    edit.drop("first_task_reschedule_start_date", None)
+    edit.leave_out(
+        "loop",
+        [None],
+        "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
+    )
+    edit.drop("multi_team", False, None)
 
 
-def _down_task_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no TaskArgBinding")
+def _down_task_arg_binding(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no TaskArgBinding")
 
 
-def _down_task_instance(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "region_id" in value:
-        if value["region_id"] is not None:
-            lost.append(((at, "region_id"), "dropped"))
-        value = value.copy()
-        del value["region_id"]
-    if "region_index" in value:
-        if value["region_index"] is not None:
-            lost.append(((at, "region_index"), "dropped"))
-        value = value.copy() if value is given else value
-        del value["region_index"]
-    return value
+def _down_task_instance(edit: Edit) -> None:
+    edit.drop("region_id", None)
+    edit.drop("region_index", None)
 
 
-def _down_task_state(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "loop_decision" in value:
-        if value["loop_decision"] is not None:
-            raise Refusal(
-                (at, "loop_decision"),
-                "Loop decisions need schema 2026-10-30 or later.",
-            )
-        value = value.copy()
-        del value["loop_decision"]
-    if "retry_reason" in value:
-        if value["retry_reason"] is not None:
-            lost.append(((at, "retry_reason"), "dropped"))
-        value = value.copy() if value is given else value
-        del value["retry_reason"]
-    return value
+def _down_task_state(edit: Edit) -> None:
+    edit.leave_out(
+        "loop_decision",
+        [None],
+        "Loop decisions need schema 2026-10-30 or later.",
+    )
+    edit.drop("retry_reason", None)
 
 
-def _down_xcom_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-06-16 has no XComArgBinding")
+def _down_xcom_arg_binding(edit: Edit) -> None:
+    edit.refuse("version 2026-06-16 has no XComArgBinding")
 
 
-UP = Hop(
-    "2026-06-16",
-    "2026-10-30",
-    entries={
-        "BundleInfo": _up_bundle_info,
-        "GetAssetEventByAsset": _up_get_asset_event_by_asset,
-        "GetAssetEventByAssetAlias": _up_get_asset_event_by_asset_alias,
-        "GetXCom": _up_get_xcom,
-        "GetXComCount": _up_get_xcom_count,
-        "GetXComSequenceItem": _up_get_xcom_sequence_item,
-        "GetXComSequenceSlice": _up_get_xcom_sequence_slice,
-        "StartupDetails": _up_startup_details,
-        "TIRunContext": _up_ti_run_context,
-        "TaskInstance": _up_task_instance,
-        "TaskState": _up_task_state,
-    },
+def _up_bundle_info(edit: Edit) -> None:
+    edit.on_field(
+        "version_data",
+        lambda edit: edit.require(
+            _UP_BUNDLE_INFO_VERSION_DATA_FITS,
+            "version 2026-10-30 declares BundleInfo.version_data, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_BUNDLE_INFO_VERSION_DATA_FITS: ck.Check = ck.has_kind("null", "object")
+
+
+def _up_get_asset_event_by_asset(edit: Edit) -> None:
+    edit.on_field(
+        "extra",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS,
+            "version 2026-10-30 declares GetAssetEventByAsset.extra, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "partition_key",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
+            "version 2026-10-30 declares "
+            "GetAssetEventByAsset.partition_key, and this value does not "
+            "fit it",
+        ),
+    )
+    edit.on_field(
+        "partition_key_regexp_pattern",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
+            "version 2026-10-30 declares "
+            "GetAssetEventByAsset.partition_key_regexp_pattern, and this "
+            "value does not fit it",
+        ),
+    )
+
+
+_UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.all_of(ck.has_kind("object"), ck.other_props([], [], ck.has_kind("string"))),
 )
+_UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS: ck.Check = ck.has_kind(
+    "null",
+    "string",
+)
+
+
+def _up_get_asset_event_by_asset_alias(edit: Edit) -> None:
+    edit.on_field(
+        "extra",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS,
+            "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, "
+            "and this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "partition_key",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
+            "version 2026-10-30 declares "
+            "GetAssetEventByAssetAlias.partition_key, and this value does "
+            "not fit it",
+        ),
+    )
+    edit.on_field(
+        "partition_key_regexp_pattern",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
+            "version 2026-10-30 declares "
+            "GetAssetEventByAssetAlias.partition_key_regexp_pattern, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+def _up_get_xcom(edit: Edit) -> None:
+    edit.skip_null("previous_iteration")
+    edit.on_field(
+        "previous_iteration",
+        lambda edit: edit.require(
+            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
+            "version 2026-10-30 declares GetXCom.previous_iteration, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_GET_XCOM_PREVIOUS_ITERATION_FITS: ck.Check = ck.has_kind("boolean")
+
+
+def _up_get_xcom_count(edit: Edit) -> None:
+    edit.skip_null("previous_iteration")
+    edit.on_field(
+        "previous_iteration",
+        lambda edit: edit.require(
+            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
+            "version 2026-10-30 declares GetXComCount.previous_iteration, "
+            "and this value does not fit it",
+        ),
+    )
+
+
+def _up_get_xcom_sequence_item(edit: Edit) -> None:
+    edit.skip_null("previous_iteration")
+    edit.on_field(
+        "previous_iteration",
+        lambda edit: edit.require(
+            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
+            "version 2026-10-30 declares "
+            "GetXComSequenceItem.previous_iteration, and this value does "
+            "not fit it",
+        ),
+    )
+
+
+def _up_get_xcom_sequence_slice(edit: Edit) -> None:
+    edit.skip_null("previous_iteration")
+    edit.on_field(
+        "previous_iteration",
+        lambda edit: edit.require(
+            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
+            "version 2026-10-30 declares "
+            "GetXComSequenceSlice.previous_iteration, and this value does "
+            "not fit it",
+        ),
+    )
+
+
+def _up_startup_details(edit: Edit) -> None:
+    edit.on_field("ti", _up_task_instance)
+    edit.on_field("bundle_info", _up_bundle_info)
+    edit.on_field("ti_context", _up_ti_run_context)
+
+
+def _up_ti_run_context(edit: Edit) -> None:
+    edit.on_field(
+        "arg_bindings",
+        lambda edit: edit.require(
+            _UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS,
+            "version 2026-10-30 declares TIRunContext.arg_bindings, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.skip_null("expanded_ti_count")
+    edit.on_field(
+        "expanded_ti_count",
+        lambda edit: edit.require(
+            _UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS,
+            "version 2026-10-30 declares TIRunContext.expanded_ti_count, "
+            "and this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "first_task_reschedule_start_date",
+        lambda edit: edit.require(
+            _UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS,
+            "version 2026-10-30 declares "
+            "TIRunContext.first_task_reschedule_start_date, and this "
+            "value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "loop",
+        lambda edit: edit.require(
+            _UP_TI_RUN_CONTEXT_LOOP_FITS,
+            "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
+        ),
+    )
+    edit.skip_null("multi_team")
+    edit.on_field(
+        "multi_team",
+        lambda edit: edit.require(
+            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
+            "version 2026-10-30 declares TIRunContext.multi_team, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.all_of(
+        ck.has_kind("array"),
+        ck.items_from(0, ck.matches(lambda: _up_is_new_task_arg_binding)),
+    ),
+)
+_UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS: ck.Check = ck.has_kind("integer")
+_UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.all_of(ck.has_kind("string"), ck.has_format("date-time")),
+)
+_UP_TI_RUN_CONTEXT_LOOP_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.matches(lambda: _up_is_new_loop_context),
+)
+
+
+def _up_task_instance(edit: Edit) -> None:
+    edit.skip_null("region_id")
+    edit.on_field(
+        "region_id",
+        lambda edit: edit.require(
+            _UP_TASK_INSTANCE_REGION_ID_FITS,
+            "version 2026-10-30 declares TaskInstance.region_id, and this "
+            "value does not fit it",
+        ),
+    )
+    edit.skip_null("region_index")
+    edit.on_field(
+        "region_index",
+        lambda edit: edit.require(
+            _UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS,
+            "version 2026-10-30 declares TaskInstance.region_index, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_TASK_INSTANCE_REGION_ID_FITS: ck.Check = ck.all_of(
+    ck.has_kind("string"),
+    ck.has_format("uuid"),
+)
+
+
+def _up_task_state(edit: Edit) -> None:
+    edit.on_field(
+        "loop_decision",
+        lambda edit: edit.require(
+            _UP_TASK_STATE_LOOP_DECISION_FITS,
+            "version 2026-10-30 declares TaskState.loop_decision, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "retry_reason",
+        lambda edit: edit.require(
+            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
+            "version 2026-10-30 declares TaskState.retry_reason, and this "
+            "value does not fit it",
+        ),
+    )
+
+
+_UP_TASK_STATE_LOOP_DECISION_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.matches(lambda: _up_is_new_loop_decision_payload),
+)
+
 
 DOWN = Hop(
     "2026-10-30",
@@ -626,9 +447,26 @@ DOWN = Hop(
         "XComArgBinding": _down_xcom_arg_binding,
     },
 )
+UP = Hop(
+    "2026-06-16",
+    "2026-10-30",
+    entries={
+        "BundleInfo": _up_bundle_info,
+        "GetAssetEventByAsset": _up_get_asset_event_by_asset,
+        "GetAssetEventByAssetAlias": _up_get_asset_event_by_asset_alias,
+        "GetXCom": _up_get_xcom,
+        "GetXComCount": _up_get_xcom_count,
+        "GetXComSequenceItem": _up_get_xcom_sequence_item,
+        "GetXComSequenceSlice": _up_get_xcom_sequence_slice,
+        "StartupDetails": _up_startup_details,
+        "TIRunContext": _up_ti_run_context,
+        "TaskInstance": _up_task_instance,
+        "TaskState": _up_task_state,
+    },
+)
 
-_valid_up_new_arg_value_schema: ck.Check = ck.has_kind("object")
-_valid_up_new_literal_arg_binding: ck.Check = ck.all_of(
+_up_is_new_arg_value_schema: ck.Check = ck.has_kind("object")
+_up_is_new_literal_arg_binding: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind", "name"),
     ck.prop("kind", ck.among("literal")),
@@ -636,13 +474,10 @@ _valid_up_new_literal_arg_binding: ck.Check = ck.all_of(
     ck.prop("from_default", ck.has_kind("null", "boolean")),
     ck.prop(
         "value_schema",
-        ck.any_of(
-            ck.has_kind("null"),
-            ck.matches(lambda: _valid_up_new_arg_value_schema),
-        ),
+        ck.any_of(ck.has_kind("null"), ck.matches(lambda: _up_is_new_arg_value_schema)),
     ),
 )
-_valid_up_new_loop_context: ck.Check = ck.all_of(
+_up_is_new_loop_context: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required(
         "node_id",
@@ -672,18 +507,18 @@ _valid_up_new_loop_context: ck.Check = ck.all_of(
     ),
     ck.prop("resumes_from_index", ck.has_kind("null", "integer")),
 )
-_valid_up_new_loop_decision_payload: ck.Check = ck.all_of(
+_up_is_new_loop_decision_payload: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("stop"),
     ck.prop("stop", ck.has_kind("boolean")),
     ck.prop("reason", ck.has_kind("null", "string")),
     ck.other_props(["stop", "reason"], [], ck.any_of()),
 )
-_valid_up_new_task_arg_binding: ck.Check = ck.any_of(
-    ck.matches(lambda: _valid_up_new_xcom_arg_binding),
-    ck.matches(lambda: _valid_up_new_literal_arg_binding),
+_up_is_new_task_arg_binding: ck.Check = ck.any_of(
+    ck.matches(lambda: _up_is_new_xcom_arg_binding),
+    ck.matches(lambda: _up_is_new_literal_arg_binding),
 )
-_valid_up_new_xcom_arg_binding: ck.Check = ck.all_of(
+_up_is_new_xcom_arg_binding: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind", "name", "task_id"),
     ck.prop("kind", ck.among("xcom")),
@@ -691,36 +526,6 @@ _valid_up_new_xcom_arg_binding: ck.Check = ck.all_of(
     ck.prop("task_id", ck.has_kind("string")),
     ck.prop(
         "value_schema",
-        ck.any_of(
-            ck.has_kind("null"),
-            ck.matches(lambda: _valid_up_new_arg_value_schema),
-        ),
+        ck.any_of(ck.has_kind("null"), ck.matches(lambda: _up_is_new_arg_value_schema)),
     ),
-)
-_UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(ck.has_kind("object"), ck.other_props([], [], ck.has_kind("string"))),
-)
-_UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(
-        ck.has_kind("array"),
-        ck.items_from(0, ck.matches(lambda: _valid_up_new_task_arg_binding)),
-    ),
-)
-_UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(ck.has_kind("string"), ck.has_format("date-time")),
-)
-_UP_TI_RUN_CONTEXT_LOOP_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _valid_up_new_loop_context),
-)
-_UP_TASK_INSTANCE_REGION_ID_FITS: ck.Check = ck.all_of(
-    ck.has_kind("string"),
-    ck.has_format("uuid"),
-)
-_UP_TASK_STATE_LOOP_DECISION_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _valid_up_new_loop_decision_payload),
 )

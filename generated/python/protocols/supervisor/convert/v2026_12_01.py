@@ -2,33 +2,26 @@
 
 """Converts between 2026-10-30 and 2026-12-01."""
 
-from typing import Any
-
-from ..._runtime.converting import At, Hop, Lost, Refusal, is_kind
-
-
-def _up_defer_task(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if "trigger_kwargs" in value:
-        old = value["trigger_kwargs"]
-        new = _up_defer_task_trigger_kwargs(old, (at, "trigger_kwargs"), lost)
-        if new is not old:
-            value = value.copy()
-            value["trigger_kwargs"] = new
-    return value
+from ..._runtime import checks as ck
+from ..._runtime.converter import Hop
+from ..._runtime.edit import Edit
 
 
-def _up_defer_task_trigger_kwargs(value: Any, at: At, lost: Lost) -> Any:
-    if is_kind(value, "string"):
-        value = _up_defer_task_trigger_kwargs_string(value, at, lost)
-    return value
+def _up_defer_task(edit: Edit) -> None:
+    edit.on_field("trigger_kwargs", _up_defer_task_trigger_kwargs)
 
 
-def _up_defer_task_trigger_kwargs_string(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "Send trigger_kwargs as an object, not as a string.")
+def _up_defer_task_trigger_kwargs(edit: Edit) -> None:
+    if edit.passes(_UP_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS):
+        _up_defer_task_trigger_kwargs_string(edit)
 
 
-UP = Hop("2026-10-30", "2026-12-01", entries={"DeferTask": _up_defer_task})
+_UP_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS: ck.Check = ck.has_kind("string")
+
+
+def _up_defer_task_trigger_kwargs_string(edit: Edit) -> None:
+    edit.refuse("Send trigger_kwargs as an object, not as a string.")
+
 
 DOWN = Hop("2026-12-01", "2026-10-30")
+UP = Hop("2026-10-30", "2026-12-01", entries={"DeferTask": _up_defer_task})

@@ -2,319 +2,243 @@
 
 """Converts between 2026-12-01 and 2027-02-28."""
 
-from typing import Any
-
 from ..._runtime import checks as ck
-from ..._runtime.converting import At, Hop, Lost, Refusal, is_among, is_kind, on_items
+from ..._runtime.converter import Hop
+from ..._runtime.edit import Edit
 
 
-def _up_literal_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("apply_map", ...) is None:
-        value = value.copy()
-        del value["apply_map"]
-    if "apply_map" in value and not is_kind(value["apply_map"], "boolean"):
-        raise Refusal(
-            (at, "apply_map"),
-            "version 2027-02-28 declares LiteralArgBinding.apply_map, and "
-            "this value does not fit it",
-        )
-    if "fallback" in value:
-        if not ck.passes(_UP_LITERAL_ARG_BINDING_FALLBACK_FITS, value["fallback"]):
-            raise Refusal(
-                (at, "fallback"),
-                "version 2027-02-28 declares LiteralArgBinding.fallback, and "
-                "this value does not fit it",
-            )
-    if "kwarg" in value and not is_kind(value["kwarg"], "null", "string"):
-        raise Refusal(
-            (at, "kwarg"),
-            "version 2027-02-28 declares LiteralArgBinding.kwarg, and "
-            "this value does not fit it",
-        )
-    return value
+def _down_arg_part(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no ArgPart")
 
 
-def _up_startup_details(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("ti_context"):
-        new = _up_ti_run_context(old, (at, "ti_context"), lost)
-        if new is not old:
-            value = value.copy()
-            value["ti_context"] = new
-    return value
+def _down_literal_arg_binding(edit: Edit) -> None:
+    edit.leave_out(
+        "apply_map",
+        [False, None],
+        "This argument must go through map(). Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "fallback",
+        [None],
+        "This argument has a fallback value. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "kwarg",
+        [None],
+        "This argument is one key of a mapping. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
 
 
-def _up_ti_run_context(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("arg_bindings"):
-        new = _up_ti_run_context_arg_bindings(old, (at, "arg_bindings"), lost)
-        if new is not old:
-            value = value.copy()
-            value["arg_bindings"] = new
-    return value
+def _down_literal_value(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no LiteralValue")
 
 
-def _up_ti_run_context_arg_bindings(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _up_task_arg_binding)
+def _down_startup_details(edit: Edit) -> None:
+    edit.on_field("ti_context", _down_ti_run_context)
 
 
-def _up_task_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if isinstance(value, dict) and "kind" in value:
-        match value["kind"]:
-            case "xcom":
-                value = _up_xcom_arg_binding(value, at, lost)
-            case "literal":
-                value = _up_literal_arg_binding(value, at, lost)
-    return value
+def _down_ti_run_context(edit: Edit) -> None:
+    edit.on_field("arg_bindings", lambda edit: edit.on_items(_down_task_arg_binding))
 
 
-def _up_xcom_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if value.get("apply_map", ...) is None:
-        value = value.copy()
-        del value["apply_map"]
-    if "apply_map" in value and not is_kind(value["apply_map"], "boolean"):
-        raise Refusal(
-            (at, "apply_map"),
-            "version 2027-02-28 declares XComArgBinding.apply_map, and "
-            "this value does not fit it",
-        )
-    if "element_index" in value:
-        if not is_kind(value["element_index"], "null", "integer"):
-            raise Refusal(
-                (at, "element_index"),
-                "version 2027-02-28 declares XComArgBinding.element_index, "
-                "and this value does not fit it",
-            )
-    if "fallback" in value:
-        if not ck.passes(_UP_LITERAL_ARG_BINDING_FALLBACK_FITS, value["fallback"]):
-            raise Refusal(
-                (at, "fallback"),
-                "version 2027-02-28 declares XComArgBinding.fallback, and "
-                "this value does not fit it",
-            )
-    if "kwarg" in value and not is_kind(value["kwarg"], "null", "string"):
-        raise Refusal(
-            (at, "kwarg"),
-            "version 2027-02-28 declares XComArgBinding.kwarg, and this "
-            "value does not fit it",
-        )
-    if "map_index" in value and not is_kind(value["map_index"], "null", "integer"):
-        raise Refusal(
-            (at, "map_index"),
-            "version 2027-02-28 declares XComArgBinding.map_index, and "
-            "this value does not fit it",
-        )
-    return value
+def _down_task_arg_binding(edit: Edit) -> None:
+    match edit.tag("kind"):
+        case "xcom":
+            _down_xcom_arg_binding(edit)
+        case "literal":
+            _down_literal_arg_binding(edit)
+        case "sequence":
+            _down_task_arg_binding_sequence(edit)
+        case "tuple":
+            _down_task_arg_binding_tuple(edit)
 
 
-def _down_arg_part(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no ArgPart")
-
-
-def _down_literal_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "apply_map" in value:
-        if not is_among(value["apply_map"], False, None):
-            raise Refusal(
-                (at, "apply_map"),
-                "This argument must go through map(). Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy()
-        del value["apply_map"]
-    if "fallback" in value:
-        if value["fallback"] is not None:
-            raise Refusal(
-                (at, "fallback"),
-                "This argument has a fallback value. Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["fallback"]
-    if "kwarg" in value:
-        if value["kwarg"] is not None:
-            raise Refusal(
-                (at, "kwarg"),
-                "This argument is one key of a mapping. Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["kwarg"]
-    return value
-
-
-def _down_literal_value(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no LiteralValue")
-
-
-def _down_startup_details(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("ti_context"):
-        new = _down_ti_run_context(old, (at, "ti_context"), lost)
-        if new is not old:
-            value = value.copy()
-            value["ti_context"] = new
-    return value
-
-
-def _down_ti_run_context(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    if old := value.get("arg_bindings"):
-        new = _down_ti_run_context_arg_bindings(old, (at, "arg_bindings"), lost)
-        if new is not old:
-            value = value.copy()
-            value["arg_bindings"] = new
-    return value
-
-
-def _down_ti_run_context_arg_bindings(value: Any, at: At, lost: Lost) -> Any:
-    return on_items(value, at, lost, _down_task_arg_binding)
-
-
-def _down_task_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if isinstance(value, dict) and "kind" in value:
-        match value["kind"]:
-            case "xcom":
-                value = _down_xcom_arg_binding(value, at, lost)
-            case "literal":
-                value = _down_literal_arg_binding(value, at, lost)
-            case "sequence":
-                value = _down_task_arg_binding_sequence(value, at, lost)
-            case "tuple":
-                value = _down_task_arg_binding_tuple(value, at, lost)
-    return value
-
-
-def _down_task_arg_binding_sequence(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(
-        at,
+def _down_task_arg_binding_sequence(edit: Edit) -> None:
+    edit.refuse(
         "This argument is the whole output of a mapped task. Upgrade "
         "the SDK to schema 2027-02-28 or later.",
     )
 
 
-def _down_task_arg_binding_tuple(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(
-        at,
+def _down_task_arg_binding_tuple(edit: Edit) -> None:
+    edit.refuse(
         "This argument is zipped from several outputs. Upgrade the "
         "SDK to schema 2027-02-28 or later.",
     )
 
 
-def _down_task_handler_artifact_ref(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(
-        at,
+def _down_task_handler_artifact_ref(edit: Edit) -> None:
+    edit.refuse(
         "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
     )
 
 
-def _down_task_handler_declaration(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no TaskHandlerDeclaration")
+def _down_task_handler_declaration(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no TaskHandlerDeclaration")
 
 
-def _down_task_handler_param(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no TaskHandlerParam")
+def _down_task_handler_param(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no TaskHandlerParam")
 
 
-def _down_task_handler_parse_request(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(
-        at,
+def _down_task_handler_parse_request(edit: Edit) -> None:
+    edit.refuse(
         "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
     )
 
 
-def _down_task_handler_parsing_result(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(
-        at,
+def _down_task_handler_parsing_result(edit: Edit) -> None:
+    edit.refuse(
         "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
     )
 
 
-def _down_tuple_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no TupleArgBinding")
+def _down_tuple_arg_binding(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no TupleArgBinding")
 
 
-def _down_xcom_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    if not isinstance(value, dict):
-        return value
-    given = value
-    if "apply_map" in value:
-        if not is_among(value["apply_map"], False, None):
-            raise Refusal(
-                (at, "apply_map"),
-                "This argument must go through map(). Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy()
-        del value["apply_map"]
-    if "element_index" in value:
-        if value["element_index"] is not None:
-            raise Refusal(
-                (at, "element_index"),
-                "This argument is one element of an output. Upgrade the SDK "
-                "to schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["element_index"]
-    if "fallback" in value:
-        if value["fallback"] is not None:
-            raise Refusal(
-                (at, "fallback"),
-                "This argument has a fallback value. Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["fallback"]
-    if "kwarg" in value:
-        if value["kwarg"] is not None:
-            raise Refusal(
-                (at, "kwarg"),
-                "This argument is one key of a mapping. Upgrade the SDK to "
-                "schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["kwarg"]
-    if "map_index" in value:
-        if value["map_index"] is not None:
-            raise Refusal(
-                (at, "map_index"),
-                "This argument comes from one row of a mapped task. Upgrade "
-                "the SDK to schema 2027-02-28 or later.",
-            )
-        value = value.copy() if value is given else value
-        del value["map_index"]
-    return value
+def _down_xcom_arg_binding(edit: Edit) -> None:
+    edit.leave_out(
+        "apply_map",
+        [False, None],
+        "This argument must go through map(). Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "element_index",
+        [None],
+        "This argument is one element of an output. Upgrade the SDK "
+        "to schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "fallback",
+        [None],
+        "This argument has a fallback value. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "kwarg",
+        [None],
+        "This argument is one key of a mapping. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
+    )
+    edit.leave_out(
+        "map_index",
+        [None],
+        "This argument comes from one row of a mapped task. Upgrade "
+        "the SDK to schema 2027-02-28 or later.",
+    )
 
 
-def _down_xcom_ref(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no XComRef")
+def _down_xcom_ref(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no XComRef")
 
 
-def _down_xcom_sequence_arg_binding(value: Any, at: At, lost: Lost) -> Any:
-    raise Refusal(at, "version 2026-12-01 has no XComSequenceArgBinding")
+def _down_xcom_sequence_arg_binding(edit: Edit) -> None:
+    edit.refuse("version 2026-12-01 has no XComSequenceArgBinding")
 
 
-UP = Hop(
-    "2026-12-01",
-    "2027-02-28",
-    entries={
-        "LiteralArgBinding": _up_literal_arg_binding,
-        "StartupDetails": _up_startup_details,
-        "TIRunContext": _up_ti_run_context,
-        "TaskArgBinding": _up_task_arg_binding,
-        "XComArgBinding": _up_xcom_arg_binding,
-    },
+def _up_literal_arg_binding(edit: Edit) -> None:
+    edit.skip_null("apply_map")
+    edit.on_field(
+        "apply_map",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS,
+            "version 2027-02-28 declares LiteralArgBinding.apply_map, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "fallback",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_FALLBACK_FITS,
+            "version 2027-02-28 declares LiteralArgBinding.fallback, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "kwarg",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_KWARG_FITS,
+            "version 2027-02-28 declares LiteralArgBinding.kwarg, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS: ck.Check = ck.has_kind("boolean")
+_UP_LITERAL_ARG_BINDING_FALLBACK_FITS: ck.Check = ck.any_of(
+    ck.has_kind("null"),
+    ck.matches(lambda: _up_is_new_arg_part),
 )
+_UP_LITERAL_ARG_BINDING_KWARG_FITS: ck.Check = ck.has_kind("null", "string")
+
+
+def _up_startup_details(edit: Edit) -> None:
+    edit.on_field("ti_context", _up_ti_run_context)
+
+
+def _up_ti_run_context(edit: Edit) -> None:
+    edit.on_field("arg_bindings", lambda edit: edit.on_items(_up_task_arg_binding))
+
+
+def _up_task_arg_binding(edit: Edit) -> None:
+    match edit.tag("kind"):
+        case "xcom":
+            _up_xcom_arg_binding(edit)
+        case "literal":
+            _up_literal_arg_binding(edit)
+
+
+def _up_xcom_arg_binding(edit: Edit) -> None:
+    edit.skip_null("apply_map")
+    edit.on_field(
+        "apply_map",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS,
+            "version 2027-02-28 declares XComArgBinding.apply_map, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "element_index",
+        lambda edit: edit.require(
+            _UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS,
+            "version 2027-02-28 declares XComArgBinding.element_index, "
+            "and this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "fallback",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_FALLBACK_FITS,
+            "version 2027-02-28 declares XComArgBinding.fallback, and "
+            "this value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "kwarg",
+        lambda edit: edit.require(
+            _UP_LITERAL_ARG_BINDING_KWARG_FITS,
+            "version 2027-02-28 declares XComArgBinding.kwarg, and this "
+            "value does not fit it",
+        ),
+    )
+    edit.on_field(
+        "map_index",
+        lambda edit: edit.require(
+            _UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS,
+            "version 2027-02-28 declares XComArgBinding.map_index, and "
+            "this value does not fit it",
+        ),
+    )
+
+
+_UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS: ck.Check = ck.has_kind("null", "integer")
+
 
 DOWN = Hop(
     "2027-02-28",
@@ -337,25 +261,32 @@ DOWN = Hop(
         "XComSequenceArgBinding": _down_xcom_sequence_arg_binding,
     },
 )
-
-_valid_up_new_arg_part: ck.Check = ck.any_of(
-    ck.matches(lambda: _valid_up_new_xcom_ref),
-    ck.matches(lambda: _valid_up_new_literal_value),
+UP = Hop(
+    "2026-12-01",
+    "2027-02-28",
+    entries={
+        "LiteralArgBinding": _up_literal_arg_binding,
+        "StartupDetails": _up_startup_details,
+        "TIRunContext": _up_ti_run_context,
+        "TaskArgBinding": _up_task_arg_binding,
+        "XComArgBinding": _up_xcom_arg_binding,
+    },
 )
-_valid_up_new_literal_value: ck.Check = ck.all_of(
+
+_up_is_new_arg_part: ck.Check = ck.any_of(
+    ck.matches(lambda: _up_is_new_xcom_ref),
+    ck.matches(lambda: _up_is_new_literal_value),
+)
+_up_is_new_literal_value: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind"),
     ck.prop("kind", ck.among("literal")),
 )
-_valid_up_new_xcom_ref: ck.Check = ck.all_of(
+_up_is_new_xcom_ref: ck.Check = ck.all_of(
     ck.has_kind("object"),
     ck.required("kind", "task_id"),
     ck.prop("kind", ck.among("xcom")),
     ck.prop("task_id", ck.has_kind("string")),
     ck.prop("element_index", ck.has_kind("null", "integer")),
     ck.prop("map_index", ck.has_kind("null", "integer")),
-)
-_UP_LITERAL_ARG_BINDING_FALLBACK_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _valid_up_new_arg_part),
 )

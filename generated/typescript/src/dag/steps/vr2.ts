@@ -3,92 +3,111 @@
 /** The step between r1 and r2. */
 
 import * as check from "../../runtime/checks.js";
-import type { Hop, Walk } from "../../runtime/walk.js";
+import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
   from: "r2",
   to: "r1",
   entries: {
-    "#": downgradeRoot,
-    ArgBinding: downgradeArgBinding,
-    Dag: downgradeDag,
-    LiteralArgBinding: downgradeLiteralArgBinding,
-    Operator: downgradeOperator,
-    Task: downgradeTask,
-    XComArgBinding: downgradeXComArgBinding,
+    "#": downRoot,
+    ArgBinding: downArgBinding,
+    Dag: downDag,
+    LiteralArgBinding: downLiteralArgBinding,
+    Operator: downOperator,
+    Task: downTask,
+    XComArgBinding: downXComArgBinding,
   },
 };
 
-function downgradeArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r1 has no ArgBinding");
+function downArgBinding(edit: Edit): void {
+  edit.refuse("version r1 has no ArgBinding");
 }
 
-function downgradeDag(value: unknown, at: Walk): unknown {
-  value = at.field(value, "tasks", downgradeDagTasks);
-  return at.leaveOut(
-    value,
+function downDag(edit: Edit): void {
+  edit.onField("tasks", () => edit.onItems(downTask));
+  edit.leaveOut(
     "fail_fast",
     [false],
     "This Dag stops at its first failure, which needs a reader of r2 or later.",
   );
 }
 
-function downgradeDagTasks(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, downgradeTask);
+function downLiteralArgBinding(edit: Edit): void {
+  edit.refuse("version r1 has no LiteralArgBinding");
 }
 
-function downgradeLiteralArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r1 has no LiteralArgBinding");
-}
-
-function downgradeOperator(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downOperator(edit: Edit): void {
+  edit.leaveOut(
     "_arg_bindings",
     [],
     "This task has bound arguments, which need a reader of r2 or later.",
   );
 }
 
-function downgradeRoot(value: unknown, at: Walk): unknown {
-  return at.field(value, "dag", downgradeDag);
+function downTask(edit: Edit): void {
+  edit.onField("__var", downOperator);
 }
 
-function downgradeTask(value: unknown, at: Walk): unknown {
-  return at.field(value, "__var", downgradeOperator);
+function downXComArgBinding(edit: Edit): void {
+  edit.refuse("version r1 has no XComArgBinding");
 }
 
-function downgradeXComArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r1 has no XComArgBinding");
+function downRoot(edit: Edit): void {
+  edit.onField("dag", downDag);
 }
 
 export const up: Hop = {
   from: "r1",
   to: "r2",
   entries: {
-    "#": upgradeRoot,
-    Dag: upgradeDag,
-    Operator: upgradeOperator,
-    Task: upgradeTask,
+    "#": upRoot,
+    Dag: upDag,
+    Operator: upOperator,
+    Task: upTask,
   },
 };
 
-const upAcceptsNewArgBinding: check.Check = check.validator(() =>
-  check.anyOf(upAcceptsNewLiteralArgBinding, upAcceptsNewXComArgBinding),
+function upDag(edit: Edit): void {
+  edit.onField("tasks", () => edit.onItems(upTask));
+}
+
+function upOperator(edit: Edit): void {
+  edit.onField("_arg_bindings", () => {
+    edit.require(
+      upOperatorArgBindingsFits,
+      "version r2 declares Operator._arg_bindings, and this value does not fit it",
+    );
+  });
+}
+
+const upOperatorArgBindingsFits = /* @__PURE__ */ (() =>
+  check.allOf(check.hasKind("array"), check.itemsFrom(0, upIsNewArgBinding)))();
+
+function upTask(edit: Edit): void {
+  edit.onField("__var", upOperator);
+}
+
+function upRoot(edit: Edit): void {
+  edit.onField("dag", upDag);
+}
+
+const upIsNewArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.anyOf(upIsNewLiteralArgBinding, upIsNewXComArgBinding),
 );
 
-const upAcceptsNewLiteralArgBinding: check.Check = check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "name", "value"),
-    check.prop("kind", check.among(["literal"])),
-    check.prop("name", check.hasKind("string")),
-    check.prop("from_default", check.hasKind("boolean")),
-    check.prop("value_schema", check.hasKind("object")),
-  ),
+const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
+  () =>
+    check.allOf(
+      check.hasKind("object"),
+      check.required("kind", "name", "value"),
+      check.prop("kind", check.among(["literal"])),
+      check.prop("name", check.hasKind("string")),
+      check.prop("from_default", check.hasKind("boolean")),
+      check.prop("value_schema", check.hasKind("object")),
+    ),
 );
 
-const upAcceptsNewXComArgBinding: check.Check = check.validator(() =>
+const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
   check.allOf(
     check.hasKind("object"),
     check.required("kind", "name", "task_id"),
@@ -98,40 +117,3 @@ const upAcceptsNewXComArgBinding: check.Check = check.validator(() =>
     check.prop("value_schema", check.hasKind("object")),
   ),
 );
-
-function upgradeDag(value: unknown, at: Walk): unknown {
-  return at.field(value, "tasks", upgradeDagTasks);
-}
-
-function upgradeDagTasks(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, upgradeTask);
-}
-
-function upgradeOperator(value: unknown, at: Walk): unknown {
-  return at.field(value, "_arg_bindings", upgradeOperatorArgBindingsUndeclared);
-}
-
-const upOperatorArgBindingsUndeclaredFits = check.allOf(
-  check.hasKind("array"),
-  check.itemsFrom(0, upAcceptsNewArgBinding),
-);
-
-function upgradeOperatorArgBindingsUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upOperatorArgBindingsUndeclaredFits, value)) {
-    throw at.refusal(
-      "version r2 declares Operator._arg_bindings, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeRoot(value: unknown, at: Walk): unknown {
-  return at.field(value, "dag", upgradeDag);
-}
-
-function upgradeTask(value: unknown, at: Walk): unknown {
-  return at.field(value, "__var", upgradeOperator);
-}

@@ -2,77 +2,68 @@
 
 /** The step between r2 and r3. */
 
-import type { Hop, Walk } from "../../runtime/walk.js";
+import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
   from: "r3",
   to: "r2",
   entries: {
-    "#": downgradeRoot,
-    ArgBinding: downgradeArgBinding,
-    Dag: downgradeDag,
-    GroupArg: downgradeGroupArg,
-    Operator: downgradeOperator,
-    ParamArgBinding: downgradeParamArgBinding,
-    Task: downgradeTask,
-    XComSequenceArgBinding: downgradeXComSequenceArgBinding,
+    "#": downRoot,
+    ArgBinding: downArgBinding,
+    Dag: downDag,
+    GroupArg: downGroupArg,
+    Operator: downOperator,
+    ParamArgBinding: downParamArgBinding,
+    Task: downTask,
+    XComSequenceArgBinding: downXComSequenceArgBinding,
   },
 };
 
-function downgradeArgBinding(value: unknown, at: Walk): unknown {
-  switch (at.tagOf(value, "kind")) {
+function downArgBinding(edit: Edit): void {
+  switch (edit.tag("kind")) {
     case "sequence":
-      return downgradeArgBindingSequence(value, at);
+      downArgBindingSequence(edit);
+      break;
     case "param":
-      return downgradeArgBindingParam(value, at);
+      downArgBindingParam(edit);
+      break;
   }
-  return value;
 }
 
-function downgradeArgBindingParam(_value: unknown, at: Walk): unknown {
-  throw at.refusal("Arguments of mapped tasks need a reader of r3 or later.");
+function downArgBindingParam(edit: Edit): void {
+  edit.refuse("Arguments of mapped tasks need a reader of r3 or later.");
 }
 
-function downgradeArgBindingSequence(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
-    "The output of a mapped task needs a reader of r3 or later.",
-  );
+function downArgBindingSequence(edit: Edit): void {
+  edit.refuse("The output of a mapped task needs a reader of r3 or later.");
 }
 
-function downgradeDag(value: unknown, at: Walk): unknown {
-  return at.field(value, "tasks", downgradeDagTasks);
+function downDag(edit: Edit): void {
+  edit.onField("tasks", () => edit.onItems(downTask));
 }
 
-function downgradeDagTasks(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, downgradeTask);
+function downGroupArg(edit: Edit): void {
+  edit.refuse("version r2 has no GroupArg");
 }
 
-function downgradeGroupArg(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r2 has no GroupArg");
+function downOperator(edit: Edit): void {
+  edit.onField("_arg_bindings", () => edit.onItems(downArgBinding));
 }
 
-function downgradeOperator(value: unknown, at: Walk): unknown {
-  return at.field(value, "_arg_bindings", downgradeOperatorArgBindings);
+function downParamArgBinding(edit: Edit): void {
+  edit.refuse("version r2 has no ParamArgBinding");
 }
 
-function downgradeOperatorArgBindings(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, downgradeArgBinding);
+function downTask(edit: Edit): void {
+  edit.onField("__var", downOperator);
 }
 
-function downgradeParamArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r2 has no ParamArgBinding");
+function downXComSequenceArgBinding(edit: Edit): void {
+  edit.refuse("version r2 has no XComSequenceArgBinding");
 }
 
-function downgradeRoot(value: unknown, at: Walk): unknown {
-  return at.field(value, "dag", downgradeDag);
-}
-
-function downgradeTask(value: unknown, at: Walk): unknown {
-  return at.field(value, "__var", downgradeOperator);
-}
-
-function downgradeXComSequenceArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version r2 has no XComSequenceArgBinding");
+function downRoot(edit: Edit): void {
+  edit.onField("dag", downDag);
 }
 
 export const up: Hop = {

@@ -3,272 +3,446 @@
 /** The step between 2026-06-16 and 2026-10-30. */
 
 import * as check from "../../runtime/checks.js";
-import type { Hop, Walk } from "../../runtime/walk.js";
+import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
   from: "2026-10-30",
   to: "2026-06-16",
   entries: {
-    ArgValueSchema: downgradeArgValueSchema,
-    AssetEventResponse: downgradeAssetEventResponse,
-    AssetEventsResult: downgradeAssetEventsResult,
-    BundleInfo: downgradeBundleInfo,
-    DagRunAssetReference: downgradeDagRunAssetReference,
-    GetAssetEventByAsset: downgradeGetAssetEventByAsset,
-    GetAssetEventByAssetAlias: downgradeGetAssetEventByAssetAlias,
-    GetXCom: downgradeGetXCom,
-    GetXComCount: downgradeGetXComCount,
-    GetXComSequenceItem: downgradeGetXComSequenceItem,
-    GetXComSequenceSlice: downgradeGetXComSequenceSlice,
-    LiteralArgBinding: downgradeLiteralArgBinding,
-    LoopContext: downgradeLoopContext,
-    LoopDecisionPayload: downgradeLoopDecisionPayload,
-    StartupDetails: downgradeStartupDetails,
-    SucceedTask: downgradeSucceedTask,
-    TIRunContext: downgradeTIRunContext,
-    TaskArgBinding: downgradeTaskArgBinding,
-    TaskInstance: downgradeTaskInstance,
-    TaskState: downgradeTaskState,
-    XComArgBinding: downgradeXComArgBinding,
+    ArgValueSchema: downArgValueSchema,
+    AssetEventResponse: downAssetEventResponse,
+    AssetEventsResult: downAssetEventsResult,
+    BundleInfo: downBundleInfo,
+    DagRunAssetReference: downDagRunAssetReference,
+    GetAssetEventByAsset: downGetAssetEventByAsset,
+    GetAssetEventByAssetAlias: downGetAssetEventByAssetAlias,
+    GetXCom: downGetXCom,
+    GetXComCount: downGetXComCount,
+    GetXComSequenceItem: downGetXComSequenceItem,
+    GetXComSequenceSlice: downGetXComSequenceSlice,
+    LiteralArgBinding: downLiteralArgBinding,
+    LoopContext: downLoopContext,
+    LoopDecisionPayload: downLoopDecisionPayload,
+    StartupDetails: downStartupDetails,
+    SucceedTask: downSucceedTask,
+    TIRunContext: downTiRunContext,
+    TaskArgBinding: downTaskArgBinding,
+    TaskInstance: downTaskInstance,
+    TaskState: downTaskState,
+    XComArgBinding: downXComArgBinding,
   },
 };
 
-function downgradeArgValueSchema(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no ArgValueSchema");
+function downArgValueSchema(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no ArgValueSchema");
 }
 
-function downgradeAssetEventResponse(value: unknown, at: Walk): unknown {
-  return at.field(
-    value,
-    "created_dagruns",
-    downgradeAssetEventResponseCreatedDagruns,
-  );
+function downAssetEventResponse(edit: Edit): void {
+  edit.onField("created_dagruns", () => {
+    edit.onItems(() => {
+      edit.orDrop(
+        "AssetEventResponse.created_dagruns[]",
+        downDagRunAssetReference,
+      );
+    });
+  });
 }
 
-function downgradeAssetEventResponseCreatedDagruns(
-  value: unknown,
-  at: Walk,
-): unknown {
-  return at.items(
-    value,
-    0,
-    downgradeDagRunAssetReference,
-    "AssetEventResponse.created_dagruns[]",
-  );
+function downAssetEventsResult(edit: Edit): void {
+  edit.onField("asset_events", () => edit.onItems(downAssetEventResponse));
 }
 
-function downgradeAssetEventsResult(value: unknown, at: Walk): unknown {
-  return at.field(value, "asset_events", downgradeAssetEventsResultAssetEvents);
+function downBundleInfo(edit: Edit): void {
+  edit.drop("version_data", null);
 }
 
-function downgradeAssetEventsResultAssetEvents(
-  value: unknown,
-  at: Walk,
-): unknown {
-  return at.items(value, 0, downgradeAssetEventResponse);
-}
-
-function downgradeBundleInfo(value: unknown, at: Walk): unknown {
-  return at.drop(value, "version_data", null);
-}
-
-function downgradeDagRunAssetReference(value: unknown, at: Walk): unknown {
-  return at.field(value, "start_date", downgradeDagRunAssetReferenceStartDate);
-}
-
-const downDagRunAssetReferenceStartDateFits = check.noneOf(check.among([null]));
-
-function downgradeDagRunAssetReferenceStartDate(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(downDagRunAssetReferenceStartDateFits, value)) {
-    throw at.refusal(
+function downDagRunAssetReference(edit: Edit): void {
+  edit.onField("start_date", () => {
+    edit.refuseNull(
       "version 2026-06-16 does not allow null in DagRunAssetReference.start_date",
       "AssetEventResponse.created_dagruns[]",
     );
-  }
-  return value;
+  });
 }
 
-function downgradeGetAssetEventByAsset(value: unknown, at: Walk): unknown {
-  value = at.leaveOut(
-    value,
+function downGetAssetEventByAsset(edit: Edit): void {
+  edit.leaveOut(
     "extra",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "partition_key",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
-  return at.leaveOut(
-    value,
+  edit.leaveOut(
     "partition_key_regexp_pattern",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeGetAssetEventByAssetAlias(value: unknown, at: Walk): unknown {
-  value = at.leaveOut(
-    value,
+function downGetAssetEventByAssetAlias(edit: Edit): void {
+  edit.leaveOut(
     "extra",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "partition_key",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
-  return at.leaveOut(
-    value,
+  edit.leaveOut(
     "partition_key_regexp_pattern",
     [null],
     "This filter needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeGetXCom(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downGetXCom(edit: Edit): void {
+  edit.leaveOut(
     "previous_iteration",
     [false, null],
     "Reading a previous iteration needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeGetXComCount(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downGetXComCount(edit: Edit): void {
+  edit.leaveOut(
     "previous_iteration",
     [false, null],
     "Reading a previous iteration needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeGetXComSequenceItem(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downGetXComSequenceItem(edit: Edit): void {
+  edit.leaveOut(
     "previous_iteration",
     [false, null],
     "Reading a previous iteration needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeGetXComSequenceSlice(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downGetXComSequenceSlice(edit: Edit): void {
+  edit.leaveOut(
     "previous_iteration",
     [false, null],
     "Reading a previous iteration needs schema 2026-10-30 or later.",
   );
 }
 
-function downgradeLiteralArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no LiteralArgBinding");
+function downLiteralArgBinding(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no LiteralArgBinding");
 }
 
-function downgradeLoopContext(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no LoopContext");
+function downLoopContext(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no LoopContext");
 }
 
-function downgradeLoopDecisionPayload(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no LoopDecisionPayload");
+function downLoopDecisionPayload(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no LoopDecisionPayload");
 }
 
-function downgradeStartupDetails(value: unknown, at: Walk): unknown {
-  value = at.field(value, "ti", downgradeTaskInstance);
-  value = at.field(value, "bundle_info", downgradeBundleInfo);
-  return at.field(value, "ti_context", downgradeTIRunContext);
+function downStartupDetails(edit: Edit): void {
+  edit.onField("ti", downTaskInstance);
+  edit.onField("bundle_info", downBundleInfo);
+  edit.onField("ti_context", downTiRunContext);
 }
 
-function downgradeSucceedTask(value: unknown, at: Walk): unknown {
-  return at.leaveOut(
-    value,
+function downSucceedTask(edit: Edit): void {
+  edit.leaveOut(
     "loop_decision",
     [null],
     "Loop decisions need schema 2026-10-30 or later.",
   );
 }
 
-function downgradeTIRunContext(value: unknown, at: Walk): unknown {
-  value = at.drop(value, "arg_bindings", null);
-  value = at.drop(value, "expanded_ti_count", null);
-  value = at.drop(value, "first_task_reschedule_start_date", null);
-  value = at.leaveOut(
-    value,
+function downTiRunContext(edit: Edit): void {
+  edit.drop("arg_bindings", null);
+  edit.drop("expanded_ti_count", null);
+  edit.drop("first_task_reschedule_start_date", null);
+  edit.leaveOut(
     "loop",
     [null],
     "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
   );
-  return at.drop(value, "multi_team", false, null);
+  edit.drop("multi_team", false, null);
 }
 
-function downgradeTaskArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no TaskArgBinding");
+function downTaskArgBinding(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no TaskArgBinding");
 }
 
-function downgradeTaskInstance(value: unknown, at: Walk): unknown {
-  value = at.drop(value, "region_id", null);
-  return at.drop(value, "region_index", null);
+function downTaskInstance(edit: Edit): void {
+  edit.drop("region_id", null);
+  edit.drop("region_index", null);
 }
 
-function downgradeTaskState(value: unknown, at: Walk): unknown {
-  value = at.leaveOut(
-    value,
+function downTaskState(edit: Edit): void {
+  edit.leaveOut(
     "loop_decision",
     [null],
     "Loop decisions need schema 2026-10-30 or later.",
   );
-  return at.drop(value, "retry_reason", null);
+  edit.drop("retry_reason", null);
 }
 
-function downgradeXComArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-06-16 has no XComArgBinding");
+function downXComArgBinding(edit: Edit): void {
+  edit.refuse("version 2026-06-16 has no XComArgBinding");
 }
 
 export const up: Hop = {
   from: "2026-06-16",
   to: "2026-10-30",
   entries: {
-    BundleInfo: upgradeBundleInfo,
-    GetAssetEventByAsset: upgradeGetAssetEventByAsset,
-    GetAssetEventByAssetAlias: upgradeGetAssetEventByAssetAlias,
-    GetXCom: upgradeGetXCom,
-    GetXComCount: upgradeGetXComCount,
-    GetXComSequenceItem: upgradeGetXComSequenceItem,
-    GetXComSequenceSlice: upgradeGetXComSequenceSlice,
-    StartupDetails: upgradeStartupDetails,
-    TIRunContext: upgradeTIRunContext,
-    TaskInstance: upgradeTaskInstance,
-    TaskState: upgradeTaskState,
+    BundleInfo: upBundleInfo,
+    GetAssetEventByAsset: upGetAssetEventByAsset,
+    GetAssetEventByAssetAlias: upGetAssetEventByAssetAlias,
+    GetXCom: upGetXCom,
+    GetXComCount: upGetXComCount,
+    GetXComSequenceItem: upGetXComSequenceItem,
+    GetXComSequenceSlice: upGetXComSequenceSlice,
+    StartupDetails: upStartupDetails,
+    TIRunContext: upTiRunContext,
+    TaskInstance: upTaskInstance,
+    TaskState: upTaskState,
   },
 };
 
-const upAcceptsNewArgValueSchema: check.Check = check.validator(() =>
+function upBundleInfo(edit: Edit): void {
+  edit.onField("version_data", () => {
+    edit.require(
+      upBundleInfoVersionDataFits,
+      "version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
+    );
+  });
+}
+
+const upBundleInfoVersionDataFits = /* @__PURE__ */ check.hasKind(
+  "null",
+  "object",
+);
+
+function upGetAssetEventByAsset(edit: Edit): void {
+  edit.onField("extra", () => {
+    edit.require(
+      upGetAssetEventByAssetExtraFits,
+      "version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
+    );
+  });
+  edit.onField("partition_key", () => {
+    edit.require(
+      upGetAssetEventByAssetPartitionKeyFits,
+      "version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
+    );
+  });
+  edit.onField("partition_key_regexp_pattern", () => {
+    edit.require(
+      upGetAssetEventByAssetPartitionKeyFits,
+      "version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
+    );
+  });
+}
+
+const upGetAssetEventByAssetExtraFits = /* @__PURE__ */ (() =>
+  check.anyOf(
+    check.hasKind("null"),
+    check.allOf(
+      check.hasKind("object"),
+      check.otherProps([], [], check.hasKind("string")),
+    ),
+  ))();
+
+const upGetAssetEventByAssetPartitionKeyFits = /* @__PURE__ */ check.hasKind(
+  "null",
+  "string",
+);
+
+function upGetAssetEventByAssetAlias(edit: Edit): void {
+  edit.onField("extra", () => {
+    edit.require(
+      upGetAssetEventByAssetExtraFits,
+      "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
+    );
+  });
+  edit.onField("partition_key", () => {
+    edit.require(
+      upGetAssetEventByAssetPartitionKeyFits,
+      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
+    );
+  });
+  edit.onField("partition_key_regexp_pattern", () => {
+    edit.require(
+      upGetAssetEventByAssetPartitionKeyFits,
+      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
+    );
+  });
+}
+
+function upGetXCom(edit: Edit): void {
+  edit.skipNull("previous_iteration");
+  edit.onField("previous_iteration", () => {
+    edit.require(
+      upGetXComPreviousIterationFits,
+      "version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
+    );
+  });
+}
+
+const upGetXComPreviousIterationFits = /* @__PURE__ */ check.hasKind("boolean");
+
+function upGetXComCount(edit: Edit): void {
+  edit.skipNull("previous_iteration");
+  edit.onField("previous_iteration", () => {
+    edit.require(
+      upGetXComPreviousIterationFits,
+      "version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
+    );
+  });
+}
+
+function upGetXComSequenceItem(edit: Edit): void {
+  edit.skipNull("previous_iteration");
+  edit.onField("previous_iteration", () => {
+    edit.require(
+      upGetXComPreviousIterationFits,
+      "version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
+    );
+  });
+}
+
+function upGetXComSequenceSlice(edit: Edit): void {
+  edit.skipNull("previous_iteration");
+  edit.onField("previous_iteration", () => {
+    edit.require(
+      upGetXComPreviousIterationFits,
+      "version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
+    );
+  });
+}
+
+function upStartupDetails(edit: Edit): void {
+  edit.onField("ti", upTaskInstance);
+  edit.onField("bundle_info", upBundleInfo);
+  edit.onField("ti_context", upTiRunContext);
+}
+
+function upTiRunContext(edit: Edit): void {
+  edit.onField("arg_bindings", () => {
+    edit.require(
+      upTiRunContextArgBindingsFits,
+      "version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
+    );
+  });
+  edit.skipNull("expanded_ti_count");
+  edit.onField("expanded_ti_count", () => {
+    edit.require(
+      upTiRunContextExpandedTiCountFits,
+      "version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
+    );
+  });
+  edit.onField("first_task_reschedule_start_date", () => {
+    edit.require(
+      upTiRunContextRescheduleStartDateFits,
+      "version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
+    );
+  });
+  edit.onField("loop", () => {
+    edit.require(
+      upTiRunContextLoopFits,
+      "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
+    );
+  });
+  edit.skipNull("multi_team");
+  edit.onField("multi_team", () => {
+    edit.require(
+      upGetXComPreviousIterationFits,
+      "version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
+    );
+  });
+}
+
+const upTiRunContextArgBindingsFits = /* @__PURE__ */ (() =>
+  check.anyOf(
+    check.hasKind("null"),
+    check.allOf(
+      check.hasKind("array"),
+      check.itemsFrom(0, upIsNewTaskArgBinding),
+    ),
+  ))();
+
+const upTiRunContextExpandedTiCountFits =
+  /* @__PURE__ */ check.hasKind("integer");
+
+const upTiRunContextRescheduleStartDateFits = /* @__PURE__ */ (() =>
+  check.anyOf(
+    check.hasKind("null"),
+    check.allOf(check.hasKind("string"), check.hasFormat("date-time")),
+  ))();
+
+const upTiRunContextLoopFits = /* @__PURE__ */ (() =>
+  check.anyOf(check.hasKind("null"), upIsNewLoopContext))();
+
+function upTaskInstance(edit: Edit): void {
+  edit.skipNull("region_id");
+  edit.onField("region_id", () => {
+    edit.require(
+      upTaskInstanceRegionIdFits,
+      "version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
+    );
+  });
+  edit.skipNull("region_index");
+  edit.onField("region_index", () => {
+    edit.require(
+      upTiRunContextExpandedTiCountFits,
+      "version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
+    );
+  });
+}
+
+const upTaskInstanceRegionIdFits = /* @__PURE__ */ (() =>
+  check.allOf(check.hasKind("string"), check.hasFormat("uuid")))();
+
+function upTaskState(edit: Edit): void {
+  edit.onField("loop_decision", () => {
+    edit.require(
+      upTaskStateLoopDecisionFits,
+      "version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
+    );
+  });
+  edit.onField("retry_reason", () => {
+    edit.require(
+      upGetAssetEventByAssetPartitionKeyFits,
+      "version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
+    );
+  });
+}
+
+const upTaskStateLoopDecisionFits = /* @__PURE__ */ (() =>
+  check.anyOf(check.hasKind("null"), upIsNewLoopDecisionPayload))();
+
+const upIsNewArgValueSchema: check.Check = /* @__PURE__ */ check.validator(() =>
   check.hasKind("object"),
 );
 
-const upAcceptsNewLiteralArgBinding: check.Check = check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "name"),
-    check.prop("kind", check.among(["literal"])),
-    check.prop("name", check.hasKind("string")),
-    check.prop("from_default", check.hasKind("null", "boolean")),
-    check.prop(
-      "value_schema",
-      check.anyOf(check.hasKind("null"), upAcceptsNewArgValueSchema),
+const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
+  () =>
+    check.allOf(
+      check.hasKind("object"),
+      check.required("kind", "name"),
+      check.prop("kind", check.among(["literal"])),
+      check.prop("name", check.hasKind("string")),
+      check.prop("from_default", check.hasKind("null", "boolean")),
+      check.prop(
+        "value_schema",
+        check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
+      ),
     ),
-  ),
 );
 
-const upAcceptsNewLoopContext: check.Check = check.validator(() =>
+const upIsNewLoopContext: check.Check = /* @__PURE__ */ check.validator(() =>
   check.allOf(
     check.hasKind("object"),
     check.required(
@@ -310,21 +484,22 @@ const upAcceptsNewLoopContext: check.Check = check.validator(() =>
   ),
 );
 
-const upAcceptsNewLoopDecisionPayload: check.Check = check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("stop"),
-    check.prop("stop", check.hasKind("boolean")),
-    check.prop("reason", check.hasKind("null", "string")),
-    check.otherProps(["stop", "reason"], [], check.anyOf()),
-  ),
+const upIsNewLoopDecisionPayload: check.Check = /* @__PURE__ */ check.validator(
+  () =>
+    check.allOf(
+      check.hasKind("object"),
+      check.required("stop"),
+      check.prop("stop", check.hasKind("boolean")),
+      check.prop("reason", check.hasKind("null", "string")),
+      check.otherProps(["stop", "reason"], [], check.anyOf()),
+    ),
 );
 
-const upAcceptsNewTaskArgBinding: check.Check = check.validator(() =>
-  check.anyOf(upAcceptsNewXComArgBinding, upAcceptsNewLiteralArgBinding),
+const upIsNewTaskArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.anyOf(upIsNewXComArgBinding, upIsNewLiteralArgBinding),
 );
 
-const upAcceptsNewXComArgBinding: check.Check = check.validator(() =>
+const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
   check.allOf(
     check.hasKind("object"),
     check.required("kind", "name", "task_id"),
@@ -333,464 +508,7 @@ const upAcceptsNewXComArgBinding: check.Check = check.validator(() =>
     check.prop("task_id", check.hasKind("string")),
     check.prop(
       "value_schema",
-      check.anyOf(check.hasKind("null"), upAcceptsNewArgValueSchema),
+      check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
     ),
   ),
 );
-
-function upgradeBundleInfo(value: unknown, at: Walk): unknown {
-  return at.field(
-    value,
-    "version_data",
-    upgradeBundleInfoVersionDataUndeclared,
-  );
-}
-
-const upBundleInfoVersionDataUndeclaredFits = check.hasKind("null", "object");
-
-function upgradeBundleInfoVersionDataUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upBundleInfoVersionDataUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeGetAssetEventByAsset(value: unknown, at: Walk): unknown {
-  value = at.field(value, "extra", upgradeGetAssetEventByAssetExtraUndeclared);
-  value = at.field(
-    value,
-    "partition_key",
-    upgradeGetAssetEventByAssetPartitionKeyUndeclared,
-  );
-  return at.field(
-    value,
-    "partition_key_regexp_pattern",
-    upgradeGetAssetEventByAssetPartitionKeyRegexpPatternUndeclared,
-  );
-}
-
-function upgradeGetAssetEventByAssetAlias(value: unknown, at: Walk): unknown {
-  value = at.field(
-    value,
-    "extra",
-    upgradeGetAssetEventByAssetAliasExtraUndeclared,
-  );
-  value = at.field(
-    value,
-    "partition_key",
-    upgradeGetAssetEventByAssetAliasPartitionKeyUndeclared,
-  );
-  return at.field(
-    value,
-    "partition_key_regexp_pattern",
-    upgradeGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclared,
-  );
-}
-
-const upGetAssetEventByAssetAliasExtraUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  check.allOf(
-    check.hasKind("object"),
-    check.otherProps([], [], check.hasKind("string")),
-  ),
-);
-
-function upgradeGetAssetEventByAssetAliasExtraUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetAssetEventByAssetAliasExtraUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredFits =
-  check.hasKind("null", "string");
-
-function upgradeGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (
-    !at.passes(
-      upGetAssetEventByAssetAliasPartitionKeyRegexpPatternUndeclaredFits,
-      value,
-    )
-  ) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetAssetEventByAssetAliasPartitionKeyUndeclaredFits = check.hasKind(
-  "null",
-  "string",
-);
-
-function upgradeGetAssetEventByAssetAliasPartitionKeyUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (
-    !at.passes(upGetAssetEventByAssetAliasPartitionKeyUndeclaredFits, value)
-  ) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetAssetEventByAssetExtraUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  check.allOf(
-    check.hasKind("object"),
-    check.otherProps([], [], check.hasKind("string")),
-  ),
-);
-
-function upgradeGetAssetEventByAssetExtraUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetAssetEventByAssetExtraUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredFits =
-  check.hasKind("null", "string");
-
-function upgradeGetAssetEventByAssetPartitionKeyRegexpPatternUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (
-    !at.passes(
-      upGetAssetEventByAssetPartitionKeyRegexpPatternUndeclaredFits,
-      value,
-    )
-  ) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetAssetEventByAssetPartitionKeyUndeclaredFits = check.hasKind(
-  "null",
-  "string",
-);
-
-function upgradeGetAssetEventByAssetPartitionKeyUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetAssetEventByAssetPartitionKeyUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeGetXCom(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "previous_iteration");
-  return at.field(
-    value,
-    "previous_iteration",
-    upgradeGetXComPreviousIterationUndeclared,
-  );
-}
-
-function upgradeGetXComCount(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "previous_iteration");
-  return at.field(
-    value,
-    "previous_iteration",
-    upgradeGetXComCountPreviousIterationUndeclared,
-  );
-}
-
-const upGetXComCountPreviousIterationUndeclaredFits = check.hasKind("boolean");
-
-function upgradeGetXComCountPreviousIterationUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetXComCountPreviousIterationUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upGetXComPreviousIterationUndeclaredFits = check.hasKind("boolean");
-
-function upgradeGetXComPreviousIterationUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetXComPreviousIterationUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeGetXComSequenceItem(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "previous_iteration");
-  return at.field(
-    value,
-    "previous_iteration",
-    upgradeGetXComSequenceItemPreviousIterationUndeclared,
-  );
-}
-
-const upGetXComSequenceItemPreviousIterationUndeclaredFits =
-  check.hasKind("boolean");
-
-function upgradeGetXComSequenceItemPreviousIterationUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upGetXComSequenceItemPreviousIterationUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeGetXComSequenceSlice(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "previous_iteration");
-  return at.field(
-    value,
-    "previous_iteration",
-    upgradeGetXComSequenceSlicePreviousIterationUndeclared,
-  );
-}
-
-const upGetXComSequenceSlicePreviousIterationUndeclaredFits =
-  check.hasKind("boolean");
-
-function upgradeGetXComSequenceSlicePreviousIterationUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (
-    !at.passes(upGetXComSequenceSlicePreviousIterationUndeclaredFits, value)
-  ) {
-    throw at.refusal(
-      "version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeStartupDetails(value: unknown, at: Walk): unknown {
-  value = at.field(value, "ti", upgradeTaskInstance);
-  value = at.field(value, "bundle_info", upgradeBundleInfo);
-  return at.field(value, "ti_context", upgradeTIRunContext);
-}
-
-function upgradeTIRunContext(value: unknown, at: Walk): unknown {
-  value = at.field(
-    value,
-    "arg_bindings",
-    upgradeTIRunContextArgBindingsUndeclared,
-  );
-  value = at.skipNull(value, "expanded_ti_count");
-  value = at.field(
-    value,
-    "expanded_ti_count",
-    upgradeTIRunContextExpandedTiCountUndeclared,
-  );
-  value = at.field(
-    value,
-    "first_task_reschedule_start_date",
-    upgradeTIRunContextFirstTaskRescheduleStartDateUndeclared,
-  );
-  value = at.field(value, "loop", upgradeTIRunContextLoopUndeclared);
-  value = at.skipNull(value, "multi_team");
-  return at.field(value, "multi_team", upgradeTIRunContextMultiTeamUndeclared);
-}
-
-const upTIRunContextArgBindingsUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  check.allOf(
-    check.hasKind("array"),
-    check.itemsFrom(0, upAcceptsNewTaskArgBinding),
-  ),
-);
-
-function upgradeTIRunContextArgBindingsUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTIRunContextArgBindingsUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTIRunContextExpandedTiCountUndeclaredFits = check.hasKind("integer");
-
-function upgradeTIRunContextExpandedTiCountUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTIRunContextExpandedTiCountUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTIRunContextFirstTaskRescheduleStartDateUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  check.allOf(check.hasKind("string"), check.hasFormat("date-time")),
-);
-
-function upgradeTIRunContextFirstTaskRescheduleStartDateUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (
-    !at.passes(upTIRunContextFirstTaskRescheduleStartDateUndeclaredFits, value)
-  ) {
-    throw at.refusal(
-      "version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTIRunContextLoopUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  upAcceptsNewLoopContext,
-);
-
-function upgradeTIRunContextLoopUndeclared(value: unknown, at: Walk): unknown {
-  if (!at.passes(upTIRunContextLoopUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTIRunContextMultiTeamUndeclaredFits = check.hasKind("boolean");
-
-function upgradeTIRunContextMultiTeamUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTIRunContextMultiTeamUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeTaskInstance(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "region_id");
-  value = at.field(value, "region_id", upgradeTaskInstanceRegionIdUndeclared);
-  value = at.skipNull(value, "region_index");
-  return at.field(
-    value,
-    "region_index",
-    upgradeTaskInstanceRegionIndexUndeclared,
-  );
-}
-
-const upTaskInstanceRegionIdUndeclaredFits = check.allOf(
-  check.hasKind("string"),
-  check.hasFormat("uuid"),
-);
-
-function upgradeTaskInstanceRegionIdUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTaskInstanceRegionIdUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTaskInstanceRegionIndexUndeclaredFits = check.hasKind("integer");
-
-function upgradeTaskInstanceRegionIndexUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTaskInstanceRegionIndexUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeTaskState(value: unknown, at: Walk): unknown {
-  value = at.field(
-    value,
-    "loop_decision",
-    upgradeTaskStateLoopDecisionUndeclared,
-  );
-  return at.field(value, "retry_reason", upgradeTaskStateRetryReasonUndeclared);
-}
-
-const upTaskStateLoopDecisionUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  upAcceptsNewLoopDecisionPayload,
-);
-
-function upgradeTaskStateLoopDecisionUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTaskStateLoopDecisionUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upTaskStateRetryReasonUndeclaredFits = check.hasKind("null", "string");
-
-function upgradeTaskStateRetryReasonUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upTaskStateRetryReasonUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
-    );
-  }
-  return value;
-}

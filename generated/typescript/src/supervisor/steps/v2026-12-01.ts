@@ -3,7 +3,7 @@
 /** The step between 2026-10-30 and 2026-12-01. */
 
 import * as check from "../../runtime/checks.js";
-import type { Hop, Walk } from "../../runtime/walk.js";
+import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
   from: "2026-12-01",
@@ -15,29 +15,23 @@ export const up: Hop = {
   from: "2026-10-30",
   to: "2026-12-01",
   entries: {
-    DeferTask: upgradeDeferTask,
+    DeferTask: upDeferTask,
   },
 };
 
-function upgradeDeferTask(value: unknown, at: Walk): unknown {
-  return at.field(value, "trigger_kwargs", upgradeDeferTaskTriggerKwargs);
+function upDeferTask(edit: Edit): void {
+  edit.onField("trigger_kwargs", upDeferTaskTriggerKwargs);
 }
 
-const upDeferTaskTriggerKwargsIsDeferTaskTriggerKwargsString =
-  check.hasKind("string");
-
-function upgradeDeferTaskTriggerKwargs(value: unknown, at: Walk): unknown {
-  if (
-    at.passes(upDeferTaskTriggerKwargsIsDeferTaskTriggerKwargsString, value)
-  ) {
-    return upgradeDeferTaskTriggerKwargsString(value, at);
+function upDeferTaskTriggerKwargs(edit: Edit): void {
+  if (edit.passes(upDeferTaskTriggerKwargsStringFits)) {
+    upDeferTaskTriggerKwargsString(edit);
   }
-  return value;
 }
 
-function upgradeDeferTaskTriggerKwargsString(
-  _value: unknown,
-  at: Walk,
-): unknown {
-  throw at.refusal("Send trigger_kwargs as an object, not as a string.");
+const upDeferTaskTriggerKwargsStringFits =
+  /* @__PURE__ */ check.hasKind("string");
+
+function upDeferTaskTriggerKwargsString(edit: Edit): void {
+  edit.refuse("Send trigger_kwargs as an object, not as a string.");
 }

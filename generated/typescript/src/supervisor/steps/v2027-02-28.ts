@@ -3,185 +3,267 @@
 /** The step between 2026-12-01 and 2027-02-28. */
 
 import * as check from "../../runtime/checks.js";
-import type { Hop, Walk } from "../../runtime/walk.js";
+import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
   from: "2027-02-28",
   to: "2026-12-01",
   entries: {
-    ArgPart: downgradeArgPart,
-    LiteralArgBinding: downgradeLiteralArgBinding,
-    LiteralValue: downgradeLiteralValue,
-    StartupDetails: downgradeStartupDetails,
-    TIRunContext: downgradeTIRunContext,
-    TaskArgBinding: downgradeTaskArgBinding,
-    TaskHandlerArtifactRef: downgradeTaskHandlerArtifactRef,
-    TaskHandlerDeclaration: downgradeTaskHandlerDeclaration,
-    TaskHandlerParam: downgradeTaskHandlerParam,
-    TaskHandlerParseRequest: downgradeTaskHandlerParseRequest,
-    TaskHandlerParsingResult: downgradeTaskHandlerParsingResult,
-    TupleArgBinding: downgradeTupleArgBinding,
-    XComArgBinding: downgradeXComArgBinding,
-    XComRef: downgradeXComRef,
-    XComSequenceArgBinding: downgradeXComSequenceArgBinding,
+    ArgPart: downArgPart,
+    LiteralArgBinding: downLiteralArgBinding,
+    LiteralValue: downLiteralValue,
+    StartupDetails: downStartupDetails,
+    TIRunContext: downTiRunContext,
+    TaskArgBinding: downTaskArgBinding,
+    TaskHandlerArtifactRef: downTaskHandlerArtifactRef,
+    TaskHandlerDeclaration: downTaskHandlerDeclaration,
+    TaskHandlerParam: downTaskHandlerParam,
+    TaskHandlerParseRequest: downTaskHandlerParseRequest,
+    TaskHandlerParsingResult: downTaskHandlerParsingResult,
+    TupleArgBinding: downTupleArgBinding,
+    XComArgBinding: downXComArgBinding,
+    XComRef: downXComRef,
+    XComSequenceArgBinding: downXComSequenceArgBinding,
   },
 };
 
-function downgradeArgPart(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no ArgPart");
+function downArgPart(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no ArgPart");
 }
 
-function downgradeLiteralArgBinding(value: unknown, at: Walk): unknown {
-  value = at.leaveOut(
-    value,
+function downLiteralArgBinding(edit: Edit): void {
+  edit.leaveOut(
     "apply_map",
     [false, null],
     "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "fallback",
     [null],
     "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  return at.leaveOut(
-    value,
+  edit.leaveOut(
     "kwarg",
     [null],
     "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeLiteralValue(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no LiteralValue");
+function downLiteralValue(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no LiteralValue");
 }
 
-function downgradeStartupDetails(value: unknown, at: Walk): unknown {
-  return at.field(value, "ti_context", downgradeTIRunContext);
+function downStartupDetails(edit: Edit): void {
+  edit.onField("ti_context", downTiRunContext);
 }
 
-function downgradeTIRunContext(value: unknown, at: Walk): unknown {
-  return at.field(value, "arg_bindings", downgradeTIRunContextArgBindings);
+function downTiRunContext(edit: Edit): void {
+  edit.onField("arg_bindings", () => edit.onItems(downTaskArgBinding));
 }
 
-function downgradeTIRunContextArgBindings(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, downgradeTaskArgBinding);
-}
-
-function downgradeTaskArgBinding(value: unknown, at: Walk): unknown {
-  switch (at.tagOf(value, "kind")) {
+function downTaskArgBinding(edit: Edit): void {
+  switch (edit.tag("kind")) {
     case "xcom":
-      return downgradeXComArgBinding(value, at);
+      downXComArgBinding(edit);
+      break;
     case "literal":
-      return downgradeLiteralArgBinding(value, at);
+      downLiteralArgBinding(edit);
+      break;
     case "sequence":
-      return downgradeTaskArgBindingSequence(value, at);
+      downTaskArgBindingSequence(edit);
+      break;
     case "tuple":
-      return downgradeTaskArgBindingTuple(value, at);
+      downTaskArgBindingTuple(edit);
+      break;
   }
-  return value;
 }
 
-function downgradeTaskArgBindingSequence(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
+function downTaskArgBindingSequence(edit: Edit): void {
+  edit.refuse(
     "This argument is the whole output of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeTaskArgBindingTuple(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
+function downTaskArgBindingTuple(edit: Edit): void {
+  edit.refuse(
     "This argument is zipped from several outputs. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeTaskHandlerArtifactRef(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
+function downTaskHandlerArtifactRef(edit: Edit): void {
+  edit.refuse(
     "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeTaskHandlerDeclaration(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no TaskHandlerDeclaration");
+function downTaskHandlerDeclaration(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no TaskHandlerDeclaration");
 }
 
-function downgradeTaskHandlerParam(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no TaskHandlerParam");
+function downTaskHandlerParam(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no TaskHandlerParam");
 }
 
-function downgradeTaskHandlerParseRequest(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
+function downTaskHandlerParseRequest(edit: Edit): void {
+  edit.refuse(
     "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeTaskHandlerParsingResult(_value: unknown, at: Walk): unknown {
-  throw at.refusal(
+function downTaskHandlerParsingResult(edit: Edit): void {
+  edit.refuse(
     "This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeTupleArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no TupleArgBinding");
+function downTupleArgBinding(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no TupleArgBinding");
 }
 
-function downgradeXComArgBinding(value: unknown, at: Walk): unknown {
-  value = at.leaveOut(
-    value,
+function downXComArgBinding(edit: Edit): void {
+  edit.leaveOut(
     "apply_map",
     [false, null],
     "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "element_index",
     [null],
     "This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "fallback",
     [null],
     "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  value = at.leaveOut(
-    value,
+  edit.leaveOut(
     "kwarg",
     [null],
     "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
   );
-  return at.leaveOut(
-    value,
+  edit.leaveOut(
     "map_index",
     [null],
     "This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
   );
 }
 
-function downgradeXComRef(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no XComRef");
+function downXComRef(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no XComRef");
 }
 
-function downgradeXComSequenceArgBinding(_value: unknown, at: Walk): unknown {
-  throw at.refusal("version 2026-12-01 has no XComSequenceArgBinding");
+function downXComSequenceArgBinding(edit: Edit): void {
+  edit.refuse("version 2026-12-01 has no XComSequenceArgBinding");
 }
 
 export const up: Hop = {
   from: "2026-12-01",
   to: "2027-02-28",
   entries: {
-    LiteralArgBinding: upgradeLiteralArgBinding,
-    StartupDetails: upgradeStartupDetails,
-    TIRunContext: upgradeTIRunContext,
-    TaskArgBinding: upgradeTaskArgBinding,
-    XComArgBinding: upgradeXComArgBinding,
+    LiteralArgBinding: upLiteralArgBinding,
+    StartupDetails: upStartupDetails,
+    TIRunContext: upTiRunContext,
+    TaskArgBinding: upTaskArgBinding,
+    XComArgBinding: upXComArgBinding,
   },
 };
 
-const upAcceptsNewArgPart: check.Check = check.validator(() =>
-  check.anyOf(upAcceptsNewXComRef, upAcceptsNewLiteralValue),
+function upLiteralArgBinding(edit: Edit): void {
+  edit.skipNull("apply_map");
+  edit.onField("apply_map", () => {
+    edit.require(
+      upLiteralArgBindingApplyMapFits,
+      "version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
+    );
+  });
+  edit.onField("fallback", () => {
+    edit.require(
+      upLiteralArgBindingFallbackFits,
+      "version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
+    );
+  });
+  edit.onField("kwarg", () => {
+    edit.require(
+      upLiteralArgBindingKwargFits,
+      "version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
+    );
+  });
+}
+
+const upLiteralArgBindingApplyMapFits =
+  /* @__PURE__ */ check.hasKind("boolean");
+
+const upLiteralArgBindingFallbackFits = /* @__PURE__ */ (() =>
+  check.anyOf(check.hasKind("null"), upIsNewArgPart))();
+
+const upLiteralArgBindingKwargFits = /* @__PURE__ */ check.hasKind(
+  "null",
+  "string",
 );
 
-const upAcceptsNewLiteralValue: check.Check = check.validator(() =>
+function upStartupDetails(edit: Edit): void {
+  edit.onField("ti_context", upTiRunContext);
+}
+
+function upTiRunContext(edit: Edit): void {
+  edit.onField("arg_bindings", () => edit.onItems(upTaskArgBinding));
+}
+
+function upTaskArgBinding(edit: Edit): void {
+  switch (edit.tag("kind")) {
+    case "xcom":
+      upXComArgBinding(edit);
+      break;
+    case "literal":
+      upLiteralArgBinding(edit);
+      break;
+  }
+}
+
+function upXComArgBinding(edit: Edit): void {
+  edit.skipNull("apply_map");
+  edit.onField("apply_map", () => {
+    edit.require(
+      upLiteralArgBindingApplyMapFits,
+      "version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
+    );
+  });
+  edit.onField("element_index", () => {
+    edit.require(
+      upXComArgBindingElementIndexFits,
+      "version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
+    );
+  });
+  edit.onField("fallback", () => {
+    edit.require(
+      upLiteralArgBindingFallbackFits,
+      "version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
+    );
+  });
+  edit.onField("kwarg", () => {
+    edit.require(
+      upLiteralArgBindingKwargFits,
+      "version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
+    );
+  });
+  edit.onField("map_index", () => {
+    edit.require(
+      upXComArgBindingElementIndexFits,
+      "version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
+    );
+  });
+}
+
+const upXComArgBindingElementIndexFits = /* @__PURE__ */ check.hasKind(
+  "null",
+  "integer",
+);
+
+const upIsNewArgPart: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.anyOf(upIsNewXComRef, upIsNewLiteralValue),
+);
+
+const upIsNewLiteralValue: check.Check = /* @__PURE__ */ check.validator(() =>
   check.allOf(
     check.hasKind("object"),
     check.required("kind"),
@@ -189,7 +271,7 @@ const upAcceptsNewLiteralValue: check.Check = check.validator(() =>
   ),
 );
 
-const upAcceptsNewXComRef: check.Check = check.validator(() =>
+const upIsNewXComRef: check.Check = /* @__PURE__ */ check.validator(() =>
   check.allOf(
     check.hasKind("object"),
     check.required("kind", "task_id"),
@@ -199,174 +281,3 @@ const upAcceptsNewXComRef: check.Check = check.validator(() =>
     check.prop("map_index", check.hasKind("null", "integer")),
   ),
 );
-
-function upgradeLiteralArgBinding(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "apply_map");
-  value = at.field(
-    value,
-    "apply_map",
-    upgradeLiteralArgBindingApplyMapUndeclared,
-  );
-  value = at.field(
-    value,
-    "fallback",
-    upgradeLiteralArgBindingFallbackUndeclared,
-  );
-  return at.field(value, "kwarg", upgradeLiteralArgBindingKwargUndeclared);
-}
-
-const upLiteralArgBindingApplyMapUndeclaredFits = check.hasKind("boolean");
-
-function upgradeLiteralArgBindingApplyMapUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upLiteralArgBindingApplyMapUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upLiteralArgBindingFallbackUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  upAcceptsNewArgPart,
-);
-
-function upgradeLiteralArgBindingFallbackUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upLiteralArgBindingFallbackUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upLiteralArgBindingKwargUndeclaredFits = check.hasKind("null", "string");
-
-function upgradeLiteralArgBindingKwargUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upLiteralArgBindingKwargUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-function upgradeStartupDetails(value: unknown, at: Walk): unknown {
-  return at.field(value, "ti_context", upgradeTIRunContext);
-}
-
-function upgradeTIRunContext(value: unknown, at: Walk): unknown {
-  return at.field(value, "arg_bindings", upgradeTIRunContextArgBindings);
-}
-
-function upgradeTIRunContextArgBindings(value: unknown, at: Walk): unknown {
-  return at.items(value, 0, upgradeTaskArgBinding);
-}
-
-function upgradeTaskArgBinding(value: unknown, at: Walk): unknown {
-  switch (at.tagOf(value, "kind")) {
-    case "xcom":
-      return upgradeXComArgBinding(value, at);
-    case "literal":
-      return upgradeLiteralArgBinding(value, at);
-  }
-  return value;
-}
-
-function upgradeXComArgBinding(value: unknown, at: Walk): unknown {
-  value = at.skipNull(value, "apply_map");
-  value = at.field(value, "apply_map", upgradeXComArgBindingApplyMapUndeclared);
-  value = at.field(
-    value,
-    "element_index",
-    upgradeXComArgBindingElementIndexUndeclared,
-  );
-  value = at.field(value, "fallback", upgradeXComArgBindingFallbackUndeclared);
-  value = at.field(value, "kwarg", upgradeXComArgBindingKwargUndeclared);
-  return at.field(value, "map_index", upgradeXComArgBindingMapIndexUndeclared);
-}
-
-const upXComArgBindingApplyMapUndeclaredFits = check.hasKind("boolean");
-
-function upgradeXComArgBindingApplyMapUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upXComArgBindingApplyMapUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upXComArgBindingElementIndexUndeclaredFits = check.hasKind(
-  "null",
-  "integer",
-);
-
-function upgradeXComArgBindingElementIndexUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upXComArgBindingElementIndexUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upXComArgBindingFallbackUndeclaredFits = check.anyOf(
-  check.hasKind("null"),
-  upAcceptsNewArgPart,
-);
-
-function upgradeXComArgBindingFallbackUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upXComArgBindingFallbackUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upXComArgBindingKwargUndeclaredFits = check.hasKind("null", "string");
-
-function upgradeXComArgBindingKwargUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upXComArgBindingKwargUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
-    );
-  }
-  return value;
-}
-
-const upXComArgBindingMapIndexUndeclaredFits = check.hasKind("null", "integer");
-
-function upgradeXComArgBindingMapIndexUndeclared(
-  value: unknown,
-  at: Walk,
-): unknown {
-  if (!at.passes(upXComArgBindingMapIndexUndeclaredFits, value)) {
-    throw at.refusal(
-      "version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
-    );
-  }
-  return value;
-}

@@ -2,10 +2,10 @@
 
 package protocols.dag
 
-import protocols.dag.steps.DowngradeFromVr2
-import protocols.dag.steps.DowngradeFromVr3
-import protocols.dag.steps.UpgradeToVr2
-import protocols.dag.steps.UpgradeToVr3
+import protocols.dag.steps.downgradeFromVr2
+import protocols.dag.steps.downgradeFromVr3
+import protocols.dag.steps.upgradeToVr2
+import protocols.dag.steps.upgradeToVr3
 import protocols.runtime.Hop
 import protocols.runtime.Lifetime
 import protocols.runtime.VersionConverter
@@ -14,15 +14,15 @@ import protocols.runtime.VersionConverter
 object Converter : VersionConverter(listOf("r1", "r2", "r3")) {
     override fun upgradeTo(version: String): Hop? =
         when (version) {
-            "r2" -> UpgradeToVr2
-            "r3" -> UpgradeToVr3
+            "r2" -> upgradeToVr2
+            "r3" -> upgradeToVr3
             else -> null
         }
 
     override fun downgradeFrom(version: String): Hop? =
         when (version) {
-            "r2" -> DowngradeFromVr2
-            "r3" -> DowngradeFromVr3
+            "r2" -> downgradeFromVr2
+            "r3" -> downgradeFromVr3
             else -> null
         }
 

@@ -25,10 +25,10 @@ class RefusedException internal constructor(
     val pointer: String,
     val from: String,
     val to: String,
-    internal val refusal: Refusal,
-) : RuntimeException("cannot convert ${pointer.ifEmpty { "the message" }} from $from to $to: ${refusal.reason}") {
-    val reason: String get() = refusal.reason
-}
+    val reason: String,
+    /** The nearest `orDrop` around it with one of these drops its value instead. */
+    internal val scopes: Array<out String>,
+) : RuntimeException("cannot convert ${pointer.ifEmpty { "the message" }} from $from to $to: $reason")
 
 class UnknownVersionException internal constructor(
     val version: String,

@@ -10,17 +10,13 @@ class Lifetime(
     internal val tag: Pair<String, String>? = null,
 )
 
-/** One step between adjacent versions, in one direction. */
-abstract class Hop(
+/** One step between adjacent versions, in one direction. A type with no entry passes unchanged. */
+class Hop(
     internal val from: String,
     internal val to: String,
+    internal val entries: Map<String, Step> = emptyMap(),
     internal val renames: Map<String, String> = emptyMap(),
-) {
-    abstract fun convert(
-        type: String,
-        node: Node,
-    )
-}
+)
 
 /** Converts trees between versions. It never changes its input, and the result shares what was not altered. */
 abstract class VersionConverter(
@@ -38,7 +34,7 @@ abstract class VersionConverter(
 
     protected abstract fun types(): List<Lifetime>
 
-    /** With no [type] the message's tag decides, and failing that the root. Throws [RefusedException] rather than lose a value. */
+    /** With no [type] the tag decides, or else the root, if that is a type. Throws [RefusedException] rather than lose a value. */
     @JvmOverloads
     fun convert(
         message: Any?,
@@ -50,9 +46,13 @@ abstract class VersionConverter(
         var key = catalogues[indexOf(from)].value.keyOf(message, type)
         var value = message
         val losses = ArrayList<Loss>()
+        val passed = ArrayList<String>()
         for (hop in hops) {
-            value = withinStack { Node(value, Run(hop, losses)).also { hop.convert(key, it) }.value }
-            key = hop.renames[key] ?: key
+            val edit = Edit(value, hop.renames[key] ?: key, hop, passed, losses)
+            withinStack { hop.entries[key]?.invoke(edit) }
+            value = edit.value
+            key = edit.type
+            passed += hop.from
         }
         return Converted(value, key, losses)
     }
@@ -120,8 +120,9 @@ abstract class VersionConverter(
         ): String {
             if (type != null) return type.takeIf { it in keys } ?: throw UnknownTypeException("type \"$type\"", version, keys.toList())
             val isTagged = tag != null && message is Map<*, *> && message.containsKey(tag)
-            val key = if (isTagged) byTag[textOf(message[tag])] else "#".takeIf { it in keys }
-            return key ?: throw UnknownTypeException("tag", version, byTag.keys.toList())
+            if (isTagged) return byTag[textOf(message[tag])] ?: throw UnknownTypeException("tag", version, byTag.keys.toList())
+            if ("#" in keys) return "#"
+            throw UnknownTypeException("type (the message has no tag, and no type was given)", version, keys.toList())
         }
     }
 }

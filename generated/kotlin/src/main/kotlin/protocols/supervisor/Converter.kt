@@ -5,28 +5,28 @@ package protocols.supervisor
 import protocols.runtime.Hop
 import protocols.runtime.Lifetime
 import protocols.runtime.VersionConverter
-import protocols.supervisor.steps.DowngradeFromV20261030
-import protocols.supervisor.steps.DowngradeFromV20261201
-import protocols.supervisor.steps.DowngradeFromV20270228
-import protocols.supervisor.steps.UpgradeToV20261030
-import protocols.supervisor.steps.UpgradeToV20261201
-import protocols.supervisor.steps.UpgradeToV20270228
+import protocols.supervisor.steps.downgradeFromV20261030
+import protocols.supervisor.steps.downgradeFromV20261201
+import protocols.supervisor.steps.downgradeFromV20270228
+import protocols.supervisor.steps.upgradeToV20261030
+import protocols.supervisor.steps.upgradeToV20261201
+import protocols.supervisor.steps.upgradeToV20270228
 
 /** Converts messages between the versions of this protocol. */
 object Converter : VersionConverter(listOf("2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28")) {
     override fun upgradeTo(version: String): Hop? =
         when (version) {
-            "2026-10-30" -> UpgradeToV20261030
-            "2026-12-01" -> UpgradeToV20261201
-            "2027-02-28" -> UpgradeToV20270228
+            "2026-10-30" -> upgradeToV20261030
+            "2026-12-01" -> upgradeToV20261201
+            "2027-02-28" -> upgradeToV20270228
             else -> null
         }
 
     override fun downgradeFrom(version: String): Hop? =
         when (version) {
-            "2026-10-30" -> DowngradeFromV20261030
-            "2026-12-01" -> DowngradeFromV20261201
-            "2027-02-28" -> DowngradeFromV20270228
+            "2026-10-30" -> downgradeFromV20261030
+            "2026-12-01" -> downgradeFromV20261201
+            "2027-02-28" -> downgradeFromV20270228
             else -> null
         }
 

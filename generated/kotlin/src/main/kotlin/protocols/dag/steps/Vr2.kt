@@ -3,10 +3,9 @@
 package protocols.dag.steps
 
 import protocols.runtime.CheckTable
+import protocols.runtime.Edit
 import protocols.runtime.Hop
 import protocols.runtime.JsonKind
-import protocols.runtime.Node
-import protocols.runtime.Refusal
 import protocols.runtime.TreeCheck
 import protocols.runtime.allOf
 import protocols.runtime.among
@@ -16,107 +15,92 @@ import protocols.runtime.itemsFrom
 import protocols.runtime.prop
 import protocols.runtime.required
 
-internal object UpgradeToVr2 : Hop(from = "r1", to = "r2") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "#" -> upgradeRoot(node)
-            "Dag" -> upgradeDag(node)
-            "Operator" -> upgradeOperator(node)
-            "Task" -> upgradeTask(node)
-        }
-    }
-}
-
-private fun upgradeRoot(node: Node) {
-    node.onField("dag", ::upgradeDag)
-}
-
-private fun upgradeDag(node: Node) {
-    node.onField("tasks", ::upgradeDagTasks)
-}
-
-private fun upgradeDagTasks(node: Node) {
-    node.onItems(::upgradeTask)
-}
-
-private fun upgradeOperator(node: Node) {
-    node.onField("_arg_bindings", ::upgradeOperatorArgBindingsUndeclared)
-}
-
-private fun upgradeOperatorArgBindingsUndeclared(node: Node) {
-    node.require(
-        checkOperatorArgBindingsUndeclared(),
-        Refusal("version r2 declares Operator._arg_bindings, and this value does not fit it"),
+internal val downgradeFromVr2 =
+    Hop(
+        from = "r2",
+        to = "r1",
+        entries =
+            mapOf(
+                "#" to Edit::downRoot,
+                "ArgBinding" to Edit::downArgBinding,
+                "Dag" to Edit::downDag,
+                "LiteralArgBinding" to Edit::downLiteralArgBinding,
+                "Operator" to Edit::downOperator,
+                "Task" to Edit::downTask,
+                "XComArgBinding" to Edit::downXComArgBinding,
+            ),
     )
-}
 
-private fun upgradeTask(node: Node) {
-    node.onField("__var", ::upgradeOperator)
-}
-
-internal object DowngradeFromVr2 : Hop(from = "r2", to = "r1") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "#" -> downgradeRoot(node)
-            "ArgBinding" -> downgradeArgBinding(node)
-            "Dag" -> downgradeDag(node)
-            "LiteralArgBinding" -> downgradeLiteralArgBinding(node)
-            "Operator" -> downgradeOperator(node)
-            "Task" -> downgradeTask(node)
-            "XComArgBinding" -> downgradeXComArgBinding(node)
-        }
-    }
-}
-
-private fun downgradeRoot(node: Node) {
-    node.onField("dag", ::downgradeDag)
-}
-
-private fun downgradeArgBinding(node: Node) {
-    node.refuse(Refusal("version r1 has no ArgBinding"))
-}
-
-private fun downgradeDag(node: Node) {
-    node.onField("tasks", ::downgradeDagTasks)
-    node.leaveOut("fail_fast", false, refusal = Refusal("This Dag stops at its first failure, which needs a reader of r2 or later."))
-}
-
-private fun downgradeDagTasks(node: Node) {
-    node.onItems(::downgradeTask)
-}
-
-private fun downgradeLiteralArgBinding(node: Node) {
-    node.refuse(Refusal("version r1 has no LiteralArgBinding"))
-}
-
-private fun downgradeOperator(node: Node) {
-    node.leaveOut("_arg_bindings", refusal = Refusal("This task has bound arguments, which need a reader of r2 or later."))
-}
-
-private fun downgradeTask(node: Node) {
-    node.onField("__var", ::downgradeOperator)
-}
-
-private fun downgradeXComArgBinding(node: Node) {
-    node.refuse(Refusal("version r1 has no XComArgBinding"))
-}
+internal val upgradeToVr2 =
+    Hop(
+        from = "r1",
+        to = "r2",
+        entries =
+            mapOf(
+                "#" to Edit::upRoot,
+                "Dag" to Edit::upDag,
+                "Operator" to Edit::upOperator,
+                "Task" to Edit::upTask,
+            ),
+    )
 
 private val checks = CheckTable()
 
-private fun checkOperatorArgBindingsUndeclared(): TreeCheck =
-    checks.named("checkOperatorArgBindingsUndeclared") { allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, validUpNewArgBinding())) }
+private fun Edit.downArgBinding() {
+    refuse("version r1 has no ArgBinding")
+}
 
-private fun validUpNewArgBinding(): TreeCheck =
-    checks.named("validUpNewArgBinding") { anyOf(validUpNewLiteralArgBinding(), validUpNewXComArgBinding()) }
+private fun Edit.downDag() {
+    onField("tasks") { onItems(Edit::downTask) }
+    leaveOut("fail_fast", listOf(false), "This Dag stops at its first failure, which needs a reader of r2 or later.")
+}
 
-private fun validUpNewLiteralArgBinding(): TreeCheck =
-    checks.named("validUpNewLiteralArgBinding") {
+private fun Edit.downLiteralArgBinding() {
+    refuse("version r1 has no LiteralArgBinding")
+}
+
+private fun Edit.downOperator() {
+    leaveOut("_arg_bindings", listOf(), "This task has bound arguments, which need a reader of r2 or later.")
+}
+
+private fun Edit.downTask() {
+    onField("__var", Edit::downOperator)
+}
+
+private fun Edit.downXComArgBinding() {
+    refuse("version r1 has no XComArgBinding")
+}
+
+private fun Edit.downRoot() {
+    onField("dag", Edit::downDag)
+}
+
+private fun Edit.upDag() {
+    onField("tasks") { onItems(Edit::upTask) }
+}
+
+private fun Edit.upOperator() {
+    onField("_arg_bindings") {
+        require(checkUpOperatorArgBindingsFits(), "version r2 declares Operator._arg_bindings, and this value does not fit it")
+    }
+}
+
+private fun checkUpOperatorArgBindingsFits(): TreeCheck =
+    checks.named("checkUpOperatorArgBindingsFits") { allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, upIsNewArgBinding())) }
+
+private fun Edit.upTask() {
+    onField("__var", Edit::upOperator)
+}
+
+private fun Edit.upRoot() {
+    onField("dag", Edit::upDag)
+}
+
+private fun upIsNewArgBinding(): TreeCheck =
+    checks.named("upIsNewArgBinding") { anyOf(upIsNewLiteralArgBinding(), upIsNewXComArgBinding()) }
+
+private fun upIsNewLiteralArgBinding(): TreeCheck =
+    checks.named("upIsNewLiteralArgBinding") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("kind", "name", "value"),
@@ -127,8 +111,8 @@ private fun validUpNewLiteralArgBinding(): TreeCheck =
         )
     }
 
-private fun validUpNewXComArgBinding(): TreeCheck =
-    checks.named("validUpNewXComArgBinding") {
+private fun upIsNewXComArgBinding(): TreeCheck =
+    checks.named("upIsNewXComArgBinding") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("kind", "name", "task_id"),

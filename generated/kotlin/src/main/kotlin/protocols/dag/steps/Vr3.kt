@@ -2,84 +2,67 @@
 
 package protocols.dag.steps
 
+import protocols.runtime.Edit
 import protocols.runtime.Hop
-import protocols.runtime.Node
-import protocols.runtime.Refusal
 
-internal object UpgradeToVr3 : Hop(from = "r2", to = "r3") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        // Every message passes unchanged.
+internal val downgradeFromVr3 =
+    Hop(
+        from = "r3",
+        to = "r2",
+        entries =
+            mapOf(
+                "#" to Edit::downRoot,
+                "ArgBinding" to Edit::downArgBinding,
+                "Dag" to Edit::downDag,
+                "GroupArg" to Edit::downGroupArg,
+                "Operator" to Edit::downOperator,
+                "ParamArgBinding" to Edit::downParamArgBinding,
+                "Task" to Edit::downTask,
+                "XComSequenceArgBinding" to Edit::downXComSequenceArgBinding,
+            ),
+    )
+
+internal val upgradeToVr3 = Hop(from = "r2", to = "r3")
+
+private fun Edit.downArgBinding() {
+    when (tag("kind")) {
+        "sequence" -> downArgBindingSequence()
+        "param" -> downArgBindingParam()
     }
 }
 
-internal object DowngradeFromVr3 : Hop(from = "r3", to = "r2") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "#" -> downgradeRoot(node)
-            "ArgBinding" -> downgradeArgBinding(node)
-            "Dag" -> downgradeDag(node)
-            "GroupArg" -> downgradeGroupArg(node)
-            "Operator" -> downgradeOperator(node)
-            "ParamArgBinding" -> downgradeParamArgBinding(node)
-            "Task" -> downgradeTask(node)
-            "XComSequenceArgBinding" -> downgradeXComSequenceArgBinding(node)
-        }
-    }
+private fun Edit.downArgBindingParam() {
+    refuse("Arguments of mapped tasks need a reader of r3 or later.")
 }
 
-private fun downgradeRoot(node: Node) {
-    node.onField("dag", ::downgradeDag)
+private fun Edit.downArgBindingSequence() {
+    refuse("The output of a mapped task needs a reader of r3 or later.")
 }
 
-private fun downgradeArgBinding(node: Node) {
-    when (node.text("kind")) {
-        "sequence" -> downgradeArgBindingSequence(node)
-        "param" -> downgradeArgBindingParam(node)
-    }
+private fun Edit.downDag() {
+    onField("tasks") { onItems(Edit::downTask) }
 }
 
-private fun downgradeArgBindingParam(node: Node) {
-    node.refuse(Refusal("Arguments of mapped tasks need a reader of r3 or later."))
+private fun Edit.downGroupArg() {
+    refuse("version r2 has no GroupArg")
 }
 
-private fun downgradeArgBindingSequence(node: Node) {
-    node.refuse(Refusal("The output of a mapped task needs a reader of r3 or later."))
+private fun Edit.downOperator() {
+    onField("_arg_bindings") { onItems(Edit::downArgBinding) }
 }
 
-private fun downgradeDag(node: Node) {
-    node.onField("tasks", ::downgradeDagTasks)
+private fun Edit.downParamArgBinding() {
+    refuse("version r2 has no ParamArgBinding")
 }
 
-private fun downgradeDagTasks(node: Node) {
-    node.onItems(::downgradeTask)
+private fun Edit.downTask() {
+    onField("__var", Edit::downOperator)
 }
 
-private fun downgradeGroupArg(node: Node) {
-    node.refuse(Refusal("version r2 has no GroupArg"))
+private fun Edit.downXComSequenceArgBinding() {
+    refuse("version r2 has no XComSequenceArgBinding")
 }
 
-private fun downgradeOperator(node: Node) {
-    node.onField("_arg_bindings", ::downgradeOperatorArgBindings)
-}
-
-private fun downgradeOperatorArgBindings(node: Node) {
-    node.onItems(::downgradeArgBinding)
-}
-
-private fun downgradeParamArgBinding(node: Node) {
-    node.refuse(Refusal("version r2 has no ParamArgBinding"))
-}
-
-private fun downgradeTask(node: Node) {
-    node.onField("__var", ::downgradeOperator)
-}
-
-private fun downgradeXComSequenceArgBinding(node: Node) {
-    node.refuse(Refusal("version r2 has no XComSequenceArgBinding"))
+private fun Edit.downRoot() {
+    onField("dag", Edit::downDag)
 }

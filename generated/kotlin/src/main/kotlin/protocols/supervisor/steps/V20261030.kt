@@ -3,10 +3,9 @@
 package protocols.supervisor.steps
 
 import protocols.runtime.CheckTable
+import protocols.runtime.Edit
 import protocols.runtime.Hop
 import protocols.runtime.JsonKind
-import protocols.runtime.Node
-import protocols.runtime.Refusal
 import protocols.runtime.TreeCheck
 import protocols.runtime.allOf
 import protocols.runtime.among
@@ -16,411 +15,364 @@ import protocols.runtime.hasFormat
 import protocols.runtime.hasKind
 import protocols.runtime.itemsFrom
 import protocols.runtime.minimum
-import protocols.runtime.noneOf
 import protocols.runtime.otherProps
 import protocols.runtime.prop
 import protocols.runtime.required
 
-internal object UpgradeToV20261030 : Hop(from = "2026-06-16", to = "2026-10-30") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "BundleInfo" -> upgradeBundleInfo(node)
-            "GetAssetEventByAsset" -> upgradeGetAssetEventByAsset(node)
-            "GetAssetEventByAssetAlias" -> upgradeGetAssetEventByAssetAlias(node)
-            "GetXCom" -> upgradeGetXCom(node)
-            "GetXComCount" -> upgradeGetXComCount(node)
-            "GetXComSequenceItem" -> upgradeGetXComSequenceItem(node)
-            "GetXComSequenceSlice" -> upgradeGetXComSequenceSlice(node)
-            "StartupDetails" -> upgradeStartupDetails(node)
-            "TIRunContext" -> upgradeTIRunContext(node)
-            "TaskInstance" -> upgradeTaskInstance(node)
-            "TaskState" -> upgradeTaskState(node)
-        }
-    }
-}
-
-private fun upgradeBundleInfo(node: Node) {
-    node.onField("version_data", ::upgradeBundleInfoVersionDataUndeclared)
-}
-
-private fun upgradeBundleInfoVersionDataUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.OBJECT),
-        Refusal("version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it"),
+internal val downgradeFromV20261030 =
+    Hop(
+        from = "2026-10-30",
+        to = "2026-06-16",
+        entries =
+            mapOf(
+                "ArgValueSchema" to Edit::downArgValueSchema,
+                "AssetEventResponse" to Edit::downAssetEventResponse,
+                "AssetEventsResult" to Edit::downAssetEventsResult,
+                "BundleInfo" to Edit::downBundleInfo,
+                "DagRunAssetReference" to Edit::downDagRunAssetReference,
+                "GetAssetEventByAsset" to Edit::downGetAssetEventByAsset,
+                "GetAssetEventByAssetAlias" to Edit::downGetAssetEventByAssetAlias,
+                "GetXCom" to Edit::downGetXCom,
+                "GetXComCount" to Edit::downGetXComCount,
+                "GetXComSequenceItem" to Edit::downGetXComSequenceItem,
+                "GetXComSequenceSlice" to Edit::downGetXComSequenceSlice,
+                "LiteralArgBinding" to Edit::downLiteralArgBinding,
+                "LoopContext" to Edit::downLoopContext,
+                "LoopDecisionPayload" to Edit::downLoopDecisionPayload,
+                "StartupDetails" to Edit::downStartupDetails,
+                "SucceedTask" to Edit::downSucceedTask,
+                "TIRunContext" to Edit::downTiRunContext,
+                "TaskArgBinding" to Edit::downTaskArgBinding,
+                "TaskInstance" to Edit::downTaskInstance,
+                "TaskState" to Edit::downTaskState,
+                "XComArgBinding" to Edit::downXComArgBinding,
+            ),
     )
-}
 
-private fun upgradeGetAssetEventByAsset(node: Node) {
-    node.onField("extra", ::upgradeGetAssetEventByAssetExtraUndeclared)
-    node.onField("partition_key", ::upgradeGetAssetEventByAssetPartitionKe1590940811)
-    node.onField("partition_key_regexp_pattern", ::upgradeGetAssetEventByAssetPartitionKe0021662940)
-}
-
-private fun upgradeGetAssetEventByAssetExtraUndeclared(node: Node) {
-    node.require(
-        checkGetAssetEventByAssetExtraUndeclared(),
-        Refusal("version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it"),
+internal val upgradeToV20261030 =
+    Hop(
+        from = "2026-06-16",
+        to = "2026-10-30",
+        entries =
+            mapOf(
+                "BundleInfo" to Edit::upBundleInfo,
+                "GetAssetEventByAsset" to Edit::upGetAssetEventByAsset,
+                "GetAssetEventByAssetAlias" to Edit::upGetAssetEventByAssetAlias,
+                "GetXCom" to Edit::upGetXCom,
+                "GetXComCount" to Edit::upGetXComCount,
+                "GetXComSequenceItem" to Edit::upGetXComSequenceItem,
+                "GetXComSequenceSlice" to Edit::upGetXComSequenceSlice,
+                "StartupDetails" to Edit::upStartupDetails,
+                "TIRunContext" to Edit::upTiRunContext,
+                "TaskInstance" to Edit::upTaskInstance,
+                "TaskState" to Edit::upTaskState,
+            ),
     )
-}
-
-private fun upgradeGetAssetEventByAssetPartitionKe1590940811(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetAssetEventByAssetPartitionKe0021662940(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetAssetEventByAssetAlias(node: Node) {
-    node.onField("extra", ::upgradeGetAssetEventByAssetAliasExtraUndeclared)
-    node.onField("partition_key", ::upgradeGetAssetEventByAssetAliasPartit0841914582)
-    node.onField("partition_key_regexp_pattern", ::upgradeGetAssetEventByAssetAliasPartit4077514551)
-}
-
-private fun upgradeGetAssetEventByAssetAliasExtraUndeclared(node: Node) {
-    node.require(
-        checkGetAssetEventByAssetExtraUndeclared(),
-        Refusal("version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetAssetEventByAssetAliasPartit0841914582(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetAssetEventByAssetAliasPartit4077514551(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetXCom(node: Node) {
-    node.skipNull("previous_iteration")
-    node.onField("previous_iteration", ::upgradeGetXComPreviousIterationUndeclared)
-}
-
-private fun upgradeGetXComPreviousIterationUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.BOOLEAN),
-        Refusal("version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetXComCount(node: Node) {
-    node.skipNull("previous_iteration")
-    node.onField("previous_iteration", ::upgradeGetXComCountPreviousIterationUndeclared)
-}
-
-private fun upgradeGetXComCountPreviousIterationUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.BOOLEAN),
-        Refusal("version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetXComSequenceItem(node: Node) {
-    node.skipNull("previous_iteration")
-    node.onField("previous_iteration", ::upgradeGetXComSequenceItemPreviousIter0434919621)
-}
-
-private fun upgradeGetXComSequenceItemPreviousIter0434919621(node: Node) {
-    node.require(
-        hasKind(JsonKind.BOOLEAN),
-        Refusal("version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it"),
-    )
-}
-
-private fun upgradeGetXComSequenceSlice(node: Node) {
-    node.skipNull("previous_iteration")
-    node.onField("previous_iteration", ::upgradeGetXComSequenceSlicePreviousIte3604511365)
-}
-
-private fun upgradeGetXComSequenceSlicePreviousIte3604511365(node: Node) {
-    node.require(
-        hasKind(JsonKind.BOOLEAN),
-        Refusal("version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it"),
-    )
-}
-
-private fun upgradeStartupDetails(node: Node) {
-    node.onField("ti", ::upgradeTaskInstance)
-    node.onField("bundle_info", ::upgradeBundleInfo)
-    node.onField("ti_context", ::upgradeTIRunContext)
-}
-
-private fun upgradeTIRunContext(node: Node) {
-    node.onField("arg_bindings", ::upgradeTIRunContextArgBindingsUndeclared)
-    node.skipNull("expanded_ti_count")
-    node.onField("expanded_ti_count", ::upgradeTIRunContextExpandedTiCountUndeclared)
-    node.onField("first_task_reschedule_start_date", ::upgradeTIRunContextFirstTaskReschedule4105054976)
-    node.onField("loop", ::upgradeTIRunContextLoopUndeclared)
-    node.skipNull("multi_team")
-    node.onField("multi_team", ::upgradeTIRunContextMultiTeamUndeclared)
-}
-
-private fun upgradeTIRunContextArgBindingsUndeclared(node: Node) {
-    node.require(
-        checkTIRunContextArgBindingsUndeclared(),
-        Refusal("version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTIRunContextExpandedTiCountUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.INTEGER),
-        Refusal("version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTIRunContextFirstTaskReschedule4105054976(node: Node) {
-    node.require(
-        checkTIRunContextFirstTaskRescheduleStar1856059351(),
-        Refusal("version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTIRunContextLoopUndeclared(node: Node) {
-    node.require(
-        anyOf(hasKind(JsonKind.NULL), validUpNewLoopContext()),
-        Refusal("version 2026-10-30 declares TIRunContext.loop, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTIRunContextMultiTeamUndeclared(node: Node) {
-    node.require(hasKind(JsonKind.BOOLEAN), Refusal("version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it"))
-}
-
-private fun upgradeTaskInstance(node: Node) {
-    node.skipNull("region_id")
-    node.onField("region_id", ::upgradeTaskInstanceRegionIdUndeclared)
-    node.skipNull("region_index")
-    node.onField("region_index", ::upgradeTaskInstanceRegionIndexUndeclared)
-}
-
-private fun upgradeTaskInstanceRegionIdUndeclared(node: Node) {
-    node.require(
-        allOf(hasKind(JsonKind.STRING), hasFormat("uuid")),
-        Refusal("version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTaskInstanceRegionIndexUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.INTEGER),
-        Refusal("version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTaskState(node: Node) {
-    node.onField("loop_decision", ::upgradeTaskStateLoopDecisionUndeclared)
-    node.onField("retry_reason", ::upgradeTaskStateRetryReasonUndeclared)
-}
-
-private fun upgradeTaskStateLoopDecisionUndeclared(node: Node) {
-    node.require(
-        checkTaskStateLoopDecisionUndeclared(),
-        Refusal("version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it"),
-    )
-}
-
-private fun upgradeTaskStateRetryReasonUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it"),
-    )
-}
-
-internal object DowngradeFromV20261030 : Hop(from = "2026-10-30", to = "2026-06-16") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "ArgValueSchema" -> downgradeArgValueSchema(node)
-            "AssetEventResponse" -> downgradeAssetEventResponse(node)
-            "AssetEventsResult" -> downgradeAssetEventsResult(node)
-            "BundleInfo" -> downgradeBundleInfo(node)
-            "DagRunAssetReference" -> downgradeDagRunAssetReference(node)
-            "GetAssetEventByAsset" -> downgradeGetAssetEventByAsset(node)
-            "GetAssetEventByAssetAlias" -> downgradeGetAssetEventByAssetAlias(node)
-            "GetXCom" -> downgradeGetXCom(node)
-            "GetXComCount" -> downgradeGetXComCount(node)
-            "GetXComSequenceItem" -> downgradeGetXComSequenceItem(node)
-            "GetXComSequenceSlice" -> downgradeGetXComSequenceSlice(node)
-            "LiteralArgBinding" -> downgradeLiteralArgBinding(node)
-            "LoopContext" -> downgradeLoopContext(node)
-            "LoopDecisionPayload" -> downgradeLoopDecisionPayload(node)
-            "StartupDetails" -> downgradeStartupDetails(node)
-            "SucceedTask" -> downgradeSucceedTask(node)
-            "TIRunContext" -> downgradeTIRunContext(node)
-            "TaskArgBinding" -> downgradeTaskArgBinding(node)
-            "TaskInstance" -> downgradeTaskInstance(node)
-            "TaskState" -> downgradeTaskState(node)
-            "XComArgBinding" -> downgradeXComArgBinding(node)
-        }
-    }
-}
-
-private fun downgradeArgValueSchema(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no ArgValueSchema"))
-}
-
-private fun downgradeAssetEventResponse(node: Node) {
-    node.onField("created_dagruns", ::downgradeAssetEventResponseCreatedDagruns)
-}
-
-private fun downgradeAssetEventResponseCreatedDagruns(node: Node) {
-    node.onItems(::downgradeDagRunAssetReference, scope = "AssetEventResponse.created_dagruns[]")
-}
-
-private fun downgradeAssetEventsResult(node: Node) {
-    node.onField("asset_events", ::downgradeAssetEventsResultAssetEvents)
-}
-
-private fun downgradeAssetEventsResultAssetEvents(node: Node) {
-    node.onItems(::downgradeAssetEventResponse)
-}
-
-private fun downgradeBundleInfo(node: Node) {
-    node.leaveOut("version_data", null)
-}
-
-private fun downgradeDagRunAssetReference(node: Node) {
-    node.onField("start_date", ::downgradeDagRunAssetReferenceStartDate)
-}
-
-private fun downgradeDagRunAssetReferenceStartDate(node: Node) {
-    node.require(
-        noneOf(among(null)),
-        Refusal("version 2026-06-16 does not allow null in DagRunAssetReference.start_date", "AssetEventResponse.created_dagruns[]"),
-    )
-}
-
-private fun downgradeGetAssetEventByAsset(node: Node) {
-    node.leaveOut("extra", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-    node.leaveOut("partition_key", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-    node.leaveOut("partition_key_regexp_pattern", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeGetAssetEventByAssetAlias(node: Node) {
-    node.leaveOut("extra", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-    node.leaveOut("partition_key", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-    node.leaveOut("partition_key_regexp_pattern", null, refusal = Refusal("This filter needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeGetXCom(node: Node) {
-    node.leaveOut("previous_iteration", false, null, refusal = Refusal("Reading a previous iteration needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeGetXComCount(node: Node) {
-    node.leaveOut("previous_iteration", false, null, refusal = Refusal("Reading a previous iteration needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeGetXComSequenceItem(node: Node) {
-    node.leaveOut("previous_iteration", false, null, refusal = Refusal("Reading a previous iteration needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeGetXComSequenceSlice(node: Node) {
-    node.leaveOut("previous_iteration", false, null, refusal = Refusal("Reading a previous iteration needs schema 2026-10-30 or later."))
-}
-
-private fun downgradeLiteralArgBinding(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no LiteralArgBinding"))
-}
-
-private fun downgradeLoopContext(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no LoopContext"))
-}
-
-private fun downgradeLoopDecisionPayload(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no LoopDecisionPayload"))
-}
-
-private fun downgradeStartupDetails(node: Node) {
-    node.onField("ti", ::downgradeTaskInstance)
-    node.onField("bundle_info", ::downgradeBundleInfo)
-    node.onField("ti_context", ::downgradeTIRunContext)
-}
-
-private fun downgradeSucceedTask(node: Node) {
-    node.leaveOut("loop_decision", null, refusal = Refusal("Loop decisions need schema 2026-10-30 or later."))
-}
-
-private fun downgradeTIRunContext(node: Node) {
-    node.leaveOut("arg_bindings", null)
-    node.leaveOut("expanded_ti_count", null)
-    node.leaveOut("first_task_reschedule_start_date", null)
-    node.leaveOut("loop", null, refusal = Refusal("This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later."))
-    node.leaveOut("multi_team", false, null)
-}
-
-private fun downgradeTaskArgBinding(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no TaskArgBinding"))
-}
-
-private fun downgradeTaskInstance(node: Node) {
-    node.leaveOut("region_id", null)
-    node.leaveOut("region_index", null)
-}
-
-private fun downgradeTaskState(node: Node) {
-    node.leaveOut("loop_decision", null, refusal = Refusal("Loop decisions need schema 2026-10-30 or later."))
-    node.leaveOut("retry_reason", null)
-}
-
-private fun downgradeXComArgBinding(node: Node) {
-    node.refuse(Refusal("version 2026-06-16 has no XComArgBinding"))
-}
 
 private val checks = CheckTable()
 
-private fun checkGetAssetEventByAssetExtraUndeclared(): TreeCheck =
-    checks.named("checkGetAssetEventByAssetExtraUndeclared") {
+private fun Edit.downArgValueSchema() {
+    refuse("version 2026-06-16 has no ArgValueSchema")
+}
+
+private fun Edit.downAssetEventResponse() {
+    onField("created_dagruns") { onItems { orDrop("AssetEventResponse.created_dagruns[]", Edit::downDagRunAssetReference) } }
+}
+
+private fun Edit.downAssetEventsResult() {
+    onField("asset_events") { onItems(Edit::downAssetEventResponse) }
+}
+
+private fun Edit.downBundleInfo() {
+    drop("version_data", null)
+}
+
+private fun Edit.downDagRunAssetReference() {
+    onField("start_date") {
+        refuseNull("version 2026-06-16 does not allow null in DagRunAssetReference.start_date", "AssetEventResponse.created_dagruns[]")
+    }
+}
+
+private fun Edit.downGetAssetEventByAsset() {
+    leaveOut("extra", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    leaveOut("partition_key", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    leaveOut("partition_key_regexp_pattern", listOf(null), "This filter needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downGetAssetEventByAssetAlias() {
+    leaveOut("extra", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    leaveOut("partition_key", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    leaveOut("partition_key_regexp_pattern", listOf(null), "This filter needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downGetXCom() {
+    leaveOut("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downGetXComCount() {
+    leaveOut("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downGetXComSequenceItem() {
+    leaveOut("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downGetXComSequenceSlice() {
+    leaveOut("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
+}
+
+private fun Edit.downLiteralArgBinding() {
+    refuse("version 2026-06-16 has no LiteralArgBinding")
+}
+
+private fun Edit.downLoopContext() {
+    refuse("version 2026-06-16 has no LoopContext")
+}
+
+private fun Edit.downLoopDecisionPayload() {
+    refuse("version 2026-06-16 has no LoopDecisionPayload")
+}
+
+private fun Edit.downStartupDetails() {
+    onField("ti", Edit::downTaskInstance)
+    onField("bundle_info", Edit::downBundleInfo)
+    onField("ti_context", Edit::downTiRunContext)
+}
+
+private fun Edit.downSucceedTask() {
+    leaveOut("loop_decision", listOf(null), "Loop decisions need schema 2026-10-30 or later.")
+}
+
+private fun Edit.downTiRunContext() {
+    drop("arg_bindings", null)
+    drop("expanded_ti_count", null)
+    drop("first_task_reschedule_start_date", null)
+    leaveOut("loop", listOf(null), "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.")
+    drop("multi_team", false, null)
+}
+
+private fun Edit.downTaskArgBinding() {
+    refuse("version 2026-06-16 has no TaskArgBinding")
+}
+
+private fun Edit.downTaskInstance() {
+    drop("region_id", null)
+    drop("region_index", null)
+}
+
+private fun Edit.downTaskState() {
+    leaveOut("loop_decision", listOf(null), "Loop decisions need schema 2026-10-30 or later.")
+    drop("retry_reason", null)
+}
+
+private fun Edit.downXComArgBinding() {
+    refuse("version 2026-06-16 has no XComArgBinding")
+}
+
+private fun Edit.upBundleInfo() {
+    onField("version_data") {
+        require(checkUpBundleInfoVersionDataFits(), "version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it")
+    }
+}
+
+private fun checkUpBundleInfoVersionDataFits(): TreeCheck =
+    checks.named("checkUpBundleInfoVersionDataFits") { hasKind(JsonKind.NULL, JsonKind.OBJECT) }
+
+private fun Edit.upGetAssetEventByAsset() {
+    onField("extra") {
+        require(
+            checkUpGetAssetEventByAssetExtraFits(),
+            "version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
+        )
+    }
+    onField("partition_key") {
+        require(
+            checkUpGetAssetEventByAssetPartitionKeyFits(),
+            "version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
+        )
+    }
+    onField("partition_key_regexp_pattern") {
+        require(
+            checkUpGetAssetEventByAssetPartitionKeyFits(),
+            "version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
+        )
+    }
+}
+
+private fun checkUpGetAssetEventByAssetExtraFits(): TreeCheck =
+    checks.named("checkUpGetAssetEventByAssetExtraFits") {
         anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.OBJECT), otherProps(setOf(), setOf(), hasKind(JsonKind.STRING))))
     }
 
-private fun checkTIRunContextArgBindingsUndeclared(): TreeCheck =
-    checks.named("checkTIRunContextArgBindingsUndeclared") {
-        anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, validUpNewTaskArgBinding())))
+private fun checkUpGetAssetEventByAssetPartitionKeyFits(): TreeCheck =
+    checks.named("checkUpGetAssetEventByAssetPartitionKeyFits") { hasKind(JsonKind.NULL, JsonKind.STRING) }
+
+private fun Edit.upGetAssetEventByAssetAlias() {
+    onField("extra") {
+        require(
+            checkUpGetAssetEventByAssetExtraFits(),
+            "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
+        )
+    }
+    onField("partition_key") {
+        require(
+            checkUpGetAssetEventByAssetPartitionKeyFits(),
+            "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
+        )
+    }
+    onField("partition_key_regexp_pattern") {
+        require(
+            checkUpGetAssetEventByAssetPartitionKeyFits(),
+            "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
+        )
+    }
+}
+
+private fun Edit.upGetXCom() {
+    skipNull("previous_iteration")
+    onField("previous_iteration") {
+        require(
+            checkUpGetXComPreviousIterationFits(),
+            "version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
+        )
+    }
+}
+
+private fun checkUpGetXComPreviousIterationFits(): TreeCheck =
+    checks.named("checkUpGetXComPreviousIterationFits") { hasKind(JsonKind.BOOLEAN) }
+
+private fun Edit.upGetXComCount() {
+    skipNull("previous_iteration")
+    onField("previous_iteration") {
+        require(
+            checkUpGetXComPreviousIterationFits(),
+            "version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
+        )
+    }
+}
+
+private fun Edit.upGetXComSequenceItem() {
+    skipNull("previous_iteration")
+    onField("previous_iteration") {
+        require(
+            checkUpGetXComPreviousIterationFits(),
+            "version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
+        )
+    }
+}
+
+private fun Edit.upGetXComSequenceSlice() {
+    skipNull("previous_iteration")
+    onField("previous_iteration") {
+        require(
+            checkUpGetXComPreviousIterationFits(),
+            "version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
+        )
+    }
+}
+
+private fun Edit.upStartupDetails() {
+    onField("ti", Edit::upTaskInstance)
+    onField("bundle_info", Edit::upBundleInfo)
+    onField("ti_context", Edit::upTiRunContext)
+}
+
+private fun Edit.upTiRunContext() {
+    onField("arg_bindings") {
+        require(
+            checkUpTiRunContextArgBindingsFits(),
+            "version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
+        )
+    }
+    skipNull("expanded_ti_count")
+    onField("expanded_ti_count") {
+        require(
+            checkUpTiRunContextExpandedTiCountFits(),
+            "version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
+        )
+    }
+    onField("first_task_reschedule_start_date") {
+        require(
+            checkUpTiRunContextRescheduleStartDateFits(),
+            "version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
+        )
+    }
+    onField("loop") {
+        require(checkUpTiRunContextLoopFits(), "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it")
+    }
+    skipNull("multi_team")
+    onField("multi_team") {
+        require(
+            checkUpGetXComPreviousIterationFits(),
+            "version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
+        )
+    }
+}
+
+private fun checkUpTiRunContextArgBindingsFits(): TreeCheck =
+    checks.named("checkUpTiRunContextArgBindingsFits") {
+        anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, upIsNewTaskArgBinding())))
     }
 
-private fun checkTIRunContextFirstTaskRescheduleStar1856059351(): TreeCheck =
-    checks.named("checkTIRunContextFirstTaskRescheduleStar1856059351") {
+private fun checkUpTiRunContextExpandedTiCountFits(): TreeCheck =
+    checks.named("checkUpTiRunContextExpandedTiCountFits") { hasKind(JsonKind.INTEGER) }
+
+private fun checkUpTiRunContextRescheduleStartDateFits(): TreeCheck =
+    checks.named("checkUpTiRunContextRescheduleStartDateFits") {
         anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.STRING), hasFormat("date-time")))
     }
 
-private fun checkTaskStateLoopDecisionUndeclared(): TreeCheck =
-    checks.named("checkTaskStateLoopDecisionUndeclared") { anyOf(hasKind(JsonKind.NULL), validUpNewLoopDecisionPayload()) }
+private fun checkUpTiRunContextLoopFits(): TreeCheck =
+    checks.named("checkUpTiRunContextLoopFits") { anyOf(hasKind(JsonKind.NULL), upIsNewLoopContext()) }
 
-private fun validUpNewArgValueSchema(): TreeCheck = checks.named("validUpNewArgValueSchema") { hasKind(JsonKind.OBJECT) }
+private fun Edit.upTaskInstance() {
+    skipNull("region_id")
+    onField("region_id") {
+        require(checkUpTaskInstanceRegionIdFits(), "version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it")
+    }
+    skipNull("region_index")
+    onField("region_index") {
+        require(
+            checkUpTiRunContextExpandedTiCountFits(),
+            "version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
+        )
+    }
+}
 
-private fun validUpNewLiteralArgBinding(): TreeCheck =
-    checks.named("validUpNewLiteralArgBinding") {
+private fun checkUpTaskInstanceRegionIdFits(): TreeCheck =
+    checks.named("checkUpTaskInstanceRegionIdFits") { allOf(hasKind(JsonKind.STRING), hasFormat("uuid")) }
+
+private fun Edit.upTaskState() {
+    onField("loop_decision") {
+        require(checkUpTaskStateLoopDecisionFits(), "version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it")
+    }
+    onField("retry_reason") {
+        require(
+            checkUpGetAssetEventByAssetPartitionKeyFits(),
+            "version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
+        )
+    }
+}
+
+private fun checkUpTaskStateLoopDecisionFits(): TreeCheck =
+    checks.named("checkUpTaskStateLoopDecisionFits") { anyOf(hasKind(JsonKind.NULL), upIsNewLoopDecisionPayload()) }
+
+private fun upIsNewArgValueSchema(): TreeCheck = checks.named("upIsNewArgValueSchema") { hasKind(JsonKind.OBJECT) }
+
+private fun upIsNewLiteralArgBinding(): TreeCheck =
+    checks.named("upIsNewLiteralArgBinding") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("kind", "name"),
             prop("kind", among("literal")),
             prop("name", hasKind(JsonKind.STRING)),
             prop("from_default", hasKind(JsonKind.NULL, JsonKind.BOOLEAN)),
-            prop("value_schema", anyOf(hasKind(JsonKind.NULL), validUpNewArgValueSchema())),
+            prop("value_schema", anyOf(hasKind(JsonKind.NULL), upIsNewArgValueSchema())),
         )
     }
 
-private fun validUpNewLoopContext(): TreeCheck =
-    checks.named("validUpNewLoopContext") {
+private fun upIsNewLoopContext(): TreeCheck =
+    checks.named("upIsNewLoopContext") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("node_id", "index", "max_iterations", "terminal_task_id", "terminal_is_mapped", "region_id", "trajectory"),
@@ -436,8 +388,8 @@ private fun validUpNewLoopContext(): TreeCheck =
         )
     }
 
-private fun validUpNewLoopDecisionPayload(): TreeCheck =
-    checks.named("validUpNewLoopDecisionPayload") {
+private fun upIsNewLoopDecisionPayload(): TreeCheck =
+    checks.named("upIsNewLoopDecisionPayload") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("stop"),
@@ -447,17 +399,17 @@ private fun validUpNewLoopDecisionPayload(): TreeCheck =
         )
     }
 
-private fun validUpNewTaskArgBinding(): TreeCheck =
-    checks.named("validUpNewTaskArgBinding") { anyOf(validUpNewXComArgBinding(), validUpNewLiteralArgBinding()) }
+private fun upIsNewTaskArgBinding(): TreeCheck =
+    checks.named("upIsNewTaskArgBinding") { anyOf(upIsNewXComArgBinding(), upIsNewLiteralArgBinding()) }
 
-private fun validUpNewXComArgBinding(): TreeCheck =
-    checks.named("validUpNewXComArgBinding") {
+private fun upIsNewXComArgBinding(): TreeCheck =
+    checks.named("upIsNewXComArgBinding") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("kind", "name", "task_id"),
             prop("kind", among("xcom")),
             prop("name", hasKind(JsonKind.STRING)),
             prop("task_id", hasKind(JsonKind.STRING)),
-            prop("value_schema", anyOf(hasKind(JsonKind.NULL), validUpNewArgValueSchema())),
+            prop("value_schema", anyOf(hasKind(JsonKind.NULL), upIsNewArgValueSchema())),
         )
     }

@@ -2,42 +2,32 @@
 
 package protocols.supervisor.steps
 
+import protocols.runtime.CheckTable
+import protocols.runtime.Edit
 import protocols.runtime.Hop
 import protocols.runtime.JsonKind
-import protocols.runtime.Node
-import protocols.runtime.Refusal
+import protocols.runtime.TreeCheck
 import protocols.runtime.hasKind
 
-internal object UpgradeToV20261201 : Hop(from = "2026-10-30", to = "2026-12-01") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "DeferTask" -> upgradeDeferTask(node)
-        }
-    }
+internal val downgradeFromV20261201 = Hop(from = "2026-12-01", to = "2026-10-30")
+
+internal val upgradeToV20261201 = Hop(from = "2026-10-30", to = "2026-12-01", entries = mapOf("DeferTask" to Edit::upDeferTask))
+
+private val checks = CheckTable()
+
+private fun Edit.upDeferTask() {
+    onField("trigger_kwargs", Edit::upDeferTaskTriggerKwargs)
 }
 
-private fun upgradeDeferTask(node: Node) {
-    node.onField("trigger_kwargs", ::upgradeDeferTaskTriggerKwargs)
-}
-
-private fun upgradeDeferTaskTriggerKwargs(node: Node) {
+private fun Edit.upDeferTaskTriggerKwargs() {
     when {
-        node.passes(hasKind(JsonKind.STRING)) -> upgradeDeferTaskTriggerKwargsString(node)
+        passes(checkUpDeferTaskTriggerKwargsStringFits()) -> upDeferTaskTriggerKwargsString()
     }
 }
 
-private fun upgradeDeferTaskTriggerKwargsString(node: Node) {
-    node.refuse(Refusal("Send trigger_kwargs as an object, not as a string."))
-}
+private fun checkUpDeferTaskTriggerKwargsStringFits(): TreeCheck =
+    checks.named("checkUpDeferTaskTriggerKwargsStringFits") { hasKind(JsonKind.STRING) }
 
-internal object DowngradeFromV20261201 : Hop(from = "2026-12-01", to = "2026-10-30") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        // Every message passes unchanged.
-    }
+private fun Edit.upDeferTaskTriggerKwargsString() {
+    refuse("Send trigger_kwargs as an object, not as a string.")
 }

@@ -3,10 +3,9 @@
 package protocols.supervisor.steps
 
 import protocols.runtime.CheckTable
+import protocols.runtime.Edit
 import protocols.runtime.Hop
 import protocols.runtime.JsonKind
-import protocols.runtime.Node
-import protocols.runtime.Refusal
 import protocols.runtime.TreeCheck
 import protocols.runtime.allOf
 import protocols.runtime.among
@@ -15,244 +14,209 @@ import protocols.runtime.hasKind
 import protocols.runtime.prop
 import protocols.runtime.required
 
-internal object UpgradeToV20270228 : Hop(from = "2026-12-01", to = "2027-02-28") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "LiteralArgBinding" -> upgradeLiteralArgBinding(node)
-            "StartupDetails" -> upgradeStartupDetails(node)
-            "TIRunContext" -> upgradeTIRunContext(node)
-            "TaskArgBinding" -> upgradeTaskArgBinding(node)
-            "XComArgBinding" -> upgradeXComArgBinding(node)
-        }
-    }
-}
-
-private fun upgradeLiteralArgBinding(node: Node) {
-    node.skipNull("apply_map")
-    node.onField("apply_map", ::upgradeLiteralArgBindingApplyMapUndeclared)
-    node.onField("fallback", ::upgradeLiteralArgBindingFallbackUndeclared)
-    node.onField("kwarg", ::upgradeLiteralArgBindingKwargUndeclared)
-}
-
-private fun upgradeLiteralArgBindingApplyMapUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.BOOLEAN),
-        Refusal("version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it"),
+internal val downgradeFromV20270228 =
+    Hop(
+        from = "2027-02-28",
+        to = "2026-12-01",
+        entries =
+            mapOf(
+                "ArgPart" to Edit::downArgPart,
+                "LiteralArgBinding" to Edit::downLiteralArgBinding,
+                "LiteralValue" to Edit::downLiteralValue,
+                "StartupDetails" to Edit::downStartupDetails,
+                "TIRunContext" to Edit::downTiRunContext,
+                "TaskArgBinding" to Edit::downTaskArgBinding,
+                "TaskHandlerArtifactRef" to Edit::downTaskHandlerArtifactRef,
+                "TaskHandlerDeclaration" to Edit::downTaskHandlerDeclaration,
+                "TaskHandlerParam" to Edit::downTaskHandlerParam,
+                "TaskHandlerParseRequest" to Edit::downTaskHandlerParseRequest,
+                "TaskHandlerParsingResult" to Edit::downTaskHandlerParsingResult,
+                "TupleArgBinding" to Edit::downTupleArgBinding,
+                "XComArgBinding" to Edit::downXComArgBinding,
+                "XComRef" to Edit::downXComRef,
+                "XComSequenceArgBinding" to Edit::downXComSequenceArgBinding,
+            ),
     )
-}
 
-private fun upgradeLiteralArgBindingFallbackUndeclared(node: Node) {
-    node.require(
-        anyOf(hasKind(JsonKind.NULL), validUpNewArgPart()),
-        Refusal("version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it"),
+internal val upgradeToV20270228 =
+    Hop(
+        from = "2026-12-01",
+        to = "2027-02-28",
+        entries =
+            mapOf(
+                "LiteralArgBinding" to Edit::upLiteralArgBinding,
+                "StartupDetails" to Edit::upStartupDetails,
+                "TIRunContext" to Edit::upTiRunContext,
+                "TaskArgBinding" to Edit::upTaskArgBinding,
+                "XComArgBinding" to Edit::upXComArgBinding,
+            ),
     )
-}
-
-private fun upgradeLiteralArgBindingKwargUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it"),
-    )
-}
-
-private fun upgradeStartupDetails(node: Node) {
-    node.onField("ti_context", ::upgradeTIRunContext)
-}
-
-private fun upgradeTIRunContext(node: Node) {
-    node.onField("arg_bindings", ::upgradeTIRunContextArgBindings)
-}
-
-private fun upgradeTIRunContextArgBindings(node: Node) {
-    node.onItems(::upgradeTaskArgBinding)
-}
-
-private fun upgradeTaskArgBinding(node: Node) {
-    when (node.text("kind")) {
-        "xcom" -> upgradeXComArgBinding(node)
-        "literal" -> upgradeLiteralArgBinding(node)
-    }
-}
-
-private fun upgradeXComArgBinding(node: Node) {
-    node.skipNull("apply_map")
-    node.onField("apply_map", ::upgradeXComArgBindingApplyMapUndeclared)
-    node.onField("element_index", ::upgradeXComArgBindingElementIndexUndeclared)
-    node.onField("fallback", ::upgradeXComArgBindingFallbackUndeclared)
-    node.onField("kwarg", ::upgradeXComArgBindingKwargUndeclared)
-    node.onField("map_index", ::upgradeXComArgBindingMapIndexUndeclared)
-}
-
-private fun upgradeXComArgBindingApplyMapUndeclared(node: Node) {
-    node.require(hasKind(JsonKind.BOOLEAN), Refusal("version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it"))
-}
-
-private fun upgradeXComArgBindingElementIndexUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.INTEGER),
-        Refusal("version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it"),
-    )
-}
-
-private fun upgradeXComArgBindingFallbackUndeclared(node: Node) {
-    node.require(
-        anyOf(hasKind(JsonKind.NULL), validUpNewArgPart()),
-        Refusal("version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it"),
-    )
-}
-
-private fun upgradeXComArgBindingKwargUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.STRING),
-        Refusal("version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it"),
-    )
-}
-
-private fun upgradeXComArgBindingMapIndexUndeclared(node: Node) {
-    node.require(
-        hasKind(JsonKind.NULL, JsonKind.INTEGER),
-        Refusal("version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it"),
-    )
-}
-
-internal object DowngradeFromV20270228 : Hop(from = "2027-02-28", to = "2026-12-01") {
-    override fun convert(
-        type: String,
-        node: Node,
-    ) {
-        when (type) {
-            "ArgPart" -> downgradeArgPart(node)
-            "LiteralArgBinding" -> downgradeLiteralArgBinding(node)
-            "LiteralValue" -> downgradeLiteralValue(node)
-            "StartupDetails" -> downgradeStartupDetails(node)
-            "TIRunContext" -> downgradeTIRunContext(node)
-            "TaskArgBinding" -> downgradeTaskArgBinding(node)
-            "TaskHandlerArtifactRef" -> downgradeTaskHandlerArtifactRef(node)
-            "TaskHandlerDeclaration" -> downgradeTaskHandlerDeclaration(node)
-            "TaskHandlerParam" -> downgradeTaskHandlerParam(node)
-            "TaskHandlerParseRequest" -> downgradeTaskHandlerParseRequest(node)
-            "TaskHandlerParsingResult" -> downgradeTaskHandlerParsingResult(node)
-            "TupleArgBinding" -> downgradeTupleArgBinding(node)
-            "XComArgBinding" -> downgradeXComArgBinding(node)
-            "XComRef" -> downgradeXComRef(node)
-            "XComSequenceArgBinding" -> downgradeXComSequenceArgBinding(node)
-        }
-    }
-}
-
-private fun downgradeArgPart(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no ArgPart"))
-}
-
-private fun downgradeLiteralArgBinding(node: Node) {
-    node.leaveOut(
-        "apply_map",
-        false,
-        null,
-        refusal = Refusal("This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later."),
-    )
-    node.leaveOut("fallback", null, refusal = Refusal("This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later."))
-    node.leaveOut("kwarg", null, refusal = Refusal("This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeLiteralValue(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no LiteralValue"))
-}
-
-private fun downgradeStartupDetails(node: Node) {
-    node.onField("ti_context", ::downgradeTIRunContext)
-}
-
-private fun downgradeTIRunContext(node: Node) {
-    node.onField("arg_bindings", ::downgradeTIRunContextArgBindings)
-}
-
-private fun downgradeTIRunContextArgBindings(node: Node) {
-    node.onItems(::downgradeTaskArgBinding)
-}
-
-private fun downgradeTaskArgBinding(node: Node) {
-    when (node.text("kind")) {
-        "xcom" -> downgradeXComArgBinding(node)
-        "literal" -> downgradeLiteralArgBinding(node)
-        "sequence" -> downgradeTaskArgBindingSequence(node)
-        "tuple" -> downgradeTaskArgBindingTuple(node)
-    }
-}
-
-private fun downgradeTaskArgBindingSequence(node: Node) {
-    node.refuse(Refusal("This argument is the whole output of a mapped task. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeTaskArgBindingTuple(node: Node) {
-    node.refuse(Refusal("This argument is zipped from several outputs. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeTaskHandlerArtifactRef(node: Node) {
-    node.refuse(Refusal("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeTaskHandlerDeclaration(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no TaskHandlerDeclaration"))
-}
-
-private fun downgradeTaskHandlerParam(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no TaskHandlerParam"))
-}
-
-private fun downgradeTaskHandlerParseRequest(node: Node) {
-    node.refuse(Refusal("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeTaskHandlerParsingResult(node: Node) {
-    node.refuse(Refusal("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later."))
-}
-
-private fun downgradeTupleArgBinding(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no TupleArgBinding"))
-}
-
-private fun downgradeXComArgBinding(node: Node) {
-    node.leaveOut(
-        "apply_map",
-        false,
-        null,
-        refusal = Refusal("This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later."),
-    )
-    node.leaveOut(
-        "element_index",
-        null,
-        refusal = Refusal("This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later."),
-    )
-    node.leaveOut("fallback", null, refusal = Refusal("This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later."))
-    node.leaveOut("kwarg", null, refusal = Refusal("This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later."))
-    node.leaveOut(
-        "map_index",
-        null,
-        refusal = Refusal("This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later."),
-    )
-}
-
-private fun downgradeXComRef(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no XComRef"))
-}
-
-private fun downgradeXComSequenceArgBinding(node: Node) {
-    node.refuse(Refusal("version 2026-12-01 has no XComSequenceArgBinding"))
-}
 
 private val checks = CheckTable()
 
-private fun validUpNewArgPart(): TreeCheck = checks.named("validUpNewArgPart") { anyOf(validUpNewXComRef(), validUpNewLiteralValue()) }
+private fun Edit.downArgPart() {
+    refuse("version 2026-12-01 has no ArgPart")
+}
 
-private fun validUpNewLiteralValue(): TreeCheck =
-    checks.named("validUpNewLiteralValue") { allOf(hasKind(JsonKind.OBJECT), required("kind"), prop("kind", among("literal"))) }
+private fun Edit.downLiteralArgBinding() {
+    leaveOut("apply_map", listOf(false, null), "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("fallback", listOf(null), "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("kwarg", listOf(null), "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.")
+}
 
-private fun validUpNewXComRef(): TreeCheck =
-    checks.named("validUpNewXComRef") {
+private fun Edit.downLiteralValue() {
+    refuse("version 2026-12-01 has no LiteralValue")
+}
+
+private fun Edit.downStartupDetails() {
+    onField("ti_context", Edit::downTiRunContext)
+}
+
+private fun Edit.downTiRunContext() {
+    onField("arg_bindings") { onItems(Edit::downTaskArgBinding) }
+}
+
+private fun Edit.downTaskArgBinding() {
+    when (tag("kind")) {
+        "xcom" -> downXComArgBinding()
+        "literal" -> downLiteralArgBinding()
+        "sequence" -> downTaskArgBindingSequence()
+        "tuple" -> downTaskArgBindingTuple()
+    }
+}
+
+private fun Edit.downTaskArgBindingSequence() {
+    refuse("This argument is the whole output of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downTaskArgBindingTuple() {
+    refuse("This argument is zipped from several outputs. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downTaskHandlerArtifactRef() {
+    refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downTaskHandlerDeclaration() {
+    refuse("version 2026-12-01 has no TaskHandlerDeclaration")
+}
+
+private fun Edit.downTaskHandlerParam() {
+    refuse("version 2026-12-01 has no TaskHandlerParam")
+}
+
+private fun Edit.downTaskHandlerParseRequest() {
+    refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downTaskHandlerParsingResult() {
+    refuse("This is about task handlers. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downTupleArgBinding() {
+    refuse("version 2026-12-01 has no TupleArgBinding")
+}
+
+private fun Edit.downXComArgBinding() {
+    leaveOut("apply_map", listOf(false, null), "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("element_index", listOf(null), "This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("fallback", listOf(null), "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("kwarg", listOf(null), "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.")
+    leaveOut("map_index", listOf(null), "This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.")
+}
+
+private fun Edit.downXComRef() {
+    refuse("version 2026-12-01 has no XComRef")
+}
+
+private fun Edit.downXComSequenceArgBinding() {
+    refuse("version 2026-12-01 has no XComSequenceArgBinding")
+}
+
+private fun Edit.upLiteralArgBinding() {
+    skipNull("apply_map")
+    onField("apply_map") {
+        require(
+            checkUpLiteralArgBindingApplyMapFits(),
+            "version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
+        )
+    }
+    onField("fallback") {
+        require(
+            checkUpLiteralArgBindingFallbackFits(),
+            "version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
+        )
+    }
+    onField("kwarg") {
+        require(checkUpLiteralArgBindingKwargFits(), "version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it")
+    }
+}
+
+private fun checkUpLiteralArgBindingApplyMapFits(): TreeCheck =
+    checks.named("checkUpLiteralArgBindingApplyMapFits") { hasKind(JsonKind.BOOLEAN) }
+
+private fun checkUpLiteralArgBindingFallbackFits(): TreeCheck =
+    checks.named("checkUpLiteralArgBindingFallbackFits") { anyOf(hasKind(JsonKind.NULL), upIsNewArgPart()) }
+
+private fun checkUpLiteralArgBindingKwargFits(): TreeCheck =
+    checks.named("checkUpLiteralArgBindingKwargFits") { hasKind(JsonKind.NULL, JsonKind.STRING) }
+
+private fun Edit.upStartupDetails() {
+    onField("ti_context", Edit::upTiRunContext)
+}
+
+private fun Edit.upTiRunContext() {
+    onField("arg_bindings") { onItems(Edit::upTaskArgBinding) }
+}
+
+private fun Edit.upTaskArgBinding() {
+    when (tag("kind")) {
+        "xcom" -> upXComArgBinding()
+        "literal" -> upLiteralArgBinding()
+    }
+}
+
+private fun Edit.upXComArgBinding() {
+    skipNull("apply_map")
+    onField("apply_map") {
+        require(
+            checkUpLiteralArgBindingApplyMapFits(),
+            "version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
+        )
+    }
+    onField("element_index") {
+        require(
+            checkUpXComArgBindingElementIndexFits(),
+            "version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
+        )
+    }
+    onField("fallback") {
+        require(
+            checkUpLiteralArgBindingFallbackFits(),
+            "version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
+        )
+    }
+    onField("kwarg") {
+        require(checkUpLiteralArgBindingKwargFits(), "version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it")
+    }
+    onField("map_index") {
+        require(
+            checkUpXComArgBindingElementIndexFits(),
+            "version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
+        )
+    }
+}
+
+private fun checkUpXComArgBindingElementIndexFits(): TreeCheck =
+    checks.named("checkUpXComArgBindingElementIndexFits") { hasKind(JsonKind.NULL, JsonKind.INTEGER) }
+
+private fun upIsNewArgPart(): TreeCheck = checks.named("upIsNewArgPart") { anyOf(upIsNewXComRef(), upIsNewLiteralValue()) }
+
+private fun upIsNewLiteralValue(): TreeCheck =
+    checks.named("upIsNewLiteralValue") { allOf(hasKind(JsonKind.OBJECT), required("kind"), prop("kind", among("literal"))) }
+
+private fun upIsNewXComRef(): TreeCheck =
+    checks.named("upIsNewXComRef") {
         allOf(
             hasKind(JsonKind.OBJECT),
             required("kind", "task_id"),
