@@ -3,8 +3,10 @@
 A Group goes on one line if it fits. Otherwise each of its own Lines breaks.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..base.characters import width_of as width_of
 
@@ -26,6 +28,13 @@ class Group:
     inner: "Doc"
     broken: bool = False
 
+    @cached_property
+    def flat(self) -> tuple[str, bool]:
+        """Its text on one line, and whether it may stand so. Each group around it asks again."""
+        texts: list[str] = []
+        may_be_flat = _flatten(self.inner, texts)
+        return "".join(texts), may_be_flat and not self.broken
+
 
 @dataclass(frozen=True)
 class Either(Group):
@@ -36,6 +45,8 @@ class Either(Group):
 
 Doc = str | Line | Indent | Group | Sequence["Doc"]
 
+_SPACE = Line()
+
 
 def bracketed(
     opening: Doc, items: Sequence[Doc], closing: str, *, pad: str = "", broken: bool = False
@@ -45,68 +56,83 @@ def bracketed(
         return [opening, closing]
     inside: list[Doc] = [Line(pad), items[0]]
     for item in items[1:]:
-        inside += [",", Line(), item]
+        inside += (",", _SPACE, item)
     return [opening, Group([Indent(inside), Line(pad, ","), closing], broken)]
 
 
+def wrap(line: str, width: int) -> list[str]:
+    """Breaks prose at spaces only. `textwrap` does the same, ten times as slowly."""
+    return re.findall(rf"(.{{0,{max(width - 1, 0)}}}[^ ]|[^ ]+)(?: +|$)", line.expandtabs())
+
+
 def flat_text(doc: Doc) -> str:
-    if isinstance(doc, str):
-        return doc
-    if isinstance(doc, Line):
-        return doc.flat
-    if isinstance(doc, (Indent, Group)):
-        return flat_text(doc.inner)
-    return "".join(map(flat_text, doc))
+    texts: list[str] = []
+    _flatten(doc, texts)
+    return "".join(texts)
+
+
+def _flatten(doc: Doc, texts: list[str]) -> bool:
+    """Adds the texts of a Doc on one line. Returns whether no group in it must break."""
+    may_be_flat = True
+    for part in doc if isinstance(doc, (list, tuple)) else (doc,):
+        if isinstance(part, str):
+            texts.append(part)
+        elif isinstance(part, Line):
+            texts.append(part.flat)
+        elif isinstance(part, Group):
+            text, is_whole = part.flat
+            texts.append(text)
+            may_be_flat &= is_whole
+        else:
+            may_be_flat &= _flatten(part.inner if isinstance(part, Indent) else list(part), texts)
+    return may_be_flat
 
 
 def lay_out(doc: Doc, width: int, indent: str, depth: int = 0) -> str:
     """The text of a Doc that starts a line `depth` levels in. That first indent is left out."""
     out: list[str] = []
     column = depth * len(indent)
-    pending: list[tuple[int, bool, Doc]] = [(depth, False, doc)]
+    pending: list[tuple[int, Doc]] = [(depth, doc)]
     while pending:
-        level, flat, part = pending.pop()
+        level, part = pending.pop()
         if isinstance(part, str):
             out.append(part)
             column += width_of(part)
-        elif flat:
-            out.append(flat_text(part))
-            column += width_of(out[-1])
         elif isinstance(part, Line):
             out.append(f"{part.before_break}\n{indent * level}")
             column = level * len(indent)
         elif isinstance(part, Indent):
-            pending.append((level + 1, flat, part.inner))
+            pending.append((level + 1, part.inner))
         elif isinstance(part, Either):
-            pending.append((level, False, part.inner))
-            if not _fits("", pending, width - column):
-                pending[-1] = (level, False, part.otherwise)
+            pending.append((level, part.inner))
+            if not _fits(pending, width - column):
+                pending[-1] = (level, part.otherwise)
         elif isinstance(part, Group):
-            fits = not part.broken and _fits(part.inner, pending, width - column)
-            pending.append((level, fits, part.inner))
+            text, may_be_flat = part.flat
+            fits = may_be_flat and _fits(pending, width - column - width_of(text))
+            pending.append((level, text if fits else part.inner))
         else:
-            pending += [(level, flat, inner) for inner in reversed(part)]
+            pending += [(level, inner) for inner in reversed(part)]
     return "".join(out)
 
 
-def _fits(doc: Doc, after: Sequence[tuple[int, bool, Doc]], room: int) -> bool:
-    """Whether `doc` fits flat, with all that follows it up to the next possible break."""
-    pending: list[tuple[bool, Doc]] = [(True, doc)]
-    following = (entry[1:] for entry in reversed(after))
-    while room >= 0:
-        flat, part = pending.pop() if pending else next(following, (False, Line()))
+def _fits(after: Sequence[tuple[int, Doc]], room: int) -> bool:
+    """Whether what follows fits, up to the next possible break."""
+    pending: list[Doc] = []
+    at = len(after)
+    while room >= 0 and (pending or at):
+        if not pending:
+            at -= 1
+            pending.append(after[at][1])
+        part = pending.pop()
         if isinstance(part, str):
             room -= width_of(part)
         elif isinstance(part, Line):
-            if not flat:
-                return room >= len(part.before_break)
-            room -= len(part.flat)
-        elif isinstance(part, Group) and part.broken and flat:
-            return False
-        elif isinstance(part, Either) and not flat:
-            pending.append((flat, part.otherwise))
+            return room >= len(part.before_break)
+        elif isinstance(part, Either):
+            pending.append(part.otherwise)
         elif isinstance(part, (Indent, Group)):
-            pending.append((flat, part.inner))
+            pending.append(part.inner)
         else:
-            pending += [(flat, inner) for inner in reversed(part)]
-    return False
+            pending += reversed(part)
+    return room >= 0

@@ -70,14 +70,22 @@ def screaming(text: str) -> str:
 
 def pascal(text: str, initialisms: Collection[str] = ()) -> str:
     """Keeps the capitals of a name that is already in this case, such as `TIRunContext`."""
+    known = frozenset(initialisms)
+    return "".join(
+        _pascal_chunk(chunk.lower() if chunk.isupper() and chunk != text else chunk, known)
+        for chunk in chunks(text)
+    )
+
+
+@cache
+def _pascal_chunk(chunk: str, initialisms: frozenset[str]) -> str:
     parts = []
-    for chunk in chunks(text):
-        for word in _WORD.findall(chunk.lower() if chunk.isupper() and chunk != text else chunk):
-            if word.upper() in initialisms:
-                word = word.upper()
-            elif word.endswith("s") and word[:-1].upper() in initialisms:
-                word = word[:-1].upper() + "s"
-            parts.append(word[0].upper() + word[1:])
+    for word in _WORD.findall(chunk):
+        if word.upper() in initialisms:
+            word = word.upper()
+        elif word.endswith("s") and word[:-1].upper() in initialisms:
+            word = word[:-1].upper() + "s"
+        parts.append(word[0].upper() + word[1:])
     return "".join(parts)
 
 

@@ -1,12 +1,11 @@
 """Any text as a Go identifier, package name, string, literal or comment."""
 
 import re
-import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from ...base.characters import category, is_alphanumeric, is_printable
-from ..layout import Doc, bracketed, lay_out
+from ..layout import Doc, bracketed, lay_out, wrap
 from ..naming import chunks, pascal
 
 WIDTH = 96
@@ -129,7 +128,7 @@ def doc_comment(*paragraphs: str) -> list[str]:
         for line in [*paragraph.splitlines(), ""]:
             line = re.sub(r"``+|''+", lambda m: " ".join(m[0]), " ".join(line.split()))
             if len(line) > WIDTH:
-                lines += textwrap.wrap(line, WIDTH, break_long_words=False, break_on_hyphens=False)
+                lines += wrap(line, WIDTH)
             elif line or lines and lines[-1]:
                 lines.append(line)
     del lines[-1:]

@@ -1,12 +1,12 @@
 """Any text as a Kotlin identifier, string or comment."""
 
 import re
-import textwrap
 from functools import cache
 from zlib import crc32
 
 from ...base.characters import combining, is_printable, normalize
 from .. import naming
+from ..layout import wrap
 
 KEYWORDS = frozenset(
     "as break class continue do else false for fun if in interface is null object package return"
@@ -53,11 +53,7 @@ def kdoc(text: str, indent: str = "") -> str:
     lines = [
         _KDOC_MARKUP.sub(lambda match: f"{match[0][:-1]}&#{ord(match[0][-1])};", part)
         for line in comment_lines(text.strip())
-        for part in (
-            [line]
-            if len(line) <= room
-            else textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
-        )
+        for part in ([line] if len(line) <= room else wrap(line, room))
     ]
     if not any(lines):
         return ""

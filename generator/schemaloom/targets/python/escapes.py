@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterable
 
 from ...base.characters import is_printable, normalize
+from ..layout import wrap
 
 WIDTH = 88
 INDENT = "    "
@@ -65,7 +66,7 @@ def docstring(text: str, depth: int) -> str:
         if len(line) <= room:
             lines.append(line)
         else:
-            lines += textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
+            lines += wrap(line, room)
     if not lines:
         return ""
     first = f" {lines[0]}" if lines[0].startswith('"') else lines[0]

@@ -36,13 +36,8 @@ def _has_calls(parts: Sequence[Doc]) -> bool:
 
 
 def flat(doc: Doc) -> str:
-    if isinstance(doc, str):
-        return doc
-    if isinstance(doc, Line):
-        return doc.flat
-    if isinstance(doc, Group | Indent):
-        return _NEVER_FITS if isinstance(doc, Group) and doc.broken else flat(doc.inner)
-    return "".join([part if isinstance(part, str) else flat(part) for part in doc])
+    text, may_be_flat = Group(doc).flat
+    return text if may_be_flat else text + _NEVER_FITS
 
 
 def fits(line: str, depth: int = 0) -> bool:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from textwrap import wrap
 
 from ...base.characters import category, is_printable
 from .. import naming
+from ..layout import wrap
 
 WIDTH = 80
 INDENT = "  "
@@ -119,7 +119,7 @@ def doc_comment(text: str, tags: Iterable[str] = (), depth: int = 0) -> str:
             if len(line) <= room:
                 lines.append(line)
             else:
-                lines += wrap(line, room, break_long_words=False, break_on_hyphens=False)
+                lines += wrap(line, room)
     lines += ("".join(map(_visible, tag)) for tag in tags)
     lines = [line.replace("*/", "*\\/") for line in lines]
     if len(lines) == 1 and len(lines[0]) <= room - 4:
