@@ -254,3 +254,14 @@ def test_a_large_value_is_written_once(tmp_path):
     assert text.count("some field_20") < 5
     assert cases_of(protocol)["Event7/minimal"]["input"]["common"]["$shared"] == "some $shared"
     assert list(disagreements(protocol)) == []
+
+
+def test_many_events_that_share_a_wide_record_give_little_output(tmp_path):
+    keys = [f"field_{n}" for n in range(500)]
+    events = {
+        f"Event{n}": record("type", "common", type=tag(f"e{n}"), common=ref("Common"), note=STRING)
+        for n in range(500)
+    }
+    protocol_of(tmp_path, defs(Common=record(*keys, **dict.fromkeys(keys, STRING)), **events))
+    targets = Project(tmp_path).generate(parallel=True).values()
+    assert sum(len(content) for files in targets for content in files.values()) <= 8_000_000

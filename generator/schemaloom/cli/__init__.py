@@ -1,6 +1,7 @@
 """The `schemaloom` command. Exit 0: fine. Exit 1: findings. Exit 2: could not run."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -48,8 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.setrecursionlimit(limits.RECURSION)
-    # Nearly all that a run makes lives to its end, so frequent collections find nothing.
-    gc.set_threshold(200_000)
+    # Nearly all that a run makes lives to its end, so collections find nothing, not even on exit.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     parser = _parser(arguments)
     if not arguments:
         parser.print_help(sys.stderr)

@@ -86,6 +86,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            optimized=False,  # Folding constants takes longer than it saves.
         )
         for case in (naming.snake, naming.screaming, naming.pascal, naming.camel):
             environment.filters[case.__name__] = case
