@@ -63,6 +63,19 @@ def test_the_oldest_typescript_compiles_it(generated):
     tools.run_tool(tools.OLDEST_TYPESCRIPT, "typescript/bin/tsc", generated, "--noEmit")
 
 
+def test_a_bundle_holds_only_what_is_imported(generated, tmp_path):
+    # Away from its package.json, as in a vendored copy, nothing promises to have no side effects.
+    shutil.copytree(generated / "src", tmp_path / "src")
+    indexes = sorted(path.relative_to(tmp_path) for path in tmp_path.glob("src/**/index.ts"))
+    assert len(indexes) > 50
+    everything = "".join(f'import "./{path.as_posix()}";' for path in indexes)
+    entry = 'import {{ {} as it }} from "./src/supervisor/index.js"; console.log({});'
+    assert len(tools.bundle(tmp_path, everything + entry.format("version", "it"))) < 1000
+    small = tools.bundle(tmp_path, entry.format("GetVariable", 'it.stringify({ key: "k" })'))
+    assert len(small) < 10_000
+    assert tools.run_node(tmp_path, "bundle.mjs").stdout == '{"key":"k","type":"GetVariable"}\n'
+
+
 def test_the_manual_runs(generated):
     toolchain.run(["node", "dist/manual.js"], generated)
 

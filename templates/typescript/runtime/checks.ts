@@ -1,15 +1,9 @@
-import { ValueSet } from "./equality.js";
+import { ValueSet, hasRepeats } from "./equality.js";
 import { Fault, MISSING } from "./errors.js";
 import { isDate, isDateTime, isUuid } from "./formats.js";
 import { current, type Reader } from "./run.js";
 import { byCodePoint, deeper, isObject, keysOf, kindOf } from "./tree.js";
-import {
-  own,
-  timestampText,
-  type Entries,
-  type Json,
-  type Kind,
-} from "./tree.js";
+import { own, timestampText, type Json, type Kind } from "./tree.js";
 
 /** What types cannot express. A check on one kind of value passes all others. */
 export type Check = (value: unknown, depth: number) => Fault | undefined;
@@ -33,17 +27,24 @@ export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
   };
 }
 
-/** A check that may refer to itself, and remembers its verdicts for one run. */
+/** A verdict that took more calls of validators than this is worth keeping. */
+const COSTLY = 8;
+let calls = 0;
+
+/** A check that may refer to itself, and keeps its costly verdicts for one run. */
 export function validator(define: () => Check): Check {
   let check: Check | undefined;
   return (value, depth) => {
     check ??= define();
-    if (typeof value !== "object") return check(value, depth);
-    const all = (current.verdicts ??= new Map());
-    let verdicts: Map<unknown, Fault | undefined> | undefined = all.get(define);
-    if (verdicts === undefined) all.set(define, (verdicts = new Map()));
-    if (!verdicts.has(value)) verdicts.set(value, check(value, depth));
-    return verdicts.get(value);
+    const known = current.verdicts?.get(define);
+    if (known?.has(value)) return known.get(value);
+    const before = calls++;
+    const verdict = check(value, depth);
+    if (calls - before > COSTLY) {
+      const all = (current.verdicts ??= new Map());
+      all.set(define, (all.get(define) ?? new Map()).set(value, verdict));
+    }
+    return verdict;
   };
 }
 
@@ -196,7 +197,7 @@ export function maxItems(most: Numeric): Check {
 
 export function uniqueItems(): Check {
   const reason = "must not repeat an item";
-  return onArrays(reason, (items) => new ValueSet(items).size === items.length);
+  return onArrays(reason, (items) => !hasRepeats(items));
 }
 
 function itemsIn(start: number, end: number, check: Check): Check {
@@ -239,8 +240,10 @@ export function required(...keys: string[]): Check {
   const faults = keys.map((key) => MISSING.under(key));
   return (value) => {
     if (!isObject(value)) return undefined;
-    const index = keys.findIndex((key) => own(value, key) === undefined);
-    return index < 0 ? undefined : faults[index];
+    for (let index = 0; index < keys.length; index++) {
+      if (own(value, keys[index]!) === undefined) return faults[index];
+    }
+    return undefined;
   };
 }
 
@@ -254,14 +257,17 @@ export function prop(key: string, check: Check): Check {
 
 /** Reports the least faulty key. */
 function eachKey(
-  check: (key: string, object: Entries, depth: number) => Fault | undefined,
+  check: (key: string, field: unknown, depth: number) => Fault | undefined,
 ): Check {
   return (value, depth) => {
     if (!isObject(value)) return undefined;
     let least: { key: string; fault: Fault } | undefined;
-    for (const key of keysOf(value)) {
+    for (const key in value) {
+      if (!Object.prototype.hasOwnProperty.call(value, key)) continue;
+      const field = value[key];
+      if (field === undefined) continue;
       if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
-      const fault = check(key, value, deeper(depth));
+      const fault = check(key, field, deeper(depth));
       if (fault !== undefined) least = { key, fault };
     }
     return least?.fault.under(least.key);
@@ -273,8 +279,8 @@ export function propNames(check: Check): Check {
 }
 
 export function patternProps(wanted: RegExp, check: Check): Check {
-  return eachKey((key, object, depth) =>
-    wanted.test(key) ? check(object[key], depth) : undefined,
+  return eachKey((key, field, depth) =>
+    wanted.test(key) ? check(field, depth) : undefined,
   );
 }
 
@@ -284,10 +290,10 @@ export function otherProps(
   check: Check,
 ): Check {
   const known = new Set(keys);
-  return eachKey((key, object, depth) =>
+  return eachKey((key, field, depth) =>
     known.has(key) || patterns.some((each) => each.test(key))
       ? undefined
-      : check(object[key], depth),
+      : check(field, depth),
   );
 }
 

@@ -1,5 +1,5 @@
 import { DecodeError, Fault, overflowAsRange } from "./errors.js";
-import { holds } from "./tree.js";
+import { holds, isUnicode, notUnicode } from "./tree.js";
 
 /**
  * Returns the value itself when it is valid as it is, and else a copy with the
@@ -13,6 +13,8 @@ export type Mode = "decode" | "create" | "encode";
 /** What one call of a codec or converter shares. Calls are synchronous. */
 export const current: {
   mode: Mode;
+  /** Whether readers look for lone surrogates, which no wire format can carry. */
+  checksText: boolean;
   /**
    * Counts the numbers from 2^53 up that readers meet. Only a message that has
    * one needs more care than JSON.parse and JSON.stringify take.
@@ -22,20 +24,37 @@ export const current: {
   source: { readonly text: string; rounded?: Set<number> } | undefined;
   /** Each validator's verdicts, without which nested unions take 2^n steps. */
   verdicts: Map<unknown, Map<unknown, Fault | undefined>> | undefined;
-} = { mode: "decode", large: 0, source: undefined, verdicts: undefined };
+} = {
+  mode: "decode",
+  checksText: false,
+  large: 0,
+  source: undefined,
+  verdicts: undefined,
+};
 
-export function run<T>(read: Reader<T>, value: unknown, mode: Mode): T {
-  const outer = current.mode;
+export function run<T>(
+  read: Reader<T>,
+  value: unknown,
+  mode: Mode,
+  checksText = mode === "encode",
+): T {
+  const { mode: outerMode, checksText: outerChecksText } = current;
   current.mode = mode;
+  current.checksText = checksText;
   try {
     return read(value, 0);
   } catch (error) {
     if (!(error instanceof Fault)) throw overflowAsRange(error);
-    // Too deep a nesting comes before every other fault.
-    holds(value, () => false);
+    // Too deep a nesting comes before every other fault, and then broken text.
+    const isBroken = holds(
+      value,
+      (v) => typeof v === "string" && !isUnicode(v),
+    );
+    if (isBroken && checksText) throw notUnicode();
     throw new DecodeError(error.kind, error.path, error.reason);
   } finally {
-    current.mode = outer;
+    current.mode = outerMode;
+    current.checksText = outerChecksText;
     current.verdicts = undefined;
   }
 }

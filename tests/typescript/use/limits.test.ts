@@ -88,6 +88,13 @@ test("text that exhausts a pattern's stack is a range error", () => {
   assert.throws(() => shapes.Repeats.decode("a".repeat(30_000_000)), TOO_DEEP);
 });
 
+test("uniqueItems takes a long list, and finds one repeat in it", () => {
+  const tags = Array.from({ length: 100_000 }, (_, index) => String(index));
+  shapes.Line.decode({ qty: 1, tags });
+  tags.push("5000");
+  assert.throws(() => shapes.Line.decode({ qty: 1, tags }), { path: "/tags" });
+});
+
 test("an error never quotes the value", () => {
   const secret = "hunter2";
   for (const fail of [

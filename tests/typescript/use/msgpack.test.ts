@@ -62,6 +62,11 @@ test("broken UTF-8 is refused in a string or key of any length", () => {
   }
 });
 
+test("a character may not be split between two strings", () => {
+  const bytes = Uint8Array.of(0x92, 0xa1, 0xc3, 0xa1, 0xa9);
+  assert.throws(() => unpack(bytes), BROKEN);
+});
+
 test("a leading U+FEFF, __proto__ and 2^53 come back as they were", () => {
   const unusual = [
     ...SIZES.map((size) => "\ufeff" + "x".repeat(size)),

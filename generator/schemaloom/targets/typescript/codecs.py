@@ -7,20 +7,35 @@ from ...ir import types as ir
 from ...ir.values import KINDS
 from ..layout import Doc
 from . import escapes
-from .code import array, call, clause, conditional, declaration, members, pure, signature, statement
+from .code import (
+    array,
+    call,
+    clause,
+    conditional,
+    declaration,
+    fits,
+    literal,
+    members,
+    pure,
+    signature,
+    statement,
+)
 from .fields import FieldReads
 from .names import reader_name
-from .readers import Readers
+from .readers import MOST_COMPARED, Readers
 from .syntax import CHECKS, MODELS
 from .types import Types
 
 _PARAMETERS = ("value: unknown", "depth: number")
 
+Arms = dict[tuple[str, ...], list[str]]
+"""Each list of statements, and the strings that it is the `case` of."""
+
 
 @dataclass(frozen=True)
-class Arm:
-    kinds: Sequence[str]
-    statements: Sequence[str]
+class Switch:
+    head: str
+    arms: Arms
 
 
 @dataclass(frozen=True)
@@ -31,9 +46,8 @@ class Reader:
     start: str = ""
     """A record's first statement."""
     fields: Sequence[str] = ()
-    switch: str = ""
-    """The line that opens a union's `switch` on the kind of the value."""
-    arms: Sequence[Arm] = ()
+    switches: Sequence[Switch] = ()
+    """A union's: on the kind of the value, and on its tag."""
     constants: Sequence[str] = ()
     """Declared just above the function, and used only by it."""
 
@@ -101,23 +115,33 @@ class Decoders:
     def _union(self, head: str, name: str, union: ir.Union) -> Reader:
         runtime, usable = self._readers.runtime, list(_reachable(union))
         readers = {b: self._readers.named(f"{name} {b.label or 'member'}", b.type) for b in usable}
-        if union.tag is not None:
-            tag = escapes.string(union.tag)
-            table = members(((each, readers[b]) for b in usable for each in b.tags), broken=True)
-            known = [self._scope.hoist(f"{name} tags", call(runtime("branches"), table))]
-            known += [readers[union.fallback]] if union.fallback else []
-            last = statement(*_returning(runtime("byTag"), tag, *known))
-            subject = call(runtime("untaggedKind"), "value", tag)
-        elif usable:
-            last, subject = f"throw {runtime('noBranch')}();", call(runtime("kindOf"), "value")
-        else:
+        if not usable and union.tag is None:
             return Reader(head, statement(*_returning(runtime("unguarded"))))
-        arms = self._arms(name, union, readers)
-        return Reader(head, last, switch=clause("switch", subject, 1) if arms else "", arms=arms)
+        switches = []
+        if arms := self._arms(name, union, readers):
+            tagged = [] if union.tag is None else [escapes.string(union.tag)]
+            kind = call(runtime("untaggedKind" if tagged else "kindOf"), "value", *tagged)
+            switches.append(Switch(clause("switch", kind, 1), arms))
+        if union.tag is None:
+            return Reader(head, f"throw {runtime('noBranch')}();", switches=switches)
+        tag = escapes.string(union.tag)
+        known = {each: readers[branch] for branch in usable for each in branch.tags}
+        line = f"switch ((value as {runtime('Entries')})?.[{tag}]) {{"
+        if union.fallback or not 0 < len(known) <= MOST_COMPARED or not fits(line, 1):
+            table = call(runtime("branches"), members(known.items(), broken=True))
+            others = [self._scope.hoist(f"{name} tags", table)]
+            others += [readers[union.fallback]] if union.fallback else []
+            last = statement(*_returning(runtime("byTag"), tag, *others))
+            return Reader(head, last, switches=switches)
+        cases: Arms = {}
+        for each, reader in known.items():
+            cases.setdefault((statement(*_returning(reader), depth=3),), []).append(each)
+        fault = call(runtime("unknownTag"), "value", tag, literal(list(known)))
+        return Reader(head, statement("throw ", fault), switches=[*switches, Switch(line, cases)])
 
-    def _arms(self, name: str, union: ir.Union, readers: dict[ir.Branch, str]) -> list[Arm]:
+    def _arms(self, name: str, union: ir.Union, readers: dict[ir.Branch, str]) -> Arms:
         """One for each set of kinds that have the same branches to try."""
-        by_statements: dict[tuple[str, ...], list[str]] = {}
+        arms: Arms = {}
         for kind in KINDS:
             lines = []
             for branch in (branch for branch in readers if kind in branch.kinds):
@@ -133,8 +157,8 @@ class Decoders:
                     unguarded = _returning(self._readers.runtime("unguarded"))
                     lines.append("break;" if union.tag else statement(*unguarded, depth=3))
             if lines:
-                by_statements.setdefault(tuple(lines), []).append(kind)
-        return [Arm(kinds, lines) for lines, kinds in by_statements.items()]
+                arms.setdefault(tuple(lines), []).append(kind)
+        return arms
 
 
 def _reachable(union: ir.Union) -> Iterator[ir.Branch]:

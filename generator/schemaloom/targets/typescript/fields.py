@@ -5,7 +5,7 @@ from ...ir.checks import Check
 from ..layout import Doc
 from . import code, escapes
 from .code import block, call, conditional, declaration, literal, statement
-from .readers import Readers, scalar_name
+from .readers import MOST_COMPARED, Readers, scalar_name
 from .syntax import CHECKS, RESERVED
 
 _METHODS = ("string", "boolean", "integer", "number")
@@ -61,7 +61,17 @@ class FieldReads:
             return call("r.map", key, value, named(f"{hint} entry", shape.value))
         if (method := scalar_name(shape)) in _METHODS:
             return call(f"r.{method}", key, value)
-        return call("r.read", key, value, named(hint, shape))
+        method = "r.member" if self._is_short_enum(shape) else "r.read"
+        return call(method, key, value, named(hint, shape))
+
+    def _is_short_enum(self, shape: ir.Type) -> bool:
+        if not isinstance(shape, ir.Ref):
+            return False
+        definition = self._readers.types.binding.schema.definitions[shape.id]
+        body = definition.body
+        if not isinstance(body, ir.Enum) or body.open or definition.checks:
+            return False
+        return body.values[0].kind == "string" and len(body.values) <= MOST_COMPARED
 
     def _checked(self, key: str, shape: ir.Checked, value: Doc, depth: int) -> list[str]:
         local = self._local(key)

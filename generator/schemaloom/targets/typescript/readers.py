@@ -8,6 +8,8 @@ from .names import reader_name
 from .syntax import CHECKS, DECIMAL, READERS
 from .types import Types
 
+MOST_COMPARED = 8
+"""Up to this many strings, comparing with each is faster than a look-up."""
 _SCALARS = {ir.Json: "json", ir.Null: "nothing", ir.Boolean: "boolean", ir.Number: "number"}
 _FORMATS = {"date-time": "dateTime", "date": "date", "uuid": "uuid"}
 
