@@ -21,18 +21,21 @@ export function readSerializedDag(
   return r.closed(serializedDagKeys);
 }
 
-const argBindingTags = /* @__PURE__ */ rt.branches({
-  literal: readLiteralArgBinding,
-  xcom: readXComArgBinding,
-  sequence: readXComSequenceArgBinding,
-  param: readParamArgBinding,
-});
-
 export function readArgBinding(
   value: unknown,
   depth: number,
 ): models.ArgBinding {
-  return rt.byTag(value, depth, "kind", argBindingTags);
+  switch ((value as rt.Entries)?.["kind"]) {
+    case "literal":
+      return readLiteralArgBinding(value, depth);
+    case "xcom":
+      return readXComArgBinding(value, depth);
+    case "sequence":
+      return readXComSequenceArgBinding(value, depth);
+    case "param":
+      return readParamArgBinding(value, depth);
+  }
+  throw rt.unknownTag(value, "kind", ["literal", "xcom", "sequence", "param"]);
 }
 
 const clientDefaultsKeys = ["tasks"];

@@ -49,6 +49,10 @@ export function list<T>(
   const inner = deeper(depth);
   let items: unknown[] = value;
   let index = 0;
+  // Most lists of scalars are of strings, and this loop makes no call for them.
+  if (read === string && first === undefined) {
+    while (index < value.length && isText(value[index])) index++;
+  }
   try {
     for (; index < value.length; index++) {
       const item: unknown = value[index];
@@ -104,6 +108,7 @@ export function entries(
     if (declared?.has(key)) continue;
     if (!isText(key)) throw notUnicode();
     const value = object[key];
+    if (read === json && (isText(value) || isSmall(value))) continue;
     if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
     try {
       const entry = value === undefined ? value : read(value, depth);

@@ -33,6 +33,14 @@ export function equal(left: unknown, right: unknown): boolean {
   return canonical(left, 0) === canonical(right, 0);
 }
 
+/** It sorts, because a message can be made of items whose hashes collide. */
+export function hasRepeats(items: readonly unknown[]): boolean {
+  if (items.length < 2) return false;
+  const areStrings = items.every((item) => typeof item === "string");
+  const texts = items.map((item) => (areStrings ? item : canonical(item, 0)));
+  return texts.sort().some((text, at) => at > 0 && text === texts[at - 1]);
+}
+
 /** A set under JSON's equality: key order and a number's spelling are moot. */
 export class ValueSet {
   private readonly scalars = new Set<unknown>();
@@ -45,11 +53,8 @@ export class ValueSet {
     }
   }
 
-  get size(): number {
-    return this.scalars.size + this.containers.size;
-  }
-
   has(value: unknown): boolean {
+    if (typeof value === "string") return this.scalars.has(value);
     if (!isContainer(value)) return this.scalars.has(scalar(value));
     return this.containers.size > 0 && this.containers.has(canonical(value, 0));
   }

@@ -4,15 +4,12 @@ import { json } from "./containers.js";
 import { DecodeError } from "./errors.js";
 import { current, run, type Mode, type Reader } from "./run.js";
 import { SAFE, holds, isObject, isUnicode, keysOf, put } from "./tree.js";
-import { requireUnicode, type Entries, type Json } from "./tree.js";
+import type { Entries, Json } from "./tree.js";
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", {
   fatal: true,
   ignoreBOM: true,
 });
-/** Matches the escape of each surrogate that is not plainly half of a pair. */
-const MAYBE_LONE_SURROGATE =
-  /\\ud(?:[89ab]..(?!\\ud[c-f])|[c-f](?<![^\\]\\ud[89ab]..\\ud.))/i;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 
 /** Whether JSON.parse may have rounded it, or JSON.stringify would. */
@@ -70,18 +67,18 @@ export function readJson<T>(
     // The parser's own error is not passed on, since it quotes the text.
     throw new DecodeError("invalid", "", "is not valid JSON");
   }
-  const mayEscapeOne = text.includes("\\u") && MAYBE_LONE_SURROGATE.test(text);
-  if (mayEscapeOne || !isUnicode(text)) requireUnicode(tree);
+  // With no escape, a string can only be as broken as the text around it.
+  const checksText = text.includes("\\") || !isUnicode(text);
   current.source = { text };
   try {
     const { large } = current;
     try {
-      const model = run(read, tree, mode);
+      const model = run(read, tree, mode, checksText);
       if (current.large === large) return model;
     } catch (error) {
       if (!holds(tree, isLarge)) throw error;
     }
-    return run(read, exactTree(text), mode);
+    return run(read, exactTree(text), mode, checksText);
   } finally {
     current.source = undefined;
   }

@@ -101,6 +101,19 @@ export class Fields<T> {
     return value;
   }
 
+  /** For an enum of a few strings, which are faster to compare than to look up. */
+  member(
+    key: string,
+    value: unknown,
+    read: scalars.LiteralReader<string>,
+  ): void {
+    const { values } = read;
+    let index = 0;
+    while (index < values.length && values[index] !== value) index++;
+    if (index < values.length) this.seen++;
+    else this.read(key, value, read);
+  }
+
   list(key: string, value: unknown, item: Reader): void {
     if (value === undefined) return this.fill(key, []);
     this.seen++;

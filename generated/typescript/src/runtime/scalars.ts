@@ -14,10 +14,10 @@ export function isSmall(value: unknown): value is number {
   return typeof value === "number" && Math.abs(value) < SAFE;
 }
 
-/** Whether it is a string, and one that can be written if that is the aim. */
+/** Whether it is a string that a reader passes as it is. */
 export function isText(value: unknown): value is string {
   if (typeof value !== "string") return false;
-  return current.mode !== "encode" || isUnicode(value);
+  return !current.checksText || isUnicode(value);
 }
 
 export function nothing(value: unknown, _depth?: number): null {
@@ -115,11 +115,16 @@ export function uuid(value: unknown, _depth?: number): string {
 
 const LONGEST_LISTED = 50;
 
+export interface LiteralReader<T> {
+  (value: unknown, depth?: number): T;
+  readonly values: readonly T[];
+}
+
 export function literal<const T extends string | number | boolean>(
   values: readonly T[],
-): (value: unknown, depth?: number) => T {
+): LiteralReader<T> {
   const known = new Set<unknown>(values);
-  return (value) => {
+  const read = (value: unknown) => {
     if (typeof value === "string" && known.has(value)) return value as T;
     const member = plain(value);
     if (known.has(member)) {
@@ -131,4 +136,6 @@ export function literal<const T extends string | number | boolean>(
     const listed = values.map((each) => JSON.stringify(each)).join(", ");
     throw new Fault(`must be ${values.length > 1 ? "one of " : ""}${listed}`);
   };
+  read.values = values;
+  return read;
 }

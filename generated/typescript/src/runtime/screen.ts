@@ -12,7 +12,11 @@ const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", {
   ignoreBOM: true,
 });
 /** From this many bytes on, a string costs more to check than to find again. */
-const LONG = 1024;
+const LONG = 256;
+/** Short strings are gathered here, so that one call of the decoder checks many. */
+const gathered = /* @__PURE__ */ new Uint8Array(4096);
+/** The first four bytes of `__proto__`. */
+const PROTO = 0x5f5f7072;
 
 /** A value that the library must be given as this text instead. */
 export interface Span {
@@ -29,13 +33,17 @@ export class Screen {
   /** Whether the library would misread it, unless its strings are escaped. */
   isUnusual = false;
   private readonly bytes: Uint8Array;
+  private readonly view: DataView;
   private readonly escape: string;
+  private gatheredLength = 0;
 
   /** With an `escape`, each string becomes a span that starts with it. */
   constructor(bytes: Uint8Array, escape = "") {
     this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.escape = escape;
     if (this.value(0, 0) !== bytes.length) throw new RangeError("wrong length");
+    if (this.gatheredLength > 0) this.checkGathered();
   }
 
   checkLongStrings(): void {
@@ -119,30 +127,48 @@ export class Screen {
       start += size;
     }
     const end = start + length;
-    if (length < LONG && this.escape === "") {
-      let bits = 0;
-      for (let index = start; index < end; index++) bits |= bytes[index]!;
-      const mayBeProto = length === 9 && bytes[start + 1] === 0x5f;
-      if (bits < 0x80 && !mayBeProto) return end;
-    }
-    return this.otherString(at, start, end);
+    const isUsual =
+      length < LONG && this.escape === "" && this.isAscii(start, end);
+    if (!isUsual) this.otherString(at, start, end);
+    else if (length === 9 && this.view.getUint32(start) === PROTO)
+      this.isUnusual = true;
+    return end;
   }
 
-  private otherString(at: number, start: number, end: number): number {
-    const bytes = this.bytes.subarray(start, end);
-    if (bytes[0] === 0xef && bytes[1] === 0xbb) this.isUnusual = true;
-    if (this.escape !== "") {
-      this.spans.push({
-        start: at,
-        end,
-        text: this.escape + utf8.decode(bytes),
-      });
-    } else if (bytes.length >= LONG) {
-      this.unchecked.push(bytes);
-    } else if (utf8.decode(bytes) === "__proto__") {
-      this.isUnusual = true;
+  private isAscii(at: number, end: number): boolean {
+    const { bytes, view } = this;
+    let bits = 0;
+    if (end - at < 4) {
+      for (; at < end; at++) bits |= bytes[at]!;
+    } else {
+      for (bits = view.getInt32(end - 4); at < end - 4; at += 4)
+        bits |= view.getInt32(at);
     }
-    return end;
+    return (bits & 0x80808080) === 0;
+  }
+
+  private otherString(at: number, start: number, end: number): void {
+    const { bytes } = this;
+    if (bytes[start] === 0xef && bytes[start + 1] === 0xbb)
+      this.isUnusual = true;
+    if (this.escape !== "") {
+      const text = this.escape + utf8.decode(bytes.subarray(start, end));
+      this.spans.push({ start: at, end, text });
+    } else if (end - start >= LONG) {
+      this.unchecked.push(bytes.subarray(start, end));
+    } else {
+      if (this.gatheredLength + LONG > gathered.length) this.checkGathered();
+      let length = this.gatheredLength;
+      while (start < end) gathered[length++] = bytes[start++]!;
+      // A zero keeps the end of one string from joining the start of the next.
+      gathered[length++] = 0;
+      this.gatheredLength = length;
+    }
+  }
+
+  private checkGathered(): void {
+    utf8.decode(gathered.subarray(0, this.gatheredLength));
+    this.gatheredLength = 0;
   }
 
   private timestamp(at: number, type: number, length: number): number {
@@ -166,13 +192,12 @@ export class Screen {
   }
 
   private uint(at: number, size: number): number {
-    let result = 0;
-    for (; size > 0; size--) result = result * 256 + this.bytes[at++]!;
-    return result;
+    if (size === 1) return this.view.getUint8(at);
+    return size === 2 ? this.view.getUint16(at) : this.view.getUint32(at);
   }
 
   /** The nearest double. */
   private int64(at: number): number {
-    return (this.uint(at, 4) | 0) * 2 ** 32 + this.uint(at + 4, 4);
+    return this.view.getInt32(at) * 2 ** 32 + this.view.getUint32(at + 4);
   }
 }

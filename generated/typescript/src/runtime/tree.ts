@@ -23,10 +23,12 @@ export const SAFE = 9007199254740992;
 
 /** The depth of what lies inside an object or array at this depth. */
 export function deeper(depth: number): number {
-  if (depth >= MAX_DEPTH) {
-    throw new DecodeError("range", "", `nested more than ${MAX_DEPTH} deep`);
-  }
+  if (depth >= MAX_DEPTH) throw tooDeep();
   return depth + 1;
+}
+
+function tooDeep(): DecodeError {
+  return new DecodeError("range", "", `nested more than ${MAX_DEPTH} deep`);
 }
 
 export function isObject(value: unknown): value is Entries {
@@ -133,10 +135,4 @@ export function isUnicode(text: string): boolean {
 
 export function notUnicode(): DecodeError {
   return new DecodeError("invalid", "", "has text that is not Unicode");
-}
-
-export function requireUnicode(tree: unknown): void {
-  if (holds(tree, (leaf) => typeof leaf === "string" && !isUnicode(leaf))) {
-    throw notUnicode();
-  }
 }

@@ -3,7 +3,7 @@
 import { NOT_AN_OBJECT, json } from "./containers.js";
 import { Fault } from "./errors.js";
 import { current, type Reader } from "./run.js";
-import { isObject, kindOf, own, plain, type Kind } from "./tree.js";
+import { isObject, kindOf, own, type Kind } from "./tree.js";
 
 export type Branches<T> = ReadonlyMap<unknown, Reader<T>>;
 
@@ -20,13 +20,24 @@ export function byTag<T, Other = never>(
   known: Branches<T>,
   fallback?: Reader<Other>,
 ): T | NoInfer<Other> {
-  if (!isObject(value)) throw NOT_AN_OBJECT;
-  const read = known.get(value[tag]) ?? known.get(plain(value[tag]));
+  const name = isObject(value) ? value[tag] : undefined;
+  const read = known.get(name);
   if (read !== undefined) return read(value, depth);
-  if (fallback && own(value, tag) !== undefined) return fallback(value, depth);
-  const listed = [...known.keys()].map((name) => JSON.stringify(name));
+  if (fallback && isObject(value) && own(value, tag) !== undefined) {
+    return fallback(value, depth);
+  }
+  throw unknownTag(value, tag, [...known.keys()]);
+}
+
+export function unknownTag(
+  value: unknown,
+  tag: string,
+  known: readonly unknown[],
+): Fault {
+  if (!isObject(value)) return NOT_AN_OBJECT;
+  const listed = known.map((name) => JSON.stringify(name));
   const reason = `the tag ${JSON.stringify(tag)} must be one of`;
-  throw new Fault(`${reason} ${listed.join(", ")}`).under(tag);
+  return new Fault(`${reason} ${listed.join(", ")}`).under(tag);
 }
 
 /** The kind of a value, unless it has a tag to go by. */

@@ -131,13 +131,14 @@ export function readToSupervisorMessage(
   return rt.byTag(value, depth, "type", toSupervisorMessageTags);
 }
 
-const argPartTags = /* @__PURE__ */ rt.branches({
-  xcom: readXComRef,
-  literal: readLiteralValue,
-});
-
 export function readArgPart(value: unknown, depth: number): models.ArgPart {
-  return rt.byTag(value, depth, "kind", argPartTags);
+  switch ((value as rt.Entries)?.["kind"]) {
+    case "xcom":
+      return readXComRef(value, depth);
+    case "literal":
+      return readLiteralValue(value, depth);
+  }
+  throw rt.unknownTag(value, "kind", ["xcom", "literal"]);
 }
 
 const argValueSchemaReader = /* @__PURE__ */ rt.mapOf(rt.json);
@@ -426,8 +427,8 @@ export function readDagRun(value: unknown, depth: number): models.DagRun {
   if (r.notNull("end_date", input.end_date)) {
     r.read("end_date", input.end_date, rt.dateTime);
   }
-  r.read("run_type", input.run_type, readDagRunType);
-  r.read("state", input.state, readDagRunState);
+  r.member("run_type", input.run_type, readDagRunType);
+  r.member("state", input.state, readDagRunState);
   r.list(
     "consumed_asset_events",
     input.consumed_asset_events,
@@ -1149,18 +1150,21 @@ export function readTIRunContextNextKwargs(value: unknown, depth: number) {
   throw rt.noBranch();
 }
 
-const taskArgBindingTags = /* @__PURE__ */ rt.branches({
-  xcom: readXComArgBinding,
-  literal: readLiteralArgBinding,
-  sequence: readXComSequenceArgBinding,
-  tuple: readTupleArgBinding,
-});
-
 export function readTaskArgBinding(
   value: unknown,
   depth: number,
 ): models.TaskArgBinding {
-  return rt.byTag(value, depth, "kind", taskArgBindingTags);
+  switch ((value as rt.Entries)?.["kind"]) {
+    case "xcom":
+      return readXComArgBinding(value, depth);
+    case "literal":
+      return readLiteralArgBinding(value, depth);
+    case "sequence":
+      return readXComSequenceArgBinding(value, depth);
+    case "tuple":
+      return readTupleArgBinding(value, depth);
+  }
+  throw rt.unknownTag(value, "kind", ["xcom", "literal", "sequence", "tuple"]);
 }
 
 const taskHandlerArtifactRefKeys = ["rel_path", "bundle_info"];
@@ -1187,7 +1191,7 @@ export function readTaskHandlerDeclaration(
   const r = new rt.Fields<models.TaskHandlerDeclaration>(value, depth);
   const { input } = r;
   r.string("task_id", input.task_id);
-  r.read("binding", input.binding, readTaskHandlerDeclarationBinding);
+  r.member("binding", input.binding, readTaskHandlerDeclarationBinding);
   if (r.notNull("params", input.params)) {
     r.list("params", input.params, readTaskHandlerParam);
   }
@@ -1320,7 +1324,7 @@ export function readTaskState(value: unknown, depth: number): models.TaskState {
   const r = new rt.Fields<models.TaskState>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskState");
-  r.read("state", input.state, readTaskStateState);
+  r.member("state", input.state, readTaskStateState);
   if (r.has(input.end_date)) r.read("end_date", input.end_date, rt.dateTime);
   if (r.has(input.loop_decision)) {
     r.read("loop_decision", input.loop_decision, readLoopDecisionPayload);

@@ -67,30 +67,6 @@ export const up: Hop = {
   },
 };
 
-function upDag(edit: Edit): void {
-  edit.onField("tasks", () => edit.onItems(upTask));
-}
-
-function upOperator(edit: Edit): void {
-  edit.onField("_arg_bindings", () => {
-    edit.require(
-      upOperatorArgBindingsFits,
-      "version r2 declares Operator._arg_bindings, and this value does not fit it",
-    );
-  });
-}
-
-const upOperatorArgBindingsFits = /* @__PURE__ */ (() =>
-  check.allOf(check.hasKind("array"), check.itemsFrom(0, upIsNewArgBinding)))();
-
-function upTask(edit: Edit): void {
-  edit.onField("__var", upOperator);
-}
-
-function upRoot(edit: Edit): void {
-  edit.onField("dag", upDag);
-}
-
 const upIsNewArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
   check.anyOf(upIsNewLiteralArgBinding, upIsNewXComArgBinding),
 );
@@ -117,3 +93,27 @@ const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
     check.prop("value_schema", check.hasKind("object")),
   ),
 );
+
+function upDag(edit: Edit): void {
+  edit.onField("tasks", () => edit.onItems(upTask));
+}
+
+function upOperator(edit: Edit): void {
+  edit.onField("_arg_bindings", () => {
+    edit.require(
+      upOperatorArgBindingsFits,
+      "version r2 declares Operator._arg_bindings, and this value does not fit it",
+    );
+  });
+}
+
+const upOperatorArgBindingsFits = /* @__PURE__ */ (() =>
+  check.allOf(check.hasKind("array"), check.itemsFrom(0, upIsNewArgBinding)))();
+
+function upTask(edit: Edit): void {
+  edit.onField("__var", upOperator);
+}
+
+function upRoot(edit: Edit): void {
+  edit.onField("dag", upDag);
+}

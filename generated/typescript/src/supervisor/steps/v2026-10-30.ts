@@ -211,6 +211,96 @@ export const up: Hop = {
   },
 };
 
+const upIsNewArgValueSchema: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.hasKind("object"),
+);
+
+const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
+  () =>
+    check.allOf(
+      check.hasKind("object"),
+      check.required("kind", "name"),
+      check.prop("kind", check.among(["literal"])),
+      check.prop("name", check.hasKind("string")),
+      check.prop("from_default", check.hasKind("null", "boolean")),
+      check.prop(
+        "value_schema",
+        check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
+      ),
+    ),
+);
+
+const upIsNewLoopContext: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.allOf(
+    check.hasKind("object"),
+    check.required(
+      "node_id",
+      "index",
+      "max_iterations",
+      "terminal_task_id",
+      "terminal_is_mapped",
+      "region_id",
+      "trajectory",
+    ),
+    check.prop("node_id", check.hasKind("string")),
+    check.prop(
+      "index",
+      check.allOf(check.hasKind("integer"), check.minimum(1)),
+    ),
+    check.prop(
+      "max_iterations",
+      check.allOf(check.hasKind("integer"), check.exclusiveMinimum(0)),
+    ),
+    check.prop("terminal_task_id", check.hasKind("string")),
+    check.prop("terminal_is_mapped", check.hasKind("boolean")),
+    check.prop(
+      "region_id",
+      check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
+    ),
+    check.prop(
+      "trajectory",
+      check.allOf(check.hasKind("integer"), check.minimum(1)),
+    ),
+    check.prop(
+      "forked_from_region_id",
+      check.anyOf(
+        check.hasKind("null"),
+        check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
+      ),
+    ),
+    check.prop("resumes_from_index", check.hasKind("null", "integer")),
+  ),
+);
+
+const upIsNewLoopDecisionPayload: check.Check = /* @__PURE__ */ check.validator(
+  () =>
+    check.allOf(
+      check.hasKind("object"),
+      check.required("stop"),
+      check.prop("stop", check.hasKind("boolean")),
+      check.prop("reason", check.hasKind("null", "string")),
+      check.otherProps(["stop", "reason"], [], check.anyOf()),
+    ),
+);
+
+const upIsNewTaskArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.anyOf(upIsNewXComArgBinding, upIsNewLiteralArgBinding),
+);
+
+const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.allOf(
+    check.hasKind("object"),
+    check.required("kind", "name", "task_id"),
+    check.prop("kind", check.among(["xcom"])),
+    check.prop("name", check.hasKind("string")),
+    check.prop("task_id", check.hasKind("string")),
+    check.prop(
+      "value_schema",
+      check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
+    ),
+  ),
+);
+
 function upBundleInfo(edit: Edit): void {
   edit.onField("version_data", () => {
     edit.require(
@@ -422,93 +512,3 @@ function upTaskState(edit: Edit): void {
 
 const upTaskStateLoopDecisionFits = /* @__PURE__ */ (() =>
   check.anyOf(check.hasKind("null"), upIsNewLoopDecisionPayload))();
-
-const upIsNewArgValueSchema: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.hasKind("object"),
-);
-
-const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
-  () =>
-    check.allOf(
-      check.hasKind("object"),
-      check.required("kind", "name"),
-      check.prop("kind", check.among(["literal"])),
-      check.prop("name", check.hasKind("string")),
-      check.prop("from_default", check.hasKind("null", "boolean")),
-      check.prop(
-        "value_schema",
-        check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
-      ),
-    ),
-);
-
-const upIsNewLoopContext: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required(
-      "node_id",
-      "index",
-      "max_iterations",
-      "terminal_task_id",
-      "terminal_is_mapped",
-      "region_id",
-      "trajectory",
-    ),
-    check.prop("node_id", check.hasKind("string")),
-    check.prop(
-      "index",
-      check.allOf(check.hasKind("integer"), check.minimum(1)),
-    ),
-    check.prop(
-      "max_iterations",
-      check.allOf(check.hasKind("integer"), check.exclusiveMinimum(0)),
-    ),
-    check.prop("terminal_task_id", check.hasKind("string")),
-    check.prop("terminal_is_mapped", check.hasKind("boolean")),
-    check.prop(
-      "region_id",
-      check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
-    ),
-    check.prop(
-      "trajectory",
-      check.allOf(check.hasKind("integer"), check.minimum(1)),
-    ),
-    check.prop(
-      "forked_from_region_id",
-      check.anyOf(
-        check.hasKind("null"),
-        check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
-      ),
-    ),
-    check.prop("resumes_from_index", check.hasKind("null", "integer")),
-  ),
-);
-
-const upIsNewLoopDecisionPayload: check.Check = /* @__PURE__ */ check.validator(
-  () =>
-    check.allOf(
-      check.hasKind("object"),
-      check.required("stop"),
-      check.prop("stop", check.hasKind("boolean")),
-      check.prop("reason", check.hasKind("null", "string")),
-      check.otherProps(["stop", "reason"], [], check.anyOf()),
-    ),
-);
-
-const upIsNewTaskArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.anyOf(upIsNewXComArgBinding, upIsNewLiteralArgBinding),
-);
-
-const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "name", "task_id"),
-    check.prop("kind", check.among(["xcom"])),
-    check.prop("name", check.hasKind("string")),
-    check.prop("task_id", check.hasKind("string")),
-    check.prop(
-      "value_schema",
-      check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
-    ),
-  ),
-);

@@ -168,6 +168,29 @@ export const up: Hop = {
   },
 };
 
+const upIsNewArgPart: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.anyOf(upIsNewXComRef, upIsNewLiteralValue),
+);
+
+const upIsNewLiteralValue: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.allOf(
+    check.hasKind("object"),
+    check.required("kind"),
+    check.prop("kind", check.among(["literal"])),
+  ),
+);
+
+const upIsNewXComRef: check.Check = /* @__PURE__ */ check.validator(() =>
+  check.allOf(
+    check.hasKind("object"),
+    check.required("kind", "task_id"),
+    check.prop("kind", check.among(["xcom"])),
+    check.prop("task_id", check.hasKind("string")),
+    check.prop("element_index", check.hasKind("null", "integer")),
+    check.prop("map_index", check.hasKind("null", "integer")),
+  ),
+);
+
 function upLiteralArgBinding(edit: Edit): void {
   edit.skipNull("apply_map");
   edit.onField("apply_map", () => {
@@ -257,27 +280,4 @@ function upXComArgBinding(edit: Edit): void {
 const upXComArgBindingElementIndexFits = /* @__PURE__ */ check.hasKind(
   "null",
   "integer",
-);
-
-const upIsNewArgPart: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.anyOf(upIsNewXComRef, upIsNewLiteralValue),
-);
-
-const upIsNewLiteralValue: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind"),
-    check.prop("kind", check.among(["literal"])),
-  ),
-);
-
-const upIsNewXComRef: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "task_id"),
-    check.prop("kind", check.among(["xcom"])),
-    check.prop("task_id", check.hasKind("string")),
-    check.prop("element_index", check.hasKind("null", "integer")),
-    check.prop("map_index", check.hasKind("null", "integer")),
-  ),
 );
