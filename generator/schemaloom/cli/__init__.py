@@ -25,6 +25,7 @@ COMMANDS = {
     "vendor": "copy a self-contained binding into an SDK, or verify such a copy",
     "diff": "show what changed between two schemas, and what happens to messages",
     "import": "make snapshots from schemas, OpenAPI, pydantic models, git history or samples",
+    "hook": "start the files of a hand-written conversion",
     "replay": "run messages through a binding built with the real toolchain",
     "schema": "print the JSON Schema of a settings or rule file, for editors",
     "template": "list the built-in templates, or print one to override",

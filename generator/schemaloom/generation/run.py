@@ -38,12 +38,14 @@ class Generation:
         """The warnings, and the errors that do not stop generation."""
         if (saved := self.cache.get("remarks")) is not None:
             return [Finding(Location(*where), *rest) for where, *rest in saved]
+        from ..project.hooks import hook_findings
         from ..protocol.groups import ungrouped
 
         self.project.verify()
         remarks = [*ignored_files(self.root, self.settings), *self.project.warnings()]
         for protocol in self.project.protocols.values():
             remarks += ungrouped(protocol.snapshot(protocol.versions[-1]), protocol.files)
+            remarks += hook_findings(protocol, self.project.languages)
         return [*remarks, *self.project.undecided()]
 
     def with_source(self) -> list[ProtocolFiles]:

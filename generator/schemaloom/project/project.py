@@ -13,10 +13,11 @@ from ..load.settings import load_settings
 from ..protocol.protocol import Protocol, gather
 from ..releases.content import Content
 from ..samples import missing_examples, vectors
-from ..targets import TARGETS, target
+from ..targets import LANGUAGES, TARGETS, target
 from ..targets.package import Binding, Bundle, Package, SharedRuntime
 from ..targets.templates import Templates
 from . import stale_settings
+from .hooks import hook_sources
 
 
 class Project:
@@ -42,6 +43,12 @@ class Project:
     @property
     def targets(self) -> tuple[str, ...]:
         return TARGETS if self.settings.targets is None else self.settings.targets
+
+    @property
+    def languages(self) -> list[str]:
+        """Those that the project generates or vendors."""
+        vendored = [vendor["lang"] for vendor in self.settings.vendors]
+        return [name for name in LANGUAGES if name in self.targets or name in vendored]
 
     def verify(self) -> None:
         """Raises InputError with every fault in the snapshots, rules and settings."""
@@ -158,13 +165,15 @@ class Project:
         )
         given = self._options(language).get("names", {})
         names = {subject.removeprefix(f"{protocol.name}:"): n for subject, n in given.items()}
+        converter = protocol.converter(known)
         return Bundle(
             protocol.name,
             known,
             bindings,
-            protocol.converter(known),
+            converter,
             names,
             partial(protocol.reports, known),
+            hook_sources(protocol.files, converter),
         )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..base.findings import CommandError, InputError, suggestion
 from ..ir import ids
+from ..project.hooks import hook_sources
 from ..project.project import Project
 from ..protocol.bindings import binding_of
 from ..protocol.protocol import Protocol
@@ -92,7 +93,8 @@ class Batch:
         converter = (
             protocol.converter(protocol.versions[min(span) : max(span) + 1]) if span else None
         )
-        return Bundle(name, protocol.versions, bindings, converter)
+        hooks = hook_sources(protocol.files, converter)
+        return Bundle(name, protocol.versions, bindings, converter, hooks=hooks)
 
 
 def _parse(line: str) -> Request:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.findings import Finding, InputError, Location, suggestion
-from ..convert.run import RefusedError, convert
+from ..convert.run import HookError, RefusedError, convert
 from ..ir import ids
 from ..ir.codec import Codec, FaultError
 from ..ir.schema import Snapshot
@@ -37,7 +37,7 @@ def examples_for(protocol: Protocol, version: str) -> Iterator[Example]:
                 key, data, _ = convert(
                     converter, example.key, example.data, example.version, version
                 )
-            except RefusedError:
+            except (RefusedError, HookError):
                 continue
             yield Example(version, key, f"{example.name} (from {example.version})", data)
 

@@ -1,27 +1,35 @@
 """What becomes of a message in each older version."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..convert.plan import Hop
-from ..convert.run import RefusedError, Runner
+from ..convert.run import HookError, RefusedError, Runner
 
 
 class Downgrades:
     def __init__(self, hops: Sequence[Hop]) -> None:
         """`hops` lead down, from the newest version to the oldest."""
-        self._hops = [(hop, Runner(hop)) for hop in hops]
-        self._routes: dict[str, list[tuple[int, str]]] = {}
+        # Even an example does not tell what a hook loses, or whether a language has a file for it.
+        self._hops = [(hop, Runner(replace(hop, hooks={}))) for hop in hops]
+        self._sources = [hop.source for hop in hops]
 
     def of(self, key: str, message: Any) -> list[dict[str, Any]]:
         """The `older` entries of a case."""
         entries: dict[int, dict[str, Any]] = {}
         reached = len(self._hops) - 1
-        for at, own_key in self._route(key):
+        for at, (hop, runner) in enumerate(self._hops):
+            if key not in hop.entries and key not in hop.splits:
+                key = hop.renames.get(key, key)
+                continue
             try:
-                _, converted, losses = self._hops[at][1].convert(own_key, message)
+                key, converted, losses = runner.convert(key, message, self._sources[:at])
             except RefusedError as error:
                 entries[at], reached = {"refused": error.path}, at - 1
+                break
+            except HookError:
+                entries[at], reached = {"unknown": True}, at - 1
                 break
             if _differ(converted, message):
                 entries[at] = {"output": converted}
@@ -32,15 +40,6 @@ class Downgrades:
         if reached >= 0:
             entries.setdefault(reached, {})
         return [{"to": self._hops[at][0].target, **entries[at]} for at in sorted(entries)]
-
-    def _route(self, key: str) -> list[tuple[int, str]]:
-        """The hops that do anything to a type, each with the key that the type has there."""
-        if (route := self._routes.get(key)) is None:
-            route = self._routes[key] = []
-            for at, (hop, _) in enumerate(self._hops):
-                route += [(at, key)] if key in hop.entries else []
-                key = hop.renames.get(key, key)
-        return route
 
 
 def _differ(one: Any, other: Any) -> bool:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Protocol, cast
 if TYPE_CHECKING:
     from .package import Package
 
-LANGUAGES = ("python", "go", "typescript", "kotlin")
+EXTENSIONS = {"python": ".py", "go": ".go", "typescript": ".ts", "kotlin": ".kt"}
+LANGUAGES = tuple(EXTENSIONS)
 TARGETS = (*LANGUAGES, "markdown")
 
 

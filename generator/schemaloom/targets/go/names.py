@@ -18,7 +18,7 @@ _MEMBERS = (
 )
 _PACKAGE_LEVEL = (
     *("SchemaVersion", "SchemaDigest", "KnownVersions", "Converter", "Convert", "OldestVersion"),
-    *("ToVersion", "FromVersion", "MessageFromVersion", "TestVectors"),
+    *("ToVersion", "FromVersion", "MessageFromVersion", "TestVectors", "TestHookExamples"),
 )
 _UNION_FUNCTIONS = ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal")
 

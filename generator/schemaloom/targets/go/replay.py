@@ -25,7 +25,7 @@ class _Replay(GoOutput):
         self._count = 0
 
     def package_of(self, path: str) -> str:
-        return "main"
+        return "hooks" if "/" in path else "main"
 
     def view(self, place: Place) -> BindingView[Types]:
         self._count += 1

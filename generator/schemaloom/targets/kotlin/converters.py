@@ -5,17 +5,20 @@ from typing import Any
 
 from ...convert import plan
 from .. import naming
-from ..backend.code import Call, Code, Entries, Items, Module, Named, Symbol
+from ..backend.code import Call, Code, Entries, Items, Joined, Module, Named, Symbol
 from ..backend.converters import FunctionView, HopView, Printer
+from ..backend.hooks import add_in_package, hook_examples, hook_files
 from ..backend.output import Output
 from ..backend.place import Place
 from ..backend.scope import Scope
 from ..layout import Doc
 from . import code
-from .escapes import string, type_name
+from .escapes import string
+from .runtime import TEST
 
 CONVERTER = Module("runtime/VersionConverter", in_runtime=True)
 EDIT = Module("runtime/Edit", in_runtime=True)
+_HOOK_SUITE = Module("harness/HookExamples", in_runtime=True)
 _DECLARATIONS_IN_A_FILE = 1000
 """A class has room for only so many constants."""
 
@@ -23,7 +26,10 @@ _DECLARATIONS_IN_A_FILE = 1000
 class KotlinPrinter(Printer):
     nothing = "null"
     step_type = EDIT["Step"]
-    package = ""
+
+    def __init__(self, place: Place, scope: Scope, package: str) -> None:
+        super().__init__(place, scope)
+        self._package = package
 
     def method(self, name: str) -> str:
         return naming.camel(name)
@@ -38,8 +44,7 @@ class KotlinPrinter(Printer):
         return f"{self.syntax.use(EDIT['Edit'])}::{function}"
 
     def hook(self, name: str, way: str) -> Code:
-        holder = Module(f"{self.package}.hooks")[type_name(f"{name} hook")]
-        return f"{self.syntax.use(holder)}::{way}"
+        return _hook(self._package, name, way)
 
     def statement(self, call: Code, depth: int) -> str:
         """The arm of a `when` stays on one line."""
@@ -63,9 +68,38 @@ class KotlinPrinter(Printer):
         return self.syntax.text(code.assign(f"internal val {name}", built))
 
 
+def _hook(package: str, name: str, way: str) -> Code:
+    return Joined([Module(f"{package}.hooks")[f"{naming.pascal(name)}Hook"], f"::{way}"])
+
+
+def _hook_files(out: Output[Any], place: Place, package: str) -> None:
+    for name, text in hook_files(out, place).items():
+        add_in_package(out, f"{out.folder(place)}hooks/{naming.pascal(name)}Hook.kt", text)
+    calls = [
+        Call(
+            _HOOK_SUITE["hookExample"],
+            [
+                string(e.title),
+                _hook(package, e.name, e.way),
+                string(e.given.text),
+                string(e.expected.text),
+            ],
+        )
+        for e in hook_examples(out, place)
+    ]
+    if calls:
+        out.write(
+            f"{TEST}/{package.replace('.', '/')}/HookExamplesTest.kt",
+            "hook_examples.kt.j2",
+            junit=out.library(Module("org.junit.jupiter.api")),
+            examples=out.syntax.text(Items(calls, "DynamicTest", broken=True), 2),
+        )
+
+
 def converter_files(out: Output[Any], place: Place, package: str) -> None:
     converter, syntax = place.bundle.converter, out.syntax
     assert converter
+    _hook_files(out, place, package)
     names = out.version_names(place.bundle.versions)
     steps = [
         (up.target, *_step_files(out, place, package, names[up.target], up, down))
@@ -93,8 +127,7 @@ def _step_files(
     names = {"up": f"upgradeTo{title}", "down": f"downgradeFrom{title}"}
     for visibility in ("private", "internal"):
         syntax.visibility = visibility
-        printer = KotlinPrinter(place, Scope(syntax, names.values()))
-        printer.package = package
+        printer = KotlinPrinter(place, Scope(syntax, names.values()), package)
         hops = [printer.view(down), printer.view(up)]
         if len(files := list(_batches(hops))) == 1:
             break

@@ -1,11 +1,12 @@
 """A protocol's converter: a module for each step between versions, and one that joins them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...convert import plan
-from ..backend.code import Call, Code, Entries, Module, Named
+from ..backend.code import Call, Code, Entries, Joined, Literal, Module, Named
 from ..backend.converters import HopView, Printer
+from ..backend.hooks import hook_examples, hook_files
 from ..backend.output import Output
 from ..backend.place import Place
 from ..backend.scope import Scope
@@ -15,6 +16,7 @@ from .escapes import string
 
 CONVERTER = Module("converter", in_runtime=True)
 EDIT = Module("edit", in_runtime=True)
+_PYTEST = Module("pytest", "pytest")
 _KEYWORDS = {"if": "if ", "guard": "if ", "else if": "elif ", "switch": "match "}
 
 
@@ -31,7 +33,7 @@ class PythonPrinter(Printer):
         return Call(function, ["edit"])
 
     def hook(self, name: str, way: str) -> Code:
-        return Module(f"..hooks.{name}_hook", f"{name}_hook")[way]
+        return _hook(name, way)
 
     def reason(self, text: str) -> Code:
         return code.prose(text)
@@ -76,6 +78,37 @@ def converter_files(out: Output[Any], place: Place) -> None:
         versions=code.printed([code.literal(converter.versions), ","], 1),
         types=[code.printed([_lifetime(each), ","], 2) for each in converter.types],
     )
+    _hook_files(out, place)
+
+
+def _hook(name: str, way: str) -> Code:
+    """The suffix keeps a hook from being named like a keyword."""
+    return Module(f"..hooks.{name}_hook", f"{name}_hook")[way]
+
+
+def _hook_files(out: Output[Any], place: Place) -> None:
+    folder = out.folder(place)
+    for name, text in hook_files(out, place).items():
+        out.add(f"{folder}hooks/__init__.py", "", "Copies of the protocol's hooks.")
+        out.add(f"{folder}hooks/{name}_hook.py", text)
+    if examples := hook_examples(out, place):
+        rows: Iterable[list[Code | Named]] = (
+            [
+                _hook(e.name, e.way),
+                Literal(e.given.data),
+                Literal(e.expected.data),
+                Named("id", string(e.title)),
+            ]
+            for e in examples
+        )
+        out.write(
+            f"{folder}tests/test_hooks.py",
+            "test_hooks.py.j2",
+            doc="Holds each hook to the examples in its rule.",
+            examples=[
+                out.syntax.text(Joined([Call(_PYTEST["param"], row), ","]), 1) for row in rows
+            ],
+        )
 
 
 def _lifetime(each: plan.Lifetime) -> Doc:

@@ -6,6 +6,7 @@ from typing import Any
 from .. import naming
 from ..backend.code import Call, Code, Entries, Items, Literal, Module
 from ..backend.converters import HopView, Printer
+from ..backend.hooks import hook_examples, hook_files
 from ..backend.output import Output
 from ..backend.place import Place
 from ..backend.scope import Scope
@@ -33,7 +34,7 @@ class TypeScriptPrinter(Printer):
         return Call(function, ["edit"])
 
     def hook(self, name: str, way: str) -> Code:
-        return Module(f"../hooks/{name}.js", naming.camel(f"{name} hook"))[way]
+        return _hook("..", name, way)
 
     def statement(self, call: Code, depth: int) -> str:
         return code.statement(self.syntax.doc(call), depth=depth)
@@ -57,10 +58,28 @@ class TypeScriptPrinter(Printer):
         return code.signature(f"function {name}", [parameter], "void")
 
 
+def _hook(home: str, name: str, way: str) -> Code:
+    return Module(f"{home}/hooks/{name}_hook.js", naming.camel(f"{name} hook"))[way]
+
+
+def hook_tests(out: Output[Any], place: Place) -> list[str]:
+    """The statements that hold each hook to its examples."""
+    calls = (
+        Call(
+            "runHookExample",
+            [string(e.title), _hook(".", e.name, e.way), Literal([e.given.data, e.expected.data])],
+        )
+        for e in hook_examples(out, place)
+    )
+    return [code.statement(out.syntax.doc(call), depth=0) for call in calls]
+
+
 def converter_files(out: Output[Any], place: Place) -> None:
     converter, folder = place.bundle.converter, out.folder(place)
     assert converter
     files = out.version_names(place.bundle.versions)
+    for name, text in hook_files(out, place).items():
+        out.add(f"{folder}hooks/{name}_hook.ts", text)
     steps = {}
     for up, down in zip(converter.ups, converter.downs, strict=True):
         printer = TypeScriptPrinter(place, Scope(out.syntax, RESERVED))

@@ -15,7 +15,7 @@ from ..layout import bracketed
 from ..package import Package
 from . import code, escapes, names
 from .codecs import Decoders
-from .converters import converter_files
+from .converters import converter_files, hook_tests
 from .models import Model
 from .syntax import RESERVED, TypeScriptSyntax
 from .types import Types
@@ -63,7 +63,12 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
 
     def test_files(self, place: Place, view: BindingView[Any]) -> None:
         vectors = escapes.raw_json(place.binding.vectors or "")
-        self.write(f"{self.folder(place)}vectors.test.ts", "suite.ts.j2", vectors=vectors)
+        self.write(
+            f"{self.folder(place)}vectors.test.ts",
+            "suite.ts.j2",
+            vectors=vectors,
+            hook_tests=hook_tests(self, place),
+        )
 
     def converter_files(self, place: Place, view: BindingView[Any]) -> None:
         converter_files(self, place)
