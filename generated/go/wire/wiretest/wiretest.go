@@ -37,6 +37,7 @@ type olderCase struct {
 	To      string
 	Output  json.RawMessage
 	Refused *string
+	Unknown bool
 	Losses  []wire.Loss
 }
 
@@ -104,6 +105,9 @@ func (s VectorSuite) runOlder(t *testing.T, c vectorCase, source json.RawMessage
 		var expected olderCase
 		if at := slices.IndexFunc(c.Older, func(o olderCase) bool { return o.To == to }); at >= 0 {
 			expected = c.Older[at]
+		}
+		if expected.Unknown {
+			return
 		}
 		got, err := s.Convert(c.Type, message, s.Version, to)
 		expectTree(t, "the converter's input", message, source)

@@ -53,6 +53,8 @@ class Case:
         output, losses = self._output, []
         for version in reversed(older) if "error" not in self._row else ():
             entry = listed.get(version, {})
+            if "unknown" in entry:
+                return
             if "refused" in entry:
                 yield version, {"refused": entry["refused"]}
                 return

@@ -18,6 +18,7 @@ interface Older {
   output?: unknown;
   losses?: { path: string; kind: string }[];
   refused?: string;
+  unknown?: true;
 }
 
 interface Case {
@@ -49,6 +50,7 @@ function checkOlder(binding: Binding, each: Case, message: unknown): void {
   for (let index = versions.indexOf(version); index > 0; index--) {
     const step = { from: versions[index]!, to: versions[index - 1]! };
     const older = each.older?.find(({ to }) => to === step.to);
+    if (older?.unknown) break;
     const convert = () =>
       binding.convert!(message, version, step.to, each.type);
     if (older?.refused !== undefined) {
@@ -107,4 +109,20 @@ export function runSuite(
       checkOlder(binding, each, output);
     });
   }
+}
+
+/** Holds one direction of a hook to the fields that it takes, and gives. */
+export function runHookExample(
+  name: string,
+  hook: (
+    fields: Record<string, unknown>,
+    lose: () => void,
+    refuse: (reason: string) => never,
+  ) => unknown,
+  [given, expected]: [Record<string, unknown>, unknown],
+): void {
+  test(name, () => {
+    const fields = hook(given, () => {}, assert.fail);
+    assertSame(fields, expected);
+  });
 }

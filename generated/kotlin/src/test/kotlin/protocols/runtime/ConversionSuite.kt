@@ -22,6 +22,7 @@ abstract class ConversionSuite(
             val name = "${case["name"].asText()} to $version"
             val convert = { converter.convert(output, catalog.version, version, case["type"].asText()) }
             val entry = entries[version]
+            if (entry != null && entry.has("unknown")) return
             if (entry != null && entry.has("refused")) {
                 val refused = assertThrows(RefusedException::class.java, { convert() }, name)
                 return assertEquals(entry["refused"].asText() to version, refused.pointer to refused.to, name)
