@@ -1,10 +1,12 @@
 """`generate` and `check`, beside the four generators that they replace."""
 
 import json
+import os
 import re
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +41,12 @@ def rows() -> Iterator[Row]:
     for output in (*folder.glob("out.*"), *(project / "generated").iterdir()):
         _check_output(output)
 
-    yield Row("Cold `generate`", once, " + ".join(peers), sum(times.values()), 4)
+    yield Row("Cold `generate`", once, " + ".join(peers), sum(times.values()), 8)
+    if sys.platform == "linux":
+        with _one_processor():
+            alone = sum(wall_time(command, folder, runs=3) for command in peers.values())
+            row = Row("The same on one processor", cold_generate(project), "those", alone, 4)
+        yield row
     shutil.rmtree(project / "generated")
     ours = _peak_memory([SCHEMALOOM, "generate"], project)
     theirs = max(_peak_memory(command, folder) for command in peers.values())
@@ -56,6 +63,17 @@ def rows() -> Iterator[Row]:
     yield Row(
         "Its output", output_size(long), "5 times 10 versions", 5 * output_size(short), 1, "B"
     )
+
+
+@contextmanager
+def _one_processor() -> Iterator[None]:
+    """Schemaloom renders on several, and Node compiles on several. This shows the work itself."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _peers(folder: Path) -> dict[str, Command]:

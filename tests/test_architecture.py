@@ -1,8 +1,9 @@
 """The shape of the generator: imports run one way, and no file outgrows its job."""
 
 import ast
+import re
 
-from tests.toolchains import ROOT
+from tests.toolchains import LANGUAGES, ROOT
 
 PACKAGE = ROOT / "generator" / "schemaloom"
 LAYERS = """
@@ -26,6 +27,22 @@ def test_imports_run_one_way():
     pairs = {(own[0], used[0]) for own, used in imports()}
     assert len(pairs) > len(LAYERS)
     assert [(a, b) for a, b in pairs if LAYERS.index(a) > LAYERS.index(b)] == []
+
+
+def test_the_manual_lists_the_packages_in_that_order():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    rows = page.partition("## Packages")[2].partition("\n## ")[0].splitlines()
+    first_cells = "".join(row.split("|")[1] for row in rows if row.startswith("|"))
+    packages = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+    assert re.findall(r"`(\w+)`", first_cells) == sorted(packages, key=LAYERS.index)
+
+
+def test_every_language_has_the_modules_that_the_manual_lists():
+    page = (ROOT / "docs" / "adding-a-language.md").read_text("utf-8")
+    modules = re.findall(r"(?m)^\| `(\w+\.py)` \|", page)
+    assert "files.py" in modules
+    paths = (PACKAGE / "targets" / language / name for language in LANGUAGES for name in modules)
+    assert [path for path in paths if not path.exists()] == []
 
 
 def test_targets_see_no_raw_schema_and_no_other_target():

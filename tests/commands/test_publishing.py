@@ -1,10 +1,13 @@
 """What a published package says about itself."""
 
 import json
+import re
 import tomllib
 from xml.etree import ElementTree
 
 import pytest
+
+from tests.toolchains import LANGUAGES
 
 
 def versions(project):
@@ -29,6 +32,18 @@ def test_the_version_goes_into_each_build_file(started):
 def test_a_version_that_no_build_file_takes_is_refused(started, version):
     started.write({"schemaloom.toml": f"package_version = {version}\n"})
     assert started.faults("generate") == [("invalid-setting", "schemaloom.toml", 1)]
+
+
+def test_each_binding_carries_the_digest_that_a_release_records(started):
+    started.write({"schemaloom.toml": ""})
+    started.reword()
+    started.ok("generate")
+    for version in ("1", "2"):
+        started.ok("release", "orders", version)
+    older, newer = re.findall(r"sha256:\w+", started.read("schema/orders/releases.toml"))
+    for language in LANGUAGES:
+        text = b"".join(filter(None, started.tree(f"generated/{language}").values())).decode()
+        assert f'"{newer}"' in text and older not in text, language
 
 
 def test_package_json_can_be_overridden(started):

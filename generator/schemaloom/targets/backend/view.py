@@ -4,7 +4,6 @@ A language adds to it by subclassing. Whatever is spelled is a plain property an
 since spelling a type is what imports it into the file that is being written.
 """
 
-import builtins
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -158,6 +157,9 @@ class FieldView(Generic[S]):
         return "required" if self.required else "optional"
 
 
+FieldViewClass = type[FieldView[Any]]
+
+
 @dataclass(frozen=True)
 class MemberView:
     name: str
@@ -174,7 +176,7 @@ class BranchView:
 
 
 class DefinitionView(Generic[S]):
-    field_view: ClassVar["builtins.type[FieldView[Any]]"] = FieldView
+    field_view: ClassVar[FieldViewClass] = FieldView
 
     def __init__(self, binding: "BindingView[S]", definition: ir.Definition) -> None:
         self.binding, self.ir, self.spelling = binding, definition, binding.spelling
