@@ -87,7 +87,7 @@ def test_check_passes_and_locates_each_warning_of_the_dag_schema(project):
         ("invalid-default", '"_is_mapped"', 1),
         ("invalid-default", '"_is_sensor"', 1),
         ("invalid-default", '"start_trigger_args"', 1),
-        ("unreached-definition", '"operator"', 1),
+        ("unreached-definition", '"operator"', 0),
     ]:
         assert sum(rule == name and text in line for name, line in found) == count, text
 
@@ -317,6 +317,29 @@ def test_a_task_resolves_against_site_defaults(airflow, sdks, serialized, langua
     assert resolved == {"extract": [3, "celery_q"], "report": [0, "default"]}
     assert resolved == airflow("loaded", document=document)
     assert [task["pool"] for task in tasks] == ["default_pool"] * 2
+
+
+@each_language
+def test_a_mapped_tasks_own_zero_survives_site_defaults(airflow, sdks, serialized, language):
+    tasks = dags(sdks, language, "resolve", document=serialized["varied"])
+    resolved = {task["task_id"]: [task["retries"], task["queue"]] for task in tasks}
+    assert (resolved["shell.many"], resolved["double"]) == ([0, "celery_q"], [3, "celery_q"])
+    assert resolved == airflow("loaded", document=serialized["varied"])
+
+
+def test_a_rule_on_a_task_applies_in_a_whole_dag(serialized, tmp_path):
+    folder = copy_example(tmp_path / "example") / "schema" / "dag"
+    schema = json.loads((folder / "3.4.1.json").read_bytes())
+    fields = schema["definitions"]["operator"]["properties"]
+    fields["lane"] = fields.pop("queue")
+    rule = '"operator.lane" = { renamed_from = "queue" }'
+    write(folder, {"3.5.0.json": schema, "rules/3.5.0.toml": rule})
+    request = {"protocol": "dag", "version": "3.4.1", "type": "#", "to": "3.5.0"}
+    document, expected = serialized["sales"], deepcopy(serialized["sales"])
+    report = expected["dag"]["tasks"][1]["__var"]
+    report["lane"] = report.pop("queue")
+    [answer] = replay(folder.parents[1], "python", [request | {"json": json.dumps(document)}])
+    assert same(json.loads(answer["json"]), expected)
 
 
 @each_language

@@ -3,13 +3,19 @@
 import json
 import sys
 
+from pydantic import JsonValue
+
 from .dag import codec, models, tables
-from .sales import item, sales
+from .sales import sales
 
 
-def operators(document: models.DagRoot) -> list[models.Operator]:
-    """The schema does not link a Dag's tasks to `operator`, so each is decoded again."""
-    return [codec.decode(models.Operator, codec.encode(task.var)) for task in document.dag.tasks]
+def resolve(task: models.Operator, site: dict[str, JsonValue]) -> models.Operator:
+    """A mapped task has its own settings in `partial_kwargs`, some of them wrapped with a type."""
+    own = {
+        key: value.get("__var", value) if isinstance(value, dict) else value
+        for key, value in (task.partial_kwargs or {}).items()
+    }
+    return codec.resolve(task, site | own)
 
 
 def read() -> models.DagRoot:
@@ -21,13 +27,11 @@ def answer(arguments: list[str]) -> object:
         case ["build", folder]:
             return codec.encode(sales(folder))
         case ["copy"]:
-            document = read()
-            document.dag.tasks = [item(task) for task in operators(document)]
-            return codec.encode(document)
+            return codec.encode(read())
         case ["resolve"]:
             document = read()
             site = document.client_defaults.tasks if document.client_defaults else None
-            return [codec.encode(codec.resolve(task, site or {})) for task in operators(document)]
+            return [codec.encode(resolve(task.var, site or {})) for task in document.dag.tasks]
         case ["fields"]:
             return [describe(row) for row in tables.OPERATOR_FIELDS]
     sys.exit(__doc__)

@@ -13,15 +13,10 @@ from .dag.models import (
     Operator,
     TaskGroup,
     TasksItem,
-    TasksItemVar,
 )
 from .dag.settings import configure_dag, configure_task
 
 PULL = "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}"
-
-
-def item(task: Operator) -> TasksItem:
-    return TasksItem(var=codec.decode(TasksItemVar, codec.encode(task)))
 
 
 def stub(task_id: str, *op_args: JsonValue) -> Operator:
@@ -74,7 +69,7 @@ def sales(folder: str) -> DagRoot:
         fileloc=f"{folder}/sales.py",
         relative_fileloc="sales.py",
         processor_dags_folder=folder,
-        tasks=[item(extract), item(report)],
+        tasks=[TasksItem(var=extract), TasksItem(var=report)],
         task_group=TaskGroup(
             group_id=None,
             group_display_name="",

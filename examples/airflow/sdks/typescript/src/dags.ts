@@ -2,7 +2,7 @@
 
 import { buffer } from "node:stream/consumers";
 
-import { item, sales } from "./sales.js";
+import { sales } from "./sales.js";
 import {
   DagRoot,
   fieldTables,
@@ -10,9 +10,13 @@ import {
   stringifyJson,
 } from "./vendor/dag/index.js";
 
-/** The schema does not link a Dag's tasks to `operator`, so each is decoded again. */
-function operators(document: DagRoot): Operator[] {
-  return document.dag.tasks.map((task) => Operator.decode(task.__var));
+/** A mapped task has its own settings in `partial_kwargs`, some of them wrapped with a type. */
+function resolve(task: Operator, site: object = {}): unknown {
+  const own = Object.entries(task.partial_kwargs ?? {}).map(([key, value]) => {
+    const isWrapped = value && typeof value === "object" && "__var" in value;
+    return [key, isWrapped ? value.__var : value];
+  });
+  return Operator.resolve(task, { ...site, ...Object.fromEntries(own) });
 }
 
 async function answer(command?: string, folder?: string): Promise<unknown> {
@@ -22,12 +26,9 @@ async function answer(command?: string, folder?: string): Promise<unknown> {
     throw new Error("usage: dags build FOLDER | copy | resolve | fields");
   }
   const document = DagRoot.parse(await buffer(process.stdin));
-  if (command === "copy") {
-    document.dag.tasks = operators(document).map(item);
-    return DagRoot.encode(document);
-  }
+  if (command === "copy") return DagRoot.encode(document);
   const site = document.client_defaults?.tasks;
-  return operators(document).map((task) => Operator.resolve(task, site));
+  return document.dag.tasks.map((task) => resolve(task.__var, site));
 }
 
 console.log(stringifyJson(await answer(...process.argv.slice(2))));

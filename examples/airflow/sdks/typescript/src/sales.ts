@@ -9,7 +9,7 @@ import { configureDag, configureTask } from "./vendor/dag/settings.js";
 const PULL =
   "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}";
 
-export function item(task: Operator): TasksItem {
+function item(task: Operator): TasksItem {
   return TasksItem.create({ __var: task });
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 
 	"example.com/sdk/internal/dag"
@@ -21,16 +22,12 @@ func answer(arguments []string) any {
 	case count == 2 && arguments[0] == "build":
 		return sales(arguments[1])
 	case count == 1 && arguments[0] == "copy":
-		document := read()
-		for i, task := range document.Dag.Tasks {
-			document.Dag.Tasks[i] = item(operator(task))
-		}
-		return document
+		return read()
 	case count == 1 && arguments[0] == "resolve":
 		document := read()
 		site := document.ClientDefaults.Or(&dag.DagClientDefaults{}).Tasks.Or(nil)
 		for _, task := range document.Dag.Tasks {
-			results = append(results, must(wire.Resolve(operator(task), site)))
+			results = append(results, resolve(task.Var, site))
 		}
 	case count == 1 && arguments[0] == "fields":
 		for _, row := range dag.OperatorFields {
@@ -48,17 +45,18 @@ func read() *dag.DagRoot {
 	return &document
 }
 
-// operator decodes a task again, since the schema does not link a Dag's tasks to `operator`.
-func operator(task *dag.TasksItem) *dag.Operator {
-	var result dag.Operator
-	check(wire.FromTree(must(wire.ToTree(task.Var)), &result))
-	return &result
-}
-
-func item(task *dag.Operator) *dag.TasksItem {
-	var fields dag.TasksItemVar
-	check(wire.FromTree(must(wire.ToTree(task)), &fields))
-	return &dag.TasksItem{Var: &fields}
+// resolve applies the defaults. A mapped task has its own settings in partial_kwargs,
+// some of them wrapped with a type.
+func resolve(task *dag.Operator, site object) *dag.Operator {
+	overlay := object{}
+	maps.Copy(overlay, site)
+	for key, value := range task.PartialKwargs.Or(nil) {
+		if wrapper, ok := value.(object); ok && wrapper["__var"] != nil {
+			value = wrapper["__var"]
+		}
+		overlay[key] = value
+	}
+	return must(wire.Resolve(task, overlay))
 }
 
 func describe(row wire.FieldInfo) map[string]any {

@@ -60,7 +60,7 @@ func sales(folder string) *dag.DagRoot {
 			Fileloc:             folder + "/sales.py",
 			RelativeFileloc:     wire.Some("sales.py"),
 			ProcessorDagsFolder: wire.Some(folder),
-			Tasks:               dag.Tasks{item(extract), item(report)},
+			Tasks:               dag.Tasks{{Var: extract}, {Var: report}},
 			TaskGroup: wire.Some(&dag.TaskGroup{
 				PrefixGroupID: true,
 				Children:      dag.Dict{"extract": []any{"operator", "extract"}, "report": []any{"operator", "report"}},

@@ -10,8 +10,8 @@ fun main(args: Array<String>) {
     val answer =
         when (args.firstOrNull()) {
             "build" -> sales(args[1])
-            "copy" -> read().run { copy(dag = dag.copy(tasks = operators().map(::item))) }
-            "resolve" -> read().run { operators().map { Operator.resolve(it, clientDefaults?.tasks.orEmpty()) } }
+            "copy" -> read()
+            "resolve" -> read().run { dag.tasks.map { resolve(it.`var`, clientDefaults?.tasks.orEmpty()) } }
             "fields" -> Operator.FIELDS.map(::describe)
             else -> error("usage: dags build FOLDER | copy | resolve | fields")
         }
@@ -20,8 +20,14 @@ fun main(args: Array<String>) {
 
 private fun read() = DagRoot.fromJson(System.`in`.readBytes())
 
-/** The schema does not link a Dag's tasks to `operator`, so each is decoded again. */
-private fun DagRoot.operators() = dag.tasks.map { Operator.fromTree(it.`var`.toTree()) }
+/** A mapped task has its own settings in `partial_kwargs`, some of them wrapped with a type. */
+private fun resolve(
+    task: Operator,
+    site: Map<String, Any?>,
+): Operator {
+    val own = task.partialKwargs.orEmpty().mapValues { (_, value) -> (value as? Map<*, *>)?.get("__var") ?: value }
+    return Operator.resolve(task, site + own)
+}
 
 private fun describe(row: FieldInfo) =
     mapOf("key" to row.key, "name" to row.name, "type" to row.type, "required" to row.required) +

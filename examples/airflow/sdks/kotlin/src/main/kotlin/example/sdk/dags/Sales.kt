@@ -9,15 +9,12 @@ import example.sdk.dag.DagTimetable
 import example.sdk.dag.Operator
 import example.sdk.dag.TaskGroup
 import example.sdk.dag.TasksItem
-import example.sdk.dag.TasksItemVar
 import example.sdk.dag.Timezone
 import example.sdk.dag.configure
 import example.sdk.dag.runtime.Present
 
 private const val PULL = "{{ task_instance.xcom_pull(task_ids='extract', dag_id='sales', key='return_value') }}"
 private val EMPTY = emptyMap<String, Any?>()
-
-fun item(task: Operator) = TasksItem(TasksItemVar.fromTree(task.toTree()))
 
 private fun stub(
     taskId: String,
@@ -74,7 +71,7 @@ fun sales(folder: String): DagRoot {
             fileloc = "$folder/sales.py",
             relativeFileloc = "sales.py",
             processorDagsFolder = Present(folder),
-            tasks = listOf(item(extract), item(report)),
+            tasks = listOf(TasksItem(extract), TasksItem(report)),
             taskGroup = Present(group),
             timetable = DagTimetable(extraFields = mapOf("__type" to "airflow.timetables.simple.NullTimetable", "__var" to EMPTY)),
             timezone = Timezone.StringValue("UTC"),
