@@ -63,7 +63,7 @@ def test_every_attribute_of_the_view(started):
 
 
 def test_the_examples_of_settings_work(started):
-    project, protocol = re.findall(r"(?s)```toml\n(.*?)```", page("settings"))
+    project, protocol, *_ = re.findall(r"(?s)```toml\n(.*?)```", page("settings"))
     started.write({"schemaloom.toml": project, "schema/orders/protocol.toml": protocol})
     started.ok("generate")
     started.ok("vendor")
