@@ -95,6 +95,20 @@ def test_a_mistake_is_located(started, name, text, rule):
     assert [fault[:2] for fault in started.faults("generate")] == [(rule, f"mine/{name}")]
 
 
+@pytest.mark.parametrize("name", ["snapshot.json", "wire_errors.go"])
+def test_it_replaces_nothing_in_a_copy(started, name):
+    started.write(settings("go") | {f"mine/go/outputs/{name}.j2": "// Mine."})
+    faults = started.faults("vendor", "orders", "--lang", "go", "--into", "sdk")
+    assert faults == [("invalid-template", f"mine/go/outputs/{name}.j2", 1)]
+
+
+def test_a_template_saved_on_windows_gives_the_same(started):
+    started.write(settings("python") | {TEMPLATE: FIELDS})
+    started.ok("generate")
+    started.write({TEMPLATE: "\ufeff" + FIELDS.replace("\n", "\r\n")})
+    assert started.faults("check") == []
+
+
 def test_the_example_in_the_manual_compiles(started):
     require("go")
     page = (ROOT / "docs" / "templates.md").read_text("utf-8")
