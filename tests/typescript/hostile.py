@@ -120,6 +120,8 @@ SHAPES = defs(
         readLine=STRING | {"pattern": "^a"},
         lineKeys=INTEGER | {"maximum": 1},
         tags=list_of(STRING, uniqueItems=True),
+        sizes=list_of(INTEGER | {"minimum": 1, "maximum": 9}),
+        odds=list_of(NUMBER | {"minimum": 0, "exclusiveMaximum": 1}),
         next=ref("Line"),
     ),
     Price=record(sum=NUMBER | {"format": "decimal"}, ratio=NUMBER),

@@ -72,7 +72,7 @@ def test_a_bundle_holds_only_what_is_imported(generated, tmp_path):
     entry = 'import {{ {} as it }} from "./src/supervisor/index.js"; console.log({});'
     assert len(tools.bundle(tmp_path, everything + entry.format("version", "it"))) < 1000
     small = tools.bundle(tmp_path, entry.format("GetVariable", 'it.stringify({ key: "k" })'))
-    assert len(small) < 10_000
+    assert len(small) < 13_000
     assert tools.run_node(tmp_path, "bundle.mjs").stdout == '{"key":"k","type":"GetVariable"}\n'
 
 

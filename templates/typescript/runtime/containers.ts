@@ -1,19 +1,54 @@
 import { Fault, under } from "./errors.js";
 import { current, type Reader } from "./run.js";
-import { isSmall, isText, narrow, number, string } from "./scalars.js";
-import { byCodePoint, deeper, isObject, notUnicode, put } from "./tree.js";
+import { isSmall, isText, narrow, number, rangeOf, string } from "./scalars.js";
+import {
+  MAX_DEPTH,
+  byCodePoint,
+  deeper,
+  isObject,
+  notUnicode,
+  put,
+} from "./tree.js";
 import type { Entries, Json } from "./tree.js";
 
 export const NOT_AN_OBJECT = /* @__PURE__ */ new Fault("must be an object");
 const NOT_AN_ARRAY = /* @__PURE__ */ new Fault("must be an array");
 
 export function json(value: unknown, depth: number): Json {
-  if (typeof value === "string") return string(value);
-  if (typeof value === "boolean" || value === null) return value;
-  if (isSmall(value)) return value;
-  if (Array.isArray(value)) return list(value, depth, json);
-  if (isObject(value)) return entries(value, deeper(depth), json) as Json;
-  if (value instanceof Date) return string(value);
+  return isUsualJson(value, depth) ? value : anyJson(value, depth);
+}
+
+/** Whether it is JSON with no fault, no large number and nothing to change. */
+function isUsualJson(value: unknown, depth: number): value is Json {
+  if (typeof value !== "object" || value === null) return isUsualLeaf(value);
+  if (depth >= MAX_DEPTH) return false;
+  const inner = depth + 1;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const item: unknown = value[index];
+      if (!isUsualLeaf(item) && !isUsualJson(item, inner)) return false;
+    }
+    return true;
+  }
+  if (value.constructor !== Object) return false;
+  for (const key in value) {
+    const entry = (value as Entries)[key];
+    if (!isText(key)) return false;
+    if (!isUsualLeaf(entry) && !isUsualJson(entry, inner)) return false;
+  }
+  return true;
+}
+
+function isUsualLeaf(value: unknown): boolean {
+  if (typeof value === "boolean" || value === null) return true;
+  return isText(value) || isSmall(value);
+}
+
+function anyJson(value: unknown, depth: number): Json {
+  if (isUsualLeaf(value)) return value as Json;
+  if (Array.isArray(value)) return list(value, depth, anyJson);
+  if (isObject(value)) return entries(value, deeper(depth), anyJson) as Json;
+  if (typeof value === "string" || value instanceof Date) return string(value);
   if (typeof value !== "bigint" && !Number.isFinite(value)) {
     throw new Fault("must be JSON");
   }
@@ -36,6 +71,30 @@ export function mapOf<T>(read: Reader<T>): Reader<Record<string, T>> {
   return (value, depth) => map(value, depth, read);
 }
 
+/**
+ * How many leading items the reader would pass as they are, where a plain loop
+ * can tell. That is several times as fast as a call for each.
+ */
+function passingScalars(items: unknown[], read: Reader): number {
+  let index = 0;
+  if (read === string) {
+    while (index < items.length && isText(items[index])) index++;
+    return index;
+  }
+  const range = rangeOf(read);
+  if (range === undefined) return 0;
+  for (; index < items.length; index++) {
+    const item = items[index];
+    if (
+      typeof item !== "number" ||
+      !(item >= range.least && item <= range.most)
+    )
+      break;
+    if (range.isWhole && !Number.isInteger(item)) break;
+  }
+  return index;
+}
+
 /** The items that `first` has readers for are read by those. */
 export function list<T>(
   value: unknown,
@@ -46,11 +105,7 @@ export function list<T>(
   if (!Array.isArray(value)) throw NOT_AN_ARRAY;
   const inner = deeper(depth);
   let items: unknown[] = value;
-  let index = 0;
-  // Most lists of scalars are of strings, and this loop makes no call for them.
-  if (read === string && first === undefined) {
-    while (index < value.length && isText(value[index])) index++;
-  }
+  let index = first === undefined ? passingScalars(value, read) : 0;
   try {
     for (; index < value.length; index++) {
       const item: unknown = value[index];
@@ -106,7 +161,7 @@ export function entries(
     if (declared?.has(key)) continue;
     if (!isText(key)) throw notUnicode();
     const value = object[key];
-    if (read === json && (isText(value) || isSmall(value))) continue;
+    if (read === json && isUsualLeaf(value)) continue;
     if (least !== undefined && byCodePoint(least.key, key) < 0) continue;
     try {
       const entry = value === undefined ? value : read(value, depth);

@@ -6,7 +6,7 @@ import { DecodeError } from "./errors.js";
 import { attempt, type Result } from "./results.js";
 import { run } from "./run.js";
 import { narrow } from "./scalars.js";
-import { Screen, type Span } from "./screen.js";
+import { Screen, type Source, type Span } from "./screen.js";
 import { SAFE, holds, isObject, put } from "./tree.js";
 
 const packr = /* @__PURE__ */ new Packr({
@@ -15,18 +15,35 @@ const packr = /* @__PURE__ */ new Packr({
   variableMapSize: true,
 });
 const usual = /* @__PURE__ */ new Unpackr({
+  copyBuffers: true,
   useRecords: false,
   int64AsType: "auto",
 });
 const exact = /* @__PURE__ */ new Unpackr({
+  copyBuffers: true,
   useRecords: false,
   int64AsType: "bigint",
 });
 
+const scratch = /* @__PURE__ */ new Uint8Array(2048);
+const scratchView = /* @__PURE__ */ (() => new DataView(scratch.buffer))();
+
+/**
+ * The library leaves a property on what it is given, so it never gets the caller's
+ * own array. A short message is copied, which costs less than making views of it.
+ */
+function sourceOf(bytes: Uint8Array): Source {
+  const { length } = bytes;
+  if (length > scratch.length) {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, length);
+    return { bytes: bytes.subarray(), view, length };
+  }
+  scratch.set(bytes);
+  return { bytes: scratch, view: scratchView, length };
+}
+
 /** The bytes, with each span as its text. */
 function respelled(bytes: Uint8Array, spans: readonly Span[]): Uint8Array {
-  // The library leaves a property on what it is given, so it gets a view at least.
-  if (spans.length === 0) return bytes.subarray();
   // A header takes up to 5 bytes, and a UTF-16 unit up to 3.
   const room = spans.reduce((sum, { text }) => sum + 5 + 3 * text.length, 0);
   const result = new Uint8Array(bytes.length + room);
@@ -63,12 +80,17 @@ function mayBeMended(leaf: unknown): boolean {
 }
 
 function read(bytes: Uint8Array): unknown {
-  const screen = new Screen(bytes);
+  const source = sourceOf(bytes);
+  const screen = new Screen(source);
   if (screen.isUnusual) {
-    const { spans } = new Screen(bytes, " ");
+    const { spans } = new Screen(source, " ");
     return unescaped(exact.unpack(respelled(bytes, spans)));
   }
-  const tree: unknown = usual.unpack(respelled(bytes, screen.spans));
+  const tree: unknown =
+    screen.spans.length === 0
+      ? usual.unpack(source.bytes, source.length)
+      : usual.unpack(respelled(bytes, screen.spans));
+  if (screen.unchecked.length === 0) return tree;
   // Where long strings are most of a message, the tree is the cheaper to search.
   const size = screen.unchecked.reduce((sum, text) => sum + text.length, 0);
   if (size < bytes.length / 2 || holds(tree, mayBeMended)) {

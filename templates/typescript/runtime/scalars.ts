@@ -1,6 +1,6 @@
 import { Fault } from "./errors.js";
 import * as formats from "./formats.js";
-import { current, type Mode } from "./run.js";
+import { current, type Mode, type Range, type Reader } from "./run.js";
 import { SAFE, isUnicode, notUnicode, plain, timestampText } from "./tree.js";
 
 export function outOfRange(): Fault {
@@ -88,6 +88,14 @@ export function int64(value: unknown, _depth?: number): number | bigint {
 export function uint64(value: unknown, _depth?: number): number | bigint {
   if (isSmall(value) && Number.isInteger(value) && value >= 0) return value;
   return integerIn(value, 0n, 2n ** 64n - 1n);
+}
+
+const NUMBERS = { least: -9e15, most: 9e15, isWhole: false };
+const INTEGERS = { least: -9e15, most: 9e15, isWhole: true };
+
+export function rangeOf(read: Reader): Range | undefined {
+  if (read === number) return NUMBERS;
+  return read === integer || read === int64 ? INTEGERS : read.range;
 }
 
 export function dateTime(value: unknown, _depth?: number): string {

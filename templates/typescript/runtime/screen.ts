@@ -15,6 +15,20 @@ const LONG = 256;
 const gathered = /* @__PURE__ */ new Uint8Array(4096);
 /** The first four bytes of `__proto__`. */
 const PROTO = 0x5f5f7072;
+/** The size of each null, boolean and small number by its first byte, and else 0. */
+const SIZES = /* @__PURE__ */ (() => {
+  const sizes = new Uint8Array(256).fill(1, 0, 0x80).fill(1, 0xe0);
+  sizes.set([1, 0, 1, 1], 0xc0);
+  sizes.set([5, 9, 2, 3, 5, 0, 2, 3, 5], 0xca);
+  return sizes;
+})();
+
+/** A message: the first `length` of these bytes. */
+export interface Source {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  readonly length: number;
+}
 
 /** A value that the library must be given as this text instead. */
 export interface Span {
@@ -32,15 +46,17 @@ export class Screen {
   isUnusual = false;
   private readonly bytes: Uint8Array;
   private readonly view: DataView;
+  private readonly length: number;
   private readonly escape: string;
   private gatheredLength = 0;
 
   /** With an `escape`, each string becomes a span that starts with it. */
-  constructor(bytes: Uint8Array, escape = "") {
+  constructor({ bytes, view, length }: Source, escape = "") {
     this.bytes = bytes;
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = view;
+    this.length = length;
     this.escape = escape;
-    if (this.value(0, 0) !== bytes.length) throw new RangeError("wrong length");
+    if (this.value(0, 0) !== length) throw new RangeError("wrong length");
     if (this.gatheredLength > 0) this.checkGathered();
   }
 
@@ -50,27 +66,18 @@ export class Screen {
 
   /** This and the methods below return the offset after what they look at. */
   private value(at: number, depth: number): number {
+    const size = SIZES[this.bytes[at]!]!;
+    return size > 0 ? at + size : this.otherValue(at, depth);
+  }
+
+  private otherValue(at: number, depth: number): number {
     const head = this.bytes[at]!;
-    if (head < 0x80 || head >= 0xe0) return at + 1;
-    if (head < 0x90) return this.map(at + 1, head - 0x80, depth);
-    if (head < 0xa0) return this.array(at + 1, head - 0x90, depth);
+    if (head >= 0xa0 && head < 0xc0) return this.string(at);
+    if (head >= 0x80 && head < 0x90)
+      return this.map(at + 1, head - 0x80, depth);
+    if (head >= 0x90 && head < 0xa0)
+      return this.array(at + 1, head - 0x90, depth);
     switch (head) {
-      case 0xc0: // null
-      case 0xc2: // false
-      case 0xc3: // true
-        return at + 1;
-      case 0xcc: // integers and floats
-      case 0xd0:
-        return at + 2;
-      case 0xcd:
-      case 0xd1:
-        return at + 3;
-      case 0xca:
-      case 0xce:
-      case 0xd2:
-        return at + 5;
-      case 0xcb:
-        return at + 9;
       case 0xcf:
       case 0xd3:
         // The library would give 2^53 as a number, where a tree has a bigint.
@@ -102,15 +109,21 @@ export class Screen {
   }
 
   private array(at: number, count: number, depth: number): number {
-    const inner = deeper(depth);
+    const inner = this.enter(at + count, depth);
     for (; count > 0; count--) at = this.value(at, inner);
     return at;
   }
 
   private map(at: number, count: number, depth: number): number {
-    const inner = deeper(depth);
+    const inner = this.enter(at + count, depth);
     for (; count > 0; count--) at = this.value(this.string(at), inner);
     return at;
+  }
+
+  /** Each item takes a byte at least, so a container ends no earlier than `end`. */
+  private enter(end: number, depth: number): number {
+    if (end > this.length) throw new RangeError("cut short");
+    return deeper(depth);
   }
 
   private string(at: number): number {

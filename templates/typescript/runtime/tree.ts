@@ -89,13 +89,21 @@ export function kindOf(value: unknown): Kind | undefined {
   return value instanceof Date ? "string" : undefined;
 }
 
+function padded(value: number, digits = 2): string {
+  return String(value).padStart(digits, "0");
+}
+
 /** RFC 3339 text in UTC, or undefined for an instant that has none. */
 export function timestampText(date: Date, nanos?: number): string | undefined {
   const year = date.getUTCFullYear();
   if (!(year >= 1 && year <= 9999)) return undefined;
-  const digits = String(nanos ?? date.getUTCMilliseconds() * 1e6);
-  const fraction = `.${digits.padStart(9, "0")}`.replace(/\.?0*$/, "");
-  return `${date.toISOString().slice(0, 19)}${fraction}Z`;
+  const day = `${padded(year, 4)}-${padded(date.getUTCMonth() + 1)}-${padded(date.getUTCDate())}`;
+  const time = `${padded(date.getUTCHours())}:${padded(date.getUTCMinutes())}:${padded(date.getUTCSeconds())}`;
+  let fraction = nanos ?? date.getUTCMilliseconds() * 1e6;
+  if (fraction === 0) return `${day}T${time}Z`;
+  let digits = 9;
+  for (; fraction % 10 === 0; digits--) fraction /= 10;
+  return `${day}T${time}.${padded(fraction, digits)}Z`;
 }
 
 /** A Date as its text and a small bigint as a number; all else as it is. */

@@ -18,6 +18,11 @@ const WRONG: [shapes.Line, string][] = [
   [{ qty: 1, sku: "abc" }, "/sku"],
   [{ qty: 1, readLine: "b" }, "/readLine"],
   [{ qty: 1, tags: ["a", "a"] }, "/tags"],
+  [{ qty: 1, sizes: [1, 9, 0] }, "/sizes/2"],
+  [{ qty: 1, sizes: [10] }, "/sizes/0"],
+  [{ qty: 1, sizes: [1, 1.5] }, "/sizes/1"],
+  [{ qty: 1, odds: [0, 1] }, "/odds/1"],
+  [{ qty: 1, odds: [NaN] }, "/odds/0"],
   [{ qty: 1, next: { qty: 0 } }, "/next/qty"],
 ];
 

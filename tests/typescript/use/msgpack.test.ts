@@ -109,6 +109,14 @@ test("keys that are not strings, and other extensions, are refused", () => {
   }
 });
 
+test("an earlier message has no effect on a later one", () => {
+  assert.throws(() => unpack(Buffer.alloc(200, 0x91)), { kind: "range" });
+  assert.throws(() => unpack(Uint8Array.of(0x91)), BROKEN);
+  const binary = unpack(encode(Uint8Array.of(1, 2)));
+  unpack(encode("abcdef"));
+  assert.deepEqual(binary, Uint8Array.of(1, 2));
+});
+
 test("the input is left as it is, and the output holds only its message", () => {
   const bytes = encode({ a: 1 });
   unpack(bytes);

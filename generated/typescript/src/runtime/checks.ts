@@ -3,12 +3,18 @@
 import { ValueSet, hasRepeats } from "./equality.js";
 import { Fault, MISSING } from "./errors.js";
 import { isDate, isDateTime, isUuid } from "./formats.js";
-import { current, type Reader } from "./run.js";
+import { current, type Range, type Reader } from "./run.js";
+import { rangeOf } from "./scalars.js";
 import { byCodePoint, deeper, isObject, keysOf, kindOf } from "./tree.js";
 import { own, timestampText, type Json, type Kind } from "./tree.js";
 
 /** What types cannot express. A check on one kind of value passes all others. */
-export type Check = (value: unknown, depth: number) => Fault | undefined;
+export interface Check {
+  (value: unknown, depth: number): Fault | undefined;
+  /** If it has either, it passes every number from `least` to `most`. */
+  readonly least?: number;
+  readonly most?: number;
+}
 
 type Numeric = number | bigint;
 
@@ -19,7 +25,7 @@ export function passes(check: Check, value: unknown, depth: number): boolean {
 /** Checks what is on the wire: a decoder's input, and an encoder's output. */
 export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
   const check = allOf(...checks);
-  return (value, depth) => {
+  const whole = (value: unknown, depth: number) => {
     const result = read(value, depth);
     const { mode } = current;
     if (mode === "create") return result;
@@ -27,6 +33,16 @@ export function checked<T>(read: Reader<T>, ...checks: Check[]): Reader<T> {
     if (fault !== undefined) throw fault;
     return result;
   };
+  whole.range = checks.reduce(narrowed, rangeOf(read));
+  return whole;
+}
+
+function narrowed(range: Range | undefined, check: Check): Range | undefined {
+  if (range === undefined || (check.least ?? check.most) === undefined)
+    return undefined;
+  const least = Math.max(range.least, check.least ?? -Infinity);
+  const most = Math.min(range.most, check.most ?? Infinity);
+  return { least, most, isWhole: range.isWhole };
 }
 
 /** A verdict that took more calls of validators than this is worth keeping. */
@@ -95,7 +111,9 @@ export function among(values: readonly Json[]): Check {
 
 export function minimum(bound: Numeric): Check {
   const fault = new Fault(`must be at least ${bound}`);
-  return (value) => (isNumeric(value) && value < bound ? fault : undefined);
+  const check: Check = (value) =>
+    isNumeric(value) && value < bound ? fault : undefined;
+  return Object.assign(check, { least: Number(bound) });
 }
 
 export function exclusiveMinimum(bound: Numeric): Check {
@@ -105,7 +123,9 @@ export function exclusiveMinimum(bound: Numeric): Check {
 
 export function maximum(bound: Numeric): Check {
   const fault = new Fault(`must be at most ${bound}`);
-  return (value) => (isNumeric(value) && value > bound ? fault : undefined);
+  const check: Check = (value) =>
+    isNumeric(value) && value > bound ? fault : undefined;
+  return Object.assign(check, { most: Number(bound) });
 }
 
 export function exclusiveMaximum(bound: Numeric): Check {
@@ -188,13 +208,15 @@ export function hasFormat(name: keyof typeof FORMATS): Check {
 }
 
 export function minItems(least: Numeric): Check {
-  const reason = `must have at least ${least} items`;
-  return onArrays(reason, (items) => items.length >= least);
+  const fault = new Fault(`must have at least ${least} items`);
+  return (value) =>
+    Array.isArray(value) && value.length < least ? fault : undefined;
 }
 
 export function maxItems(most: Numeric): Check {
-  const reason = `must have at most ${most} items`;
-  return onArrays(reason, (items) => items.length <= most);
+  const fault = new Fault(`must have at most ${most} items`);
+  return (value) =>
+    Array.isArray(value) && value.length > most ? fault : undefined;
 }
 
 export function uniqueItems(): Check {

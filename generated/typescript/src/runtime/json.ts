@@ -3,13 +3,14 @@
 import { json } from "./containers.js";
 import { DecodeError } from "./errors.js";
 import { current, run, type Mode, type Reader } from "./run.js";
-import { SAFE, holds, isObject, isUnicode, keysOf, put } from "./tree.js";
+import { SAFE, holds, isObject, keysOf, put } from "./tree.js";
 import type { Entries, Json } from "./tree.js";
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", {
   fatal: true,
   ignoreBOM: true,
 });
+const WIDE = /[\u0100-\uffff]/;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 
 /** Whether JSON.parse may have rounded it, or JSON.stringify would. */
@@ -67,8 +68,10 @@ export function readJson<T>(
     // The parser's own error is not passed on, since it quotes the text.
     throw new DecodeError("invalid", "", "is not valid JSON");
   }
-  // With no escape, a string can only be as broken as the text around it.
-  const checksText = text.includes("\\") || !isUnicode(text);
+  // Only an escape or a wide character can give a lone surrogate. In a short text,
+  // looking at each string costs less than searching for those.
+  const checksText =
+    text.length < 200 || text.includes("\\") || WIDE.test(text);
   current.source = { text };
   try {
     const { large } = current;

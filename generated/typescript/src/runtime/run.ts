@@ -7,7 +7,17 @@ import { holds, isUnicode, notUnicode } from "./tree.js";
  * Returns the value itself when it is valid as it is, and else a copy with the
  * changes that make it a model. Throws a Fault.
  */
-export type Reader<T = unknown> = (value: unknown, depth: number) => T;
+export interface Reader<T = unknown> {
+  (value: unknown, depth: number): T;
+  readonly range?: Range | undefined;
+}
+
+/** Numbers that a reader is sure to pass as they are. */
+export interface Range {
+  readonly least: number;
+  readonly most: number;
+  readonly isWhole: boolean;
+}
 
 /** A tree becomes a model, a draft becomes a model, or either becomes a tree. */
 export type Mode = "decode" | "create" | "encode";
