@@ -91,15 +91,6 @@ def discriminators():
     yield ask.fails({"pets": [{"kind": "puppy", "bark": 1}]}, "/pets/0/bark")
     yield ask.fails({"pets": [{"kind": "Pug", "snores": "x"}]}, "/pets/0/snores")
     yield ask.fails({"pets": [{"kind": "Dog"}]}, "/pets/0/kind", reason="puppy")
-    yield Ask("pets", type="Home", to="2").gives(
-        {"pets": [{"kind": kind, "bark": "a"} for kind in ("dog", "Pug", "Cat")]},
-        {
-            "pets": [
-                *({"kind": k, "woof": "a"} for k in ("dog", "Pug")),
-                {"kind": "Cat", "bark": "a"},
-            ]
-        },
-    )
 
 
 def open_types():
@@ -114,10 +105,6 @@ def open_types():
     yield ask.fails({"shape": {"kind": "box"}}, "/shape/n")
     yield ask.fails({"shape": {"kind": 1}}, "/shape/kind")
     yield ask.fails({"shape": {}}, "/shape/kind")
-    down = Ask("opened", "2", "T", to="1")
-    yield down.gives(unknown | {"state": "ring"})
-    yield down.refuses({"strict": "ring"}, "/strict")
-    yield Ask("opened", type="T", to="2").refuses({"shape": {"kind": "ring"}}, None)
 
 
 def decimals():
@@ -136,12 +123,6 @@ def payloads():
     yield ask.gives(call | {"method": "other", "params": 1})
     yield ask.fails(call | {"params": {}}, "/params/path")
     yield ask.fails(call | {"method": 1}, "/method")
-    up = Ask("calls", to="2")
-    for method, key in (("open", "file"), ("other", "path")):
-        yield up.gives(
-            call | {"method": method, "trace": "t", "params": {"path": "a"}},
-            call | {"method": method, "span": "t", "params": {key: "a"}},
-        )
 
 
 def valid_in_valid_out():
@@ -153,6 +134,30 @@ def valid_in_valid_out():
     yield ask.gives(Text('{"n": 9007199254740991.0}'), {"n": 2**53 - 1})
     for text in ("9007199254740992.0", "9007199254740993.0", "-9007199254740993e0"):
         yield ask.fails(Text(f'{{"n": {text}}}'), "/n", "range")
+
+
+def dialect_conversions():
+    yield Ask("pets", type="Home", to="2").gives(
+        {"pets": [{"kind": kind, "bark": "a"} for kind in ("dog", "Pug", "Cat")]},
+        {
+            "pets": [
+                *({"kind": k, "woof": "a"} for k in ("dog", "Pug")),
+                {"kind": "Cat", "bark": "a"},
+            ]
+        },
+    )
+    down = Ask("opened", "2", "T", to="1")
+    yield down.gives({"state": "ring", "model": "huge", "shape": {"kind": "arc", "r": [1]}})
+    yield down.gives({"shape": {"kind": "ring", "n": 1}})
+    yield down.refuses({"strict": "ring"}, "/strict")
+    yield Ask("opened", type="T", to="2").refuses({"shape": {"kind": "ring"}}, None)
+    call = {"type": "call"}
+    up = Ask("calls", to="2")
+    for method, key in (("open", "file"), ("other", "path")):
+        yield up.gives(
+            call | {"method": method, "trace": "t", "params": {"path": "a"}},
+            call | {"method": method, "span": "t", "params": {key: "a"}},
+        )
 
 
 GROUPS = [discriminators, open_types, decimals, payloads, valid_in_valid_out]

@@ -9,11 +9,11 @@ from schemaloom.base import limits
 from schemaloom.convert.run import RefusedError, convert
 from schemaloom.project.project import Project
 
-from tests.conformance import bundled, decoding, fuzzed, ruled
+from tests.conformance import bundled, decoding, dialects, fuzzed, ruled
 from tests.projects import replay, write
 from tests.toolchains import LANGUAGES, require
 
-SETS = (decoding, bundled, ruled, fuzzed)
+SETS = (decoding, dialects, bundled, ruled, fuzzed)
 GROUPS = {group.__name__: group for module in SETS for group in module.GROUPS}
 
 

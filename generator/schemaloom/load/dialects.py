@@ -101,8 +101,6 @@ def dialect_of(document: Document, inherited: Dialect | None = None) -> Dialect:
         )
     if stated := _stated(document, "$schema"):
         return stated
-    if inherited and inherited.in_openapi:
-        return inherited
     # Only older drafts have `dependencies`, and reading it as a newer one would ignore it.
     older = "dependencies" in document.text and any(
         "dependencies" in schema for _, schema in subschemas(data)
@@ -111,6 +109,8 @@ def dialect_of(document: Document, inherited: Dialect | None = None) -> Dialect:
     options = (inherited, *usual) if inherited else usual
     valid = (d for d in options if _metaschema(d.uri).is_valid(document.data))
     readable = (d for d in options if not any(schema_faults(document, (), document.data, d)))
+    if inherited and inherited.in_openapi:
+        return replace(next(readable, inherited), in_openapi=True)
     return next(valid, None) or next(readable, options[0])
 
 

@@ -1,4 +1,9 @@
-"""From JSON Schema to the IR, in passes: draft, simplify, name, dispatch."""
+"""From JSON Schema to the IR, in passes.
+
+Corrections and discriminators restate the schemas. Then `draft` numbers every type, `simplify`
+tidies them and `finish` names them. `opening`, `verbatim`, `dispatch` and `defaults` each take one
+decision about the finished types.
+"""
 
 from collections.abc import Mapping
 

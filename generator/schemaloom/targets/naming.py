@@ -148,7 +148,7 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
     return Claim(own, name, spell, 3 if others else 2, fallbacks, role="inline")
 
 
-def member_claim(owner: str, value: Value, spell: Spell) -> Claim:
+def _member_claim(owner: str, value: Value, spell: Spell) -> Claim:
     text = value.data if value.kind == "string" else value.text.replace("-", "minus ")
     return Claim(ids.aspect_id(owner, str(value.data)), text, spell)
 
@@ -157,7 +157,7 @@ def member_claims(owner: str, enum: Enum, spell: Spell) -> dict[Value, Claim]:
     """A member is named after its label, or else its value."""
     claims = {}
     for value, label in zip_longest(enum.values, enum.labels):
-        plain = member_claim(owner, value, spell)
+        plain = _member_claim(owner, value, spell)
         labelled = Claim(plain.id, label, spell, fallbacks=(f"{label} {plain.text}",))
         claims[value] = labelled if label else plain
     return claims
