@@ -5,7 +5,7 @@ from importlib import import_module
 
 from .harness import Row
 
-SUITES = ("generation", "commands", "python", "go", "typescript", "kotlin")
+SUITES = ("generation", "commands", "python", "go", "typescript", "kotlin", "downgrades")
 """Each is a module here whose `rows()` checks that both sides answer rightly, then times them."""
 
 _SCALES = {

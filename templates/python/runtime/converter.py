@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from .cursor import LossKind, Refusal
+from .cursor import LossKind, Path, Refusal
 from .edit import Edit, Step
 from .errors import RefusedError, UnknownTypeError, UnknownVersionError, segment
 from .trees import with_stack
@@ -143,9 +143,17 @@ class _Route:
             try:
                 step(edit)
             except Refusal as refusal:
-                pointer = "".join(map(segment, refusal.path))
+                pointer = _pointer(refusal.path)
                 raise RefusedError(pointer, source, target, refusal.reason) from None
             message, key = edit.value, edit.type
             for path, kind in edit.losses:
-                losses.append(Loss("".join(map(segment, path)), source, target, kind))
+                losses.append(Loss(_pointer(path), source, target, kind))
         return Converted(message, key, losses)
+
+
+def _pointer(path: Path) -> str:
+    """Nearly every key needs no escape, and a message may have thousands of losses."""
+    text = ("/%s" * len(path)) % path
+    if "~" in text or text.count("/") > len(path):
+        return "".join(map(segment, path))
+    return text

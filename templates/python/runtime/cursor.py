@@ -29,8 +29,6 @@ class Outcome(NamedTuple):
 class Cursor:
     """It copies an object or a list before it changes it."""
 
-    _draft: Any = None
-    """The newest copy, which nothing else has seen and so may be changed."""
     _outcomes: dict[Hashable, Outcome] | None = None
     _verdicts: dict[Hashable, Any] | None = None
 
@@ -38,6 +36,8 @@ class Cursor:
         self.value, self.type, self._passed = value, type, passed
         self.losses: list[tuple[Path, LossKind]] = []
         self._path: list[str | int] = []
+        self._draft: Any = None
+        """The newest copy, which nothing else has seen and so may be changed."""
 
     def passes(self, check: Check) -> bool:
         return self._passes(check, self.value)
@@ -72,13 +72,13 @@ class Cursor:
 
     def _visit(self, key: str | int, step: Callable[[Self], object]) -> Any:
         """What a step makes of a part of the value."""
-        holder, draft = self.value, self._draft
-        self._path.append(key)
+        holder, draft, path = self.value, self._draft, self._path
+        path.append(key)
         self.value = holder[key]
-        if len(self._path) >= MAX_DEPTH:
+        if len(path) >= MAX_DEPTH:
             limit_depth(self.value, 0)
         step(self)
-        self._path.pop()
+        path.pop()
         result, self.value, self._draft = self.value, holder, draft
         return result
 

@@ -50,9 +50,11 @@ class Edit(Cursor):
 
     def replace(self, old: Any, new: Any) -> bool:
         """As `swap`, with a loss."""
-        if replaced := self.swap(old, new):
-            self._lose("replaced")
-        return replaced
+        if not same(self.value, old):
+            return False
+        self.value = new
+        self._lose("replaced")
+        return True
 
     def if_from(self, version: str, step: Step) -> None:
         if version in self._passed:
@@ -153,7 +155,7 @@ class Edit(Cursor):
         """Removes a field, with a loss unless it holds one of `quiet`."""
         value = self.value
         if isinstance(value, dict) and key in value:
-            held = self._writable().pop(key)
+            held = (value if value is self._draft else self._writable()).pop(key)
             if not self._is_quiet(held, quiet):
                 self.losses.append(((*self._path, key), "dropped"))
 
@@ -234,7 +236,8 @@ class Edit(Cursor):
         if isinstance(value, dict) and old in value:
             if new in value:
                 raise self._refusal(reason, scopes, old)
-            value = self._writable()
+            if value is not self._draft:
+                value = self.value = self._draft = value.copy()
             value[new] = value.pop(old)
 
     def route(self, source: Keys, target: Keys, keep: int, *starts: Any) -> None:

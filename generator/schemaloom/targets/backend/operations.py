@@ -215,7 +215,7 @@ def _removal(step: plan.LeaveOut | plan.Undeclared) -> Iterator[Operation]:
 
 
 def _move(step: plan.Move) -> Iterator[Operation]:
-    if step.function is None and _are_renames(step.routes):
+    if step.function is None and are_renames(step.routes):
         for route in step.routes:
             yield operation("rename", route.source[0], route.target[0], step.refusal)
         return
@@ -225,7 +225,7 @@ def _move(step: plan.Move) -> Iterator[Operation]:
     yield operation("move", _ref(step.function), step.refusal)
 
 
-def _are_renames(routes: Sequence[plan.Route]) -> bool:
+def are_renames(routes: Sequence[plan.Route]) -> bool:
     """Whether they stay within one object, and one after another does as well as all at once."""
     sources = {route.source for route in routes}
     return all(len(r.source) == len(r.target) == 1 and r.target not in sources for r in routes)

@@ -19,6 +19,7 @@ from .operations import (
     Statement,
     Switch,
     Values,
+    are_renames,
     by_tag,
     operation,
     statements,
@@ -26,6 +27,7 @@ from .operations import (
 
 T = TypeVar("T")
 
+_ON_ONE_FIELD = plan.SkipNull | plan.LeaveOut | plan.Undeclared | plan.Fill | plan.Need | plan.OnField
 _DEEPEST_BLOCK = 3
 _LONGEST_HEAD = 36
 """The most text before a block, so that its first line never needs breaking."""
@@ -52,6 +54,7 @@ class Routines:
             for callee in (name for step in self._plans[id].steps for name in callees(step)):
                 pending += [] if callee in self._uses else [callee]
                 self._uses[callee] += 1
+        for id in pending:
             self._draft(self._plans[id])
         self._wanted: dict[str, None] = {}
         self._pending: list[str] = []
@@ -69,13 +72,23 @@ class Routines:
 
     def _draft(self, function: plan.Function) -> None:
         body: list[Statement] = []
-        for at, step in enumerate(function.steps):
+        for at, step in enumerate(self._flattened(function.steps)):
             tagged = None
             if isinstance(step, plan.Choose) and step.by_tag and step.cases:
                 hint = f"{function.name} by tag"
                 tagged = self._add(f"{function.id}\0{at}", hint, [by_tag(step)])
             body += statements(step, tagged)
         self._add(function.id, function.name, body)
+
+    def _flattened(self, steps: Sequence[plan.Step]) -> Iterator[plan.Step]:
+        """Where the rest of an object is converted without a look at what moves, that goes first."""
+        for step in steps:
+            if isinstance(step, plan.Move) and step.function and are_renames(step.routes):
+                rest = self._plans[step.function].steps
+                if all(_ignores(each, {r.source[0] for r in step.routes}) for each in rest):
+                    yield from rest if self._uses[step.function] == 1 else [plan.delegate(step.function)]
+                    step = replace(step, function=None)
+            yield step
 
     def _entry(self, hop: plan.Hop, key: str) -> Ref:
         if key not in hop.splits:
@@ -145,6 +158,12 @@ class Routines:
         if isinstance(argument, Refs):
             return Refs(tuple(map(self._refer, argument.refs)))
         return self._refer(argument) if isinstance(argument, Ref) else argument
+
+
+def _ignores(step: plan.Step, keys: set[str]) -> bool:
+    if isinstance(step, plan.OnOthers):
+        return keys.issubset(step.known)
+    return isinstance(step, _ON_ONE_FIELD) and step.key not in keys
 
 
 def _is_short(head: Sequence[Argument]) -> bool:
