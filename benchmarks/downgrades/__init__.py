@@ -30,7 +30,9 @@ def rows() -> Iterator[Row]:
     python, typescript = root / "generated" / "python", root / "generated" / "typescript"
 
     env = {"PYTHONPATH": str(harness.ROOT)}
-    yield from _rows("Python", run([sys.executable, "-m", f"{__name__}.measure", message], python, env))
+    yield from _rows(
+        "Python", run([sys.executable, "-m", f"{__name__}.measure", message], python, env)
+    )
 
     modules = installed(TOOLS)
     shutil.copytree(modules / "msgpackr", typescript / "node_modules" / "msgpackr")

@@ -46,7 +46,7 @@ def _first_decode(folder: Path) -> Iterator[Row]:
 def _converter(folder: Path) -> Iterator[Row]:
     python = _airflow_python()
     for work, (ours, theirs) in _measure(python, folder, "converters").items():
-        yield Row(work, ours, _CADWYN, theirs, 10)
+        yield Row(work, ours, _CADWYN, theirs, 2)
     starts = _first_uses(python, folder, "our converter", "their converter")
     yield Row("First conversion in a new process", starts[0], _CADWYN, starts[1], 20)
 

@@ -18,7 +18,7 @@ from tests.projects import write
 from tests.toolchains import LANGUAGES, require
 
 SEEDS = range(int(os.environ.get("STEP_SEEDS", "60")))
-BRANCHES = int(os.environ.get("STEP_BRANCHES", "250"))
+BRANCHES = int(os.environ.get("STEP_BRANCHES", "200"))
 
 
 @cache

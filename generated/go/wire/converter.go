@@ -230,17 +230,38 @@ func (c *VersionConverter) FromModel(model Keyed, from, to string) (Converted, e
 
 // ToModel decodes a tree of one version into a model of another.
 func (c *VersionConverter) ToModel(message any, from, to string, into Keyed) ([]Loss, error) {
-	key := into.SchemaKey()
-	err := c.hops(to, from, func(hop Hop, _, _ string) error {
-		key = hop.rename(key)
-		return nil
-	})
+	key, err := c.originOf(into.SchemaKey(), message, from, to)
 	if err != nil {
 		return nil, err
 	}
 	converted, err := c.ConvertType(key, message, from, to)
 	if err != nil {
 		return nil, err
+	} else if converted.Type != into.SchemaKey() {
+		return nil, unknown("type", into.SchemaKey(), []string{converted.Type})
 	}
 	return converted.Losses, FromTree(converted.Message, into)
+}
+
+// originOf returns the type that becomes this one. If several do, only the tag can tell.
+func (c *VersionConverter) originOf(key string, message any, from, to string) (string, error) {
+	keys := []string{key}
+	err := c.hops(to, from, func(back Hop, later, earlier string) error {
+		laterKeys := slices.Clone(keys)
+		for i := range keys {
+			keys[i] = back.rename(keys[i])
+		}
+		return c.hops(earlier, later, func(forth Hop, _, _ string) error {
+			for _, pair := range forth.Renames {
+				if slices.Contains(laterKeys, pair[1]) && !slices.Contains(keys, pair[0]) {
+					keys = append(keys, pair[0])
+				}
+			}
+			return nil
+		})
+	})
+	if err != nil || len(slices.Compact(keys)) == 1 {
+		return keys[0], err
+	}
+	return c.TypeOf(message, from)
 }

@@ -68,8 +68,9 @@ abstract class VersionConverter(
         message: Any?,
         from: String,
     ): Converted<T> {
-        val key = codec.typeKey?.let { hops(codec.version, from).fold(it) { key, hop -> hop.renames[key] ?: key } }
-        val (tree, type, losses) = convert(message, from, codec.version, key)
+        val key = codec.typeKey
+        val (tree, type, losses) = convert(message, from, codec.version, key?.let { originOf(it, from, codec.version) })
+        if (key != null && type != key) throw UnknownTypeException("type \"$key\" for this message", codec.version, listOf(type))
         return Converted(codec.fromTree(tree), type, losses)
     }
 
@@ -86,6 +87,19 @@ abstract class VersionConverter(
         } catch (refused: RefusedException) {
             refused.from
         }
+
+    /** The type that becomes this one. If several do, only the tag can tell. */
+    private fun originOf(
+        key: String,
+        from: String,
+        to: String,
+    ): String? {
+        var keys = setOf(key)
+        for ((back, forth) in hops(to, from).zip(hops(from, to).asReversed())) {
+            keys = forth.renames.filterValues { it in keys }.keys + keys.map { back.renames[it] ?: it }
+        }
+        return keys.singleOrNull()
+    }
 
     private fun indexOf(version: String): Int =
         versions.indexOf(version).takeIf { it >= 0 } ?: throw UnknownVersionException(version, versions)

@@ -81,11 +81,21 @@ class Converter:
             return refusal.source
         return self._versions[0]
 
-    def key_in(self, key: str, source: str, target: str) -> str:
-        """The key that a type of version `source` has in version `target`."""
-        for hop, _ in self._route(source, target).hops:
-            key = hop.renames.get(key, key)
-        return key
+    def convert_into(
+        self, key: str, message: Any, source: str, target: str
+    ) -> Converted[Any]:
+        """As `convert`, given the key of the type that it must have in `target`."""
+        origins = {key}
+        for back, _ in self._route(target, source).hops:
+            forth = self._hops[back.target, back.source].renames
+            merging = {old for old, new in forth.items() if new in origins}
+            origins = merging | {back.renames.get(each, each) for each in origins}
+        # Where several types become this one, only the tag can tell which it is.
+        origin = origins.pop() if len(origins) == 1 else None
+        result = self.convert(message, source, target, origin)
+        if result.type != key:
+            raise UnknownTypeError(f"type {key!r} for this message", [result.type])
+        return result
 
     def _index(self, version: str) -> int:
         if version not in self._versions:

@@ -10,6 +10,8 @@ Path: TypeAlias = tuple[str | int, ...]
 LossKind: TypeAlias = Literal["dropped", "replaced", "filled"]
 Check: TypeAlias = Callable[[Any], object]
 
+LISTS = (list, tuple)
+
 
 class Refusal(Exception):
     """The nearest `or_drop` around it with one of `scopes` drops its value instead."""
@@ -70,27 +72,34 @@ class Cursor:
             self.value = self._draft = self.value.copy()
         return self.value
 
-    def _visit(self, key: str | int, step: Callable[[Self], object]) -> Any:
-        """What a step makes of a part of the value."""
-        holder, draft, path = self.value, self._draft, self._path
+    def on_field(self, key: str, step: Callable[[Self], object]) -> None:
+        holder = self.value
+        if not isinstance(holder, dict) or key not in holder:
+            return
+        draft, path = self._draft, self._path
         path.append(key)
-        self.value = holder[key]
+        self.value = held = holder[key]
         if len(path) >= MAX_DEPTH:
-            limit_depth(self.value, 0)
+            limit_depth(held, 0)
         step(self)
         path.pop()
         result, self.value, self._draft = self.value, holder, draft
-        return result
+        if result is ABSENT:
+            del self._writable()[key]
+        elif result is not held:
+            self._writable()[key] = result
 
-    def _visit_items(
-        self, start: int, end: int, step: Callable[[Self], object]
+    def on_items(
+        self, step: Callable[[Self], object], start: int = 0, end: int | None = None
     ) -> None:
         items, path = self.value, self._path
+        if not items or not isinstance(items, LISTS):
+            return
         path.append(start)
         if len(path) >= MAX_DEPTH:
             limit_depth(items, 1)
         copy, dropped = None, False
-        for index in range(start, end):
+        for index in range(start, len(items) if end is None else min(end, len(items))):
             path[-1] = index
             self.value = item = items[index]
             step(self)

@@ -8,15 +8,13 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeAlias
 
 from . import casts
-from .cursor import Check, Cursor, Refusal
+from .cursor import LISTS, Check, Cursor, Refusal
 from .hooks import Hook, call_hook
 from .paths import ABSENT, CONFLICT, grafted, merged, pruned, same, value_at
 from .trees import plain
 
 Step: TypeAlias = Callable[["Edit"], object]
 Keys: TypeAlias = Sequence[str]
-
-_LISTS = (list, tuple)
 
 
 class Edit(Cursor):
@@ -138,7 +136,9 @@ class Edit(Cursor):
     def compare_as(self, key: str, step: Step) -> None:
         """The next operation compares the step's result with its quiet values."""
         if self.has(key):
-            self._spelled = self._visit(key, step)
+            holder, self._draft = self.value, None
+            self.on_field(key, step)
+            self._spelled, self.value = self.value[key], holder
 
     def _is_quiet(self, held: Any, quiet: Sequence[Any]) -> bool:
         if self._spelled is not ABSENT:
@@ -198,15 +198,6 @@ class Edit(Cursor):
         if isinstance(self.value, dict) and key not in self.value:
             raise self._refusal(reason, scopes, key)
 
-    def on_field(self, key: str, step: Step) -> None:
-        value = self.value
-        if isinstance(value, dict) and key in value:
-            result = self._visit(key, step)
-            if result is ABSENT:
-                del self._writable()[key]
-            elif result is not value[key]:
-                self._writable()[key] = result
-
     def _others(self, known: Collection[str]) -> list[str]:
         value = self.value
         return sorted(value.keys() - known, key=str) if isinstance(value, dict) else []
@@ -220,16 +211,10 @@ class Edit(Cursor):
             self.on_field(key, step)
 
     def on_item(self, index: int, step: Step) -> None:
-        if isinstance(self.value, _LISTS) and index < len(self.value):
-            self._visit_items(index, index + 1, step)
-
-    def on_items(self, step: Step) -> None:
-        if self.value and isinstance(self.value, _LISTS):
-            self._visit_items(0, len(self.value), step)
+        self.on_items(step, index, index + 1)
 
     def on_items_from(self, start: int, step: Step) -> None:
-        if isinstance(self.value, _LISTS) and start < len(self.value):
-            self._visit_items(start, len(self.value), step)
+        self.on_items(step, start)
 
     def rename(self, old: str, new: str, reason: str, *scopes: str) -> None:
         value = self.value
@@ -299,7 +284,7 @@ class Edit(Cursor):
 
     def unwrap(self) -> None:
         """Takes the first item of a list. Each other one is a loss."""
-        if self.value and isinstance(self.value, _LISTS):
+        if self.value and isinstance(self.value, LISTS):
             for index in range(1, len(self.value)):
                 self._lose("dropped", index)
             self.value = self.value[0]
@@ -317,7 +302,7 @@ class Edit(Cursor):
         self.value = entries
 
     def from_entries(self, names: Keys, reason: str, *scopes: str) -> None:
-        if not isinstance(self.value, _LISTS):
+        if not isinstance(self.value, LISTS):
             return
         fields = {}
         for index, entry in enumerate(self.value):

@@ -108,11 +108,13 @@ export class Converter {
     from: string,
     to: string,
   ): Converted<T> {
-    const key =
-      codec.key === undefined
-        ? undefined
-        : this.hops(to, from).reduce(renamed, codec.key);
-    const converted = this.convert(tree, from, to, key);
+    const { key } = codec;
+    const origin = key === undefined ? key : this.originOf(key, from, to);
+    const converted = this.convert(tree, from, to, origin);
+    if (key !== undefined && converted.type !== key) {
+      const what = `type ${key} for this message`;
+      throw new UnknownTypeError(what, to, [converted.type]);
+    }
     return { ...converted, message: codec.decode(converted.message) };
   }
 
@@ -125,6 +127,19 @@ export class Converter {
       throw error;
     }
     return oldest;
+  }
+
+  /** The type that becomes this one. If several do, only the tag can tell. */
+  private originOf(key: string, from: string, to: string): string | undefined {
+    const forth = this.hops(from, to);
+    let keys = [key];
+    for (const back of this.hops(to, from)) {
+      const merging = Object.entries(forth.pop()?.renames ?? {})
+        .filter(([, later]) => keys.includes(later))
+        .map(([earlier]) => earlier);
+      keys = [...merging, ...keys.map((each) => renamed(each, back))];
+    }
+    return new Set(keys).size === 1 ? keys[0] : undefined;
   }
 
   private index(version: string): number {

@@ -5,7 +5,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from .cursor import LossKind, Refusal
+from .cursor import LossKind, Path, Refusal
 from .edit import Edit, Step
 from .errors import RefusedError, UnknownTypeError, UnknownVersionError, segment
 from .trees import with_stack
@@ -83,11 +83,21 @@ class Converter:
             return refusal.source
         return self._versions[0]
 
-    def key_in(self, key: str, source: str, target: str) -> str:
-        """The key that a type of version `source` has in version `target`."""
-        for hop, _ in self._route(source, target).hops:
-            key = hop.renames.get(key, key)
-        return key
+    def convert_into(
+        self, key: str, message: Any, source: str, target: str
+    ) -> Converted[Any]:
+        """As `convert`, given the key of the type that it must have in `target`."""
+        origins = {key}
+        for back, _ in self._route(target, source).hops:
+            forth = self._hops[back.target, back.source].renames
+            merging = {old for old, new in forth.items() if new in origins}
+            origins = merging | {back.renames.get(each, each) for each in origins}
+        # Where several types become this one, only the tag can tell which it is.
+        origin = origins.pop() if len(origins) == 1 else None
+        result = self.convert(message, source, target, origin)
+        if result.type != key:
+            raise UnknownTypeError(f"type {key!r} for this message", [result.type])
+        return result
 
     def _index(self, version: str) -> int:
         if version not in self._versions:
@@ -145,9 +155,17 @@ class _Route:
             try:
                 step(edit)
             except Refusal as refusal:
-                pointer = "".join(map(segment, refusal.path))
+                pointer = _pointer(refusal.path)
                 raise RefusedError(pointer, source, target, refusal.reason) from None
             message, key = edit.value, edit.type
             for path, kind in edit.losses:
-                losses.append(Loss("".join(map(segment, path)), source, target, kind))
+                losses.append(Loss(_pointer(path), source, target, kind))
         return Converted(message, key, losses)
+
+
+def _pointer(path: Path) -> str:
+    """Nearly every key needs no escape, and a message may have thousands of losses."""
+    text = ("/%s" * len(path)) % path
+    if "~" in text or text.count("/") > len(path):
+        return "".join(map(segment, path))
+    return text

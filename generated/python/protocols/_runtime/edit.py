@@ -10,15 +10,13 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeAlias
 
 from . import casts
-from .cursor import Check, Cursor, Refusal
+from .cursor import LISTS, Check, Cursor, Refusal
 from .hooks import Hook, call_hook
 from .paths import ABSENT, CONFLICT, grafted, merged, pruned, same, value_at
 from .trees import plain
 
 Step: TypeAlias = Callable[["Edit"], object]
 Keys: TypeAlias = Sequence[str]
-
-_LISTS = (list, tuple)
 
 
 class Edit(Cursor):
@@ -52,9 +50,11 @@ class Edit(Cursor):
 
     def replace(self, old: Any, new: Any) -> bool:
         """As `swap`, with a loss."""
-        if replaced := self.swap(old, new):
-            self._lose("replaced")
-        return replaced
+        if not same(self.value, old):
+            return False
+        self.value = new
+        self._lose("replaced")
+        return True
 
     def if_from(self, version: str, step: Step) -> None:
         if version in self._passed:
@@ -138,7 +138,9 @@ class Edit(Cursor):
     def compare_as(self, key: str, step: Step) -> None:
         """The next operation compares the step's result with its quiet values."""
         if self.has(key):
-            self._spelled = self._visit(key, step)
+            holder, self._draft = self.value, None
+            self.on_field(key, step)
+            self._spelled, self.value = self.value[key], holder
 
     def _is_quiet(self, held: Any, quiet: Sequence[Any]) -> bool:
         if self._spelled is not ABSENT:
@@ -155,7 +157,7 @@ class Edit(Cursor):
         """Removes a field, with a loss unless it holds one of `quiet`."""
         value = self.value
         if isinstance(value, dict) and key in value:
-            held = self._writable().pop(key)
+            held = (value if value is self._draft else self._writable()).pop(key)
             if not self._is_quiet(held, quiet):
                 self.losses.append(((*self._path, key), "dropped"))
 
@@ -198,15 +200,6 @@ class Edit(Cursor):
         if isinstance(self.value, dict) and key not in self.value:
             raise self._refusal(reason, scopes, key)
 
-    def on_field(self, key: str, step: Step) -> None:
-        value = self.value
-        if isinstance(value, dict) and key in value:
-            result = self._visit(key, step)
-            if result is ABSENT:
-                del self._writable()[key]
-            elif result is not value[key]:
-                self._writable()[key] = result
-
     def _others(self, known: Collection[str]) -> list[str]:
         value = self.value
         return sorted(value.keys() - known, key=str) if isinstance(value, dict) else []
@@ -220,23 +213,18 @@ class Edit(Cursor):
             self.on_field(key, step)
 
     def on_item(self, index: int, step: Step) -> None:
-        if isinstance(self.value, _LISTS) and index < len(self.value):
-            self._visit_items(index, index + 1, step)
-
-    def on_items(self, step: Step) -> None:
-        if self.value and isinstance(self.value, _LISTS):
-            self._visit_items(0, len(self.value), step)
+        self.on_items(step, index, index + 1)
 
     def on_items_from(self, start: int, step: Step) -> None:
-        if isinstance(self.value, _LISTS) and start < len(self.value):
-            self._visit_items(start, len(self.value), step)
+        self.on_items(step, start)
 
     def rename(self, old: str, new: str, reason: str, *scopes: str) -> None:
         value = self.value
         if isinstance(value, dict) and old in value:
             if new in value:
                 raise self._refusal(reason, scopes, old)
-            value = self._writable()
+            if value is not self._draft:
+                value = self.value = self._draft = value.copy()
             value[new] = value.pop(old)
 
     def route(self, source: Keys, target: Keys, keep: int, *starts: Any) -> None:
@@ -298,7 +286,7 @@ class Edit(Cursor):
 
     def unwrap(self) -> None:
         """Takes the first item of a list. Each other one is a loss."""
-        if self.value and isinstance(self.value, _LISTS):
+        if self.value and isinstance(self.value, LISTS):
             for index in range(1, len(self.value)):
                 self._lose("dropped", index)
             self.value = self.value[0]
@@ -316,7 +304,7 @@ class Edit(Cursor):
         self.value = entries
 
     def from_entries(self, names: Keys, reason: str, *scopes: str) -> None:
-        if not isinstance(self.value, _LISTS):
+        if not isinstance(self.value, LISTS):
             return
         fields = {}
         for index, entry in enumerate(self.value):

@@ -15,6 +15,8 @@ def same(a: Any, b: Any) -> bool:
     """Equality as JSON Schema defines it. Parts that both share are not looked into."""
     if a is b:
         return True
+    if type(a) is str and type(b) is str:
+        return a == b
     a, b = plain(a), plain(b)
     if type(a) is dict and type(b) is dict:
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)

@@ -32,9 +32,10 @@ class Versioned:
     def decode_from(self, type: "TypeForm[T]", tree: Any, version: str) -> Converted[T]:
         """A tree of another version as a model of this one."""
         key = self._key(type)
-        if key is not None:
-            key = self._converter.key_in(key, self._version, version)
-        result = self._converter.convert(tree, version, self._version, key)
+        if key is None:
+            result = self._converter.convert(tree, version, self._version)
+        else:
+            result = self._converter.convert_into(key, tree, version, self._version)
         return Converted(decode(type, result.message), result.type, result.losses)
 
     def _key(self, hint: Any) -> str | None:

@@ -20,6 +20,7 @@ export function valueAt(value: unknown, keys: Keys): unknown {
 /** JSON's equality. Parts that both share are not looked into. */
 export function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (typeof a === typeof b && typeof a !== "object") return false;
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, at) => same(item, b[at]));
   }

@@ -61,10 +61,7 @@ export function put(object: Entries, key: string, value: unknown): void {
 
 /** A copy that lacks a key. `delete` would make every later access slow. */
 export function without(object: Entries, unwanted: string): Entries {
-  const copy = {};
-  for (const key of Object.keys(object)) {
-    if (key !== unwanted) put(copy, key, object[key]);
-  }
+  const { [unwanted]: _, ...copy } = object;
   return copy;
 }
 

@@ -27,7 +27,9 @@ from .operations import (
 
 T = TypeVar("T")
 
-_ON_ONE_FIELD = plan.SkipNull | plan.LeaveOut | plan.Undeclared | plan.Fill | plan.Need | plan.OnField
+_ON_ONE_FIELD = (
+    plan.SkipNull | plan.LeaveOut | plan.Undeclared | plan.Fill | plan.Need | plan.OnField
+)
 _DEEPEST_BLOCK = 3
 _LONGEST_HEAD = 36
 """The most text before a block, so that its first line never needs breaking."""
@@ -81,12 +83,14 @@ class Routines:
         self._add(function.id, function.name, body)
 
     def _flattened(self, steps: Sequence[plan.Step]) -> Iterator[plan.Step]:
-        """Where the rest of an object is converted without a look at what moves, that goes first."""
+        """If the rest of an object converts without a look at what moves, it can go first."""
         for step in steps:
             if isinstance(step, plan.Move) and step.function and are_renames(step.routes):
                 rest = self._plans[step.function].steps
                 if all(_ignores(each, {r.source[0] for r in step.routes}) for each in rest):
-                    yield from rest if self._uses[step.function] == 1 else [plan.delegate(step.function)]
+                    yield from (
+                        rest if self._uses[step.function] == 1 else [plan.delegate(step.function)]
+                    )
                     step = replace(step, function=None)
             yield step
 
