@@ -1,29 +1,29 @@
-// Command driver checks each contender's answer, then prints its best time in seconds, as JSON.
+// Command driver measures the contenders on one message.
+//
+//	driver time PROTOCOL FILE    checks their answers, and prints their CPU seconds as JSON
+//	driver NAME PROTOCOL FILE    prints the peak memory of one of them, in bytes
 package main
 
 import (
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"log"
 	"os"
+	"reflect"
 	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"driver/unchecked"
-	"driver/validating"
-	"protocols/supervisor"
 	"protocols/wire"
-	"protocols/wire/msgpack"
 )
 
 const (
-	rounds = 15
-	slice  = 40 * time.Millisecond
+	rounds = 9
+	slice  = 20 * time.Millisecond
 )
-
-type roundTrip func(data []byte) ([]byte, error)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -32,137 +32,118 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func throughEncodingJSON[T any](data []byte) ([]byte, error) {
-	var model T
-	if err := json.Unmarshal(data, &model); err != nil {
-		return nil, err
-	}
-	return json.Marshal(&model)
-}
-
-func throughWire(data []byte) ([]byte, error) {
-	var model supervisor.StartupDetails
-	if err := wire.FromJSON(data, &model); err != nil {
-		return nil, err
-	}
-	return wire.ToJSON(&model)
-}
-
-func validated(next roundTrip) roundTrip {
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	schema := must(compiler.Compile("rooted.json"))
-	return func(data []byte) ([]byte, error) {
-		tree, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
-		if err == nil {
-			err = schema.Validate(tree)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return next(data)
-	}
-}
-
-// keeps reports whether got has every value of want. The peers write defaults and nulls, and
-// leave out nulls and empty lists, so neither counts against them.
-func keeps(got, want any) bool {
+// kept counts the scalars of want that got has too. The peers write or leave out nulls and empty
+// containers as they like, so neither counts.
+func kept(got, want any) (count int) {
 	switch want := want.(type) {
+	case nil:
 	case map[string]any:
 		object, _ := got.(map[string]any)
 		for key, entry := range want {
-			if !keeps(object[key], entry) {
-				return false
-			}
+			count += kept(object[key], entry)
 		}
-		return true
 	case []any:
 		array, _ := got.([]any)
-		for i, item := range want {
-			if len(array) != len(want) || !keeps(array[i], item) {
-				return false
-			}
+		for i := range min(len(array), len(want)) {
+			count += kept(array[i], want[i])
 		}
-		return true
+	default:
+		if got == want {
+			count = 1
+		}
 	}
-	return got == want || got == nil && want == false
+	return count
 }
 
-func canonical(data []byte) string {
-	return string(must(wire.ToJSON(must(wire.ParseJSON(data)))))
+func parsed(text []byte) (tree any) {
+	must(0, json.Unmarshal(text, &tree))
+	return tree
 }
 
-func jsonWork(data []byte) map[string]func() {
-	broken := bytes.Replace(data, []byte(`"task_id":"load",`), nil, 1)
-	work := map[string]func(){}
-	for name, contender := range map[string]struct {
-		run           roundTrip
-		checks, exact bool
-	}{
-		"wire.FromJSON and ToJSON":   {throughWire, true, true},
-		"json.Unmarshal and Marshal": {throughEncodingJSON[supervisor.StartupDetails], true, true},
-		"go-jsonschema":              {throughEncodingJSON[validating.StartupDetails], true, false},
-		"quicktype":                  {throughEncodingJSON[unchecked.StartupDetails], false, false},
-		"quicktype and a validator":  {validated(throughEncodingJSON[unchecked.StartupDetails]), true, false},
-	} {
-		answer := must(contender.run(data))
-		kept := keeps(must(wire.ParseJSON(answer)), must(wire.ParseJSON(data)))
-		if !kept || contender.exact && canonical(answer) != canonical(data) {
-			log.Fatalf("%s changed the message", name)
-		}
-		if _, err := contender.run(broken); contender.checks && err == nil {
-			log.Fatalf("%s accepted an invalid message", name)
-		}
-		work[name] = func() { must(contender.run(data)) }
+// prepare checks a contender, and returns its input and its model.
+func prepare(c contender, text, packed []byte) ([]byte, any) {
+	input, empty := text, "{}"
+	if c.packed {
+		input, empty = packed, "\x80"
 	}
-	return work
+	model, err := c.decode(input)
+	if err != nil {
+		log.Fatalf("%s: %s: %v", c.name, c.decoding, err)
+	}
+	answer := must(c.encode(model))
+	if c.packed {
+		answer = must(wire.ToJSON(must(wire.ParseMsgpack(answer))))
+	}
+	got, want := parsed(answer), parsed(text)
+	// The peers drop the fields that the schema does not declare, of which a notebook has a few.
+	mostly := float64(kept(got, want)) >= 0.95*float64(kept(want, want))
+	if !mostly || c.name == "ours" && !reflect.DeepEqual(got, want) {
+		log.Fatalf("%s: %s changed the message to %.2000s", c.name, c.decoding, answer)
+	}
+	if _, err := c.decode([]byte(empty)); c.checks && err == nil {
+		log.Fatalf("%s accepted an invalid message", c.name)
+	}
+	return input, model
 }
 
-func addOtherWork(work map[string]func(), data []byte, oldest string) {
-	model := must(wire.Unmarshal(data, wire.AsModel[supervisor.StartupDetails]))
-	packed, tree := must(msgpack.ToMsgpack(model)), must(wire.ToTree(model))
-	unpack := func() *supervisor.StartupDetails {
-		var unpacked supervisor.StartupDetails
-		return must(&unpacked, msgpack.FromMsgpack(packed, &unpacked))
-	}
-	if canonical(must(wire.ToJSON(unpack()))) != canonical(data) {
-		log.Fatal("MessagePack changed the message")
-	}
-	convert := func() any {
-		return must(supervisor.Convert(tree, supervisor.SchemaVersion, oldest)).Message
-	}
-	if bytes.Contains(must(wire.ToJSON(convert())), []byte("arg_bindings")) {
-		log.Fatal("the converter kept a field that the oldest version lacks")
-	}
-	work["MessagePack decode"] = func() { unpack() }
-	work["MessagePack encode"] = func() { must(msgpack.ToMsgpack(model)) }
-	work["convert a tree down two versions"] = func() { convert() }
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // meanTime runs long enough to include the garbage collection that the work causes.
 func meanTime(work func()) float64 {
 	runtime.GC()
-	start, calls := time.Now(), 0
-	for batch := 1; time.Since(start) < slice; batch += 1 + batch/4 {
+	work()
+	start, calls := cpuTime(), 0
+	for batch := 1; cpuTime()-start < slice; batch += 1 + batch/2 {
 		for range batch {
 			work()
 		}
 		calls += batch
 	}
-	return time.Since(start).Seconds() / float64(calls)
+	return (cpuTime() - start).Seconds() / float64(calls)
 }
 
-func main() {
-	data := must(os.ReadFile("message.json"))
-	work := jsonWork(data)
-	addOtherWork(work, data, os.Args[1])
-	best := map[string]float64{}
+func printTimes(contenders []contender, text []byte) {
+	runtime.GOMAXPROCS(1)
+	// Packed from our model, every number has the type that its field has.
+	packed := must(wire.ToMsgpack(must(contenders[0].decode(text))))
+	works := map[[2]string]func(){}
+	for _, c := range contenders {
+		input, model := prepare(c, text, packed)
+		works[[2]string{c.decoding, c.name}] = func() { must(c.decode(input)) }
+		works[[2]string{c.encoding, c.name}] = func() { must(c.encode(model)) }
+	}
+	best := map[string]map[string]float64{}
 	for range rounds {
-		for name, function := range work {
-			if seconds := meanTime(function); best[name] == 0 || seconds < best[name] {
-				best[name] = seconds
+		for key, function := range works {
+			work, name := key[0], key[1]
+			if best[work] == nil {
+				best[work] = map[string]float64{}
+			}
+			if seconds := meanTime(function); best[work][name] == 0 || seconds < best[work][name] {
+				best[work][name] = seconds
 			}
 		}
 	}
 	os.Stdout.Write(must(json.Marshal(best)))
+}
+
+// printPeakMemory asks Linux, since Rusage also counts the process that started this one.
+func printPeakMemory(c contender, text []byte) {
+	must(c.encode(must(c.decode(text))))
+	_, peak, _ := strings.Cut(string(must(os.ReadFile("/proc/self/status"))), "VmHWM:")
+	fmt.Println(1024 * must(strconv.Atoi(strings.Fields(peak)[0])))
+}
+
+func main() {
+	mode, contenders, text := os.Args[1], protocols[os.Args[2]], must(os.ReadFile(os.Args[3]))
+	if mode == "time" {
+		printTimes(contenders, text)
+		return
+	}
+	at := slices.IndexFunc(contenders, func(c contender) bool { return c.name == mode })
+	printPeakMemory(contenders[at], text)
 }
