@@ -37,6 +37,8 @@ TEXTS = [
     "字" * 120,
 ]
 HEADER = "+build ignore\n*/ go:build ignore\n\n\t© Acme"
+DECIMAL = NUMBER | {"format": "decimal"}
+WIDE = {f"f{at}": INTEGER for at in range(70)}
 MOMENT = STRING | {"format": "date-time"}
 
 
@@ -73,6 +75,33 @@ SHAPES = defs(
     Lookahead=STRING | {"pattern": "^(?!no)"},
     Nest=any_of(INTEGER, list_of(ref("Nest")), map_of(ref("Nest"))),
     Chain=record(next=ref("Chain")),
+    Wide=record(*WIDE, **WIDE),
+    Bill=record("amount", amount=DECIMAL),
+    State=enum("new", "sent") | {"x-enum-descriptions": ["Not sent yet.", ""]},
+    Shape={"oneOf": [ref("Circle"), ref("Square"), ref("Frame")]},
+    Circle=record("kind", "radius", kind=tag("circle"), radius=NUMBER),
+    Square=record("kind", kind=tag("square"), sides=list_of(ref("Side")) | {"minItems": 1}),
+    Side=record(top=INTEGER | {"minimum": 1}),
+    Frame=record("kind", "inner", kind=tag("frame"), inner=ref("Shape")),
+    Contact=record(email=STRING, phone=STRING) | {"minProperties": 1},
+    Pattern=record(a=STRING) | {"patternProperties": {"^b": ref("Box")}},
+    Parcel=record(
+        "id",
+        "sent",
+        id=STRING | {"format": "uuid"},
+        sent=MOMENT,
+        weight=NUMBER | {"exclusiveMinimum": 0},
+        count=any_of(INTEGER | {"multipleOf": 3}, NULL),
+        code=STRING | {"pattern": "^[A-Z]+-[0-9]+$"},
+        labels=list_of(STRING | {"minLength": 1, "maxLength": 2}),
+        boxes=list_of(ref("Box")) | {"uniqueItems": True},
+        row=ref("Row"),
+        price=DECIMAL | {"maximum": 100},
+        shape=ref("Shape"),
+        state=ref("State"),
+        contact=ref("Contact"),
+        maze=ref("Pattern"),
+    ),
 )
 
 
@@ -95,6 +124,7 @@ FILES = {
     "schema/func/1.0-é_test.json": _names(),
     "schema/func/2_linux.json": defs(Fields=record(), Members=enum(*NAMES[:3])),
     "schema/shapes/1.json": SHAPES,
+    "schema/shapes/protocol.toml": 'open = ["State", "Shape"]',
     "schema/maze/1.json": OLD_MAZE,
     "schema/maze/2.json": NEW_MAZE,
 }

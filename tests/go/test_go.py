@@ -24,6 +24,7 @@ USE_TESTS = sorted(
 )
 SNIPPETS = re.findall(r"```go\n(.*?)```", (ROOT / "docs" / "go.md").read_text("utf-8"), re.DOTALL)
 EXAMPLES = [f"Example_snippet{at}" for at in range(len(SNIPPETS))]
+OTHER_LIBRARIES = ("github.com/google/go-cmp@v0.7.0", "github.com/vmihailenco/msgpack/v5@v5.4.1")
 IMPORTS = (
     *("encoding/json", "errors", "fmt", "log"),
     *("protocols/dag", "protocols/supervisor", "protocols/wire", "protocols/wire/msgpack"),
@@ -56,6 +57,7 @@ def used(generated, tmp_path_factory):
     """The events of one run of the tests in `use` and of the manual's snippets."""
     folder = shutil.copytree(generated, tmp_path_factory.mktemp("use") / "go")
     write(shutil.copytree(USE, folder / "use"), {"manual_test.go": _manual()})
+    tools.succeed(folder, "go", "get", *OTHER_LIBRARIES)
     done = tools.run(folder, "go", "test", "-json", "-count=1", "-timeout=5m", "./use")
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
 

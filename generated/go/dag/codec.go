@@ -7,24 +7,23 @@ import "protocols/wire"
 // ReadWire implements [wire.Model].
 func (m *SerializedDag) ReadWire(r *wire.Reader) {
 	*m = SerializedDag{}
-	fields := r.Record(keysSerializedDag)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysSerializedDag, func(key []byte) {
+		switch string(key) {
 		case "__version":
-			asSerializedDagVersion.Read(r, &m.Version)
+			asSerializedDagVersion.Read(r.Required(0), &m.Version)
 		case "dag":
-			asDag.Read(r, &m.Dag)
+			asDag.Read(r.Required(1), &m.Dag)
 		case "client_defaults":
 			wire.ReadOptional(r, &m.ClientDefaults, asClientDefaults)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *SerializedDag) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysSerializedDag)
 	asSerializedDagVersion.Write(w.Key("__version"), &m.Version)
 	asDag.Write(w.Key("dag"), &m.Dag)
 	wire.Optional(w, "client_defaults", &m.ClientDefaults, asClientDefaults)
@@ -50,20 +49,19 @@ var asArgBinding = wire.AsTaggedUnion[ArgBinding](
 // ReadWire implements [wire.Model].
 func (m *ClientDefaults) ReadWire(r *wire.Reader) {
 	*m = ClientDefaults{}
-	fields := r.Record(keysClientDefaults)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysClientDefaults, func(key []byte) {
+		switch string(key) {
 		case "tasks":
 			wire.ReadOptional(r, &m.Tasks, asTaskDefaults)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ClientDefaults) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysClientDefaults)
 	wire.Optional(w, "tasks", &m.Tasks, asTaskDefaults)
 	record.Close()
 }
@@ -75,15 +73,14 @@ var asTaskDefaults = wire.AsModel[TaskDefaults]()
 // ReadWire implements [wire.Model].
 func (m *Dag) ReadWire(r *wire.Reader) {
 	*m = Dag{}
-	fields := r.Record(keysDag)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDag, func(key []byte) {
+		switch string(key) {
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(0), &m.DagID)
 		case "fileloc":
-			wire.AsString.Read(r, &m.Fileloc)
+			wire.AsString.Read(r.Required(1), &m.Fileloc)
 		case "tasks":
-			asTaskList.Read(r, &m.Tasks)
+			asTaskList.Read(r.Required(2), &m.Tasks)
 		case "bundle_name":
 			wire.ReadOrNull(r, &m.BundleName, wire.AsString)
 		case "catchup":
@@ -119,18 +116,18 @@ func (m *Dag) ReadWire(r *wire.Reader) {
 		case "tags":
 			wire.ReadOptional(r, &m.Tags, asStringList)
 		case "timetable":
-			wire.ReadOptional(r, &m.Timetable, asJSONMap)
+			wire.ReadOptional(r, &m.Timetable, wire.AsJSONMap)
 		case "timezone":
 			wire.ReadOptional(r, &m.Timezone, asDagTimezone)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *Dag) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDag)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
 	asTaskList.Write(w.Key("tasks"), &m.Tasks)
@@ -151,7 +148,7 @@ func (m *Dag) WriteWire(w *wire.Writer) {
 	wire.Optional(w, "render_template_as_native_obj", &m.RenderTemplateAsNativeObj, wire.AsBool).Default("false")
 	wire.Optional(w, "start_date", &m.StartDate, asTimestamp)
 	wire.Optional(w, "tags", &m.Tags, asStringList)
-	wire.Optional(w, "timetable", &m.Timetable, asJSONMap)
+	wire.Optional(w, "timetable", &m.Timetable, wire.AsJSONMap)
 	wire.Optional(w, "timezone", &m.Timezone, asDagTimezone)
 	record.Close()
 }
@@ -192,8 +189,6 @@ var asDagMaxConsecutiveFailedDagRuns = wire.Checked(wire.AsInt, wire.Minimum(0))
 
 var asStringList = wire.AsList(wire.AsString)
 
-var asJSONMap = wire.AsMap(wire.AsJSON)
-
 var asDagTimezone = wire.AsUnion[DagTimezone](
 	wire.Case[DagTimezoneInteger]().For(wire.Integers),
 	wire.Case[DagTimezoneString]().For(wire.Strings),
@@ -222,22 +217,21 @@ func (m *DagTimezoneString) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *GroupArg) ReadWire(r *wire.Reader) {
 	*m = GroupArg{}
-	fields := r.Record(keysGroupArg)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGroupArg, func(key []byte) {
+		switch string(key) {
 		case "group_id":
-			wire.AsString.Read(r, &m.GroupID)
+			wire.AsString.Read(r.Required(0), &m.GroupID)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(1), &m.Key)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GroupArg) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGroupArg)
 	wire.AsString.Write(w.Key("group_id"), &m.GroupID)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.Additional(w, keysGroupArg, m.AdditionalProperties, wire.AsJSON)
@@ -249,33 +243,32 @@ var keysGroupArg = wire.NewKeys().Required("group_id", "key")
 // ReadWire implements [wire.Model].
 func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 	*m = LiteralArgBinding{}
-	fields := r.Record(keysLiteralArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysLiteralArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(LiteralArgBindingKind)
+			r.Required(0).Const(LiteralArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "value":
-			wire.AsJSON.Read(r, &m.Value)
+			wire.AsJSON.Read(r.Required(2), &m.Value)
 		case "from_default":
 			wire.ReadOptional(r, &m.FromDefault, wire.AsBool)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysLiteralArgBinding)
 	w.Key("kind").Const(LiteralArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
 	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool).Default("false")
-	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
 	wire.Additional(w, keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }
@@ -288,11 +281,10 @@ var keysLiteralArgBinding = wire.NewKeys().Required("kind", "name", "value").Opt
 // ReadWire implements [wire.Model].
 func (m *Operator) ReadWire(r *wire.Reader) {
 	*m = Operator{}
-	fields := r.Record(keysOperator)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysOperator, func(key []byte) {
+		switch string(key) {
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(0), &m.TaskID)
 		case "_arg_bindings":
 			wire.ReadOptional(r, &m.ArgBindings, asArgBindingList)
 		case "_task_display_name":
@@ -350,14 +342,14 @@ func (m *Operator) ReadWire(r *wire.Reader) {
 		case "weight_rule":
 			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *Operator) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysOperator)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	wire.Optional(w, "_arg_bindings", &m.ArgBindings, asArgBindingList)
 	wire.Optional(w, "_task_display_name", &m.TaskDisplayName, wire.AsString)
@@ -433,13 +425,12 @@ var asOperatorRetries = wire.Checked(wire.AsInt, wire.Minimum(0))
 // ReadWire implements [wire.Model].
 func (m *ParamArgBinding) ReadWire(r *wire.Reader) {
 	*m = ParamArgBinding{}
-	fields := r.Record(keysParamArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysParamArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(ParamArgBindingKind)
+			r.Required(0).Const(ParamArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "default":
 			wire.ReadOrNull(r, &m.Default, wire.AsJSON)
 		case "expand_keys":
@@ -447,22 +438,22 @@ func (m *ParamArgBinding) ReadWire(r *wire.Reader) {
 		case "group_arg":
 			wire.ReadOptional(r, &m.GroupArg, asGroupArg)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ParamArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysParamArgBinding)
 	w.Key("kind").Const(ParamArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.OptionalOrNull(w, "default", &m.Default, wire.AsJSON)
 	wire.Optional(w, "expand_keys", &m.ExpandKeys, asStringList)
 	wire.Optional(w, "group_arg", &m.GroupArg, asGroupArg)
-	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
 	wire.Additional(w, keysParamArgBinding, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }
@@ -491,22 +482,21 @@ var asSecondsValue = wire.Checked(wire.AsFloat, wire.Minimum(0))
 // ReadWire implements [wire.Model].
 func (m *Task) ReadWire(r *wire.Reader) {
 	*m = Task{}
-	fields := r.Record(keysTask)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTask, func(key []byte) {
+		switch string(key) {
 		case "__type":
-			r.Const(TaskType)
+			r.Required(0).Const(TaskType)
 		case "__var":
-			asOperator.Read(r, &m.Var)
+			asOperator.Read(r.Required(1), &m.Var)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *Task) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTask)
 	w.Key("__type").Const(TaskType)
 	asOperator.Write(w.Key("__var"), &m.Var)
 	wire.Additional(w, keysTask, m.AdditionalProperties, wire.AsJSON)
@@ -520,9 +510,8 @@ var asOperator = wire.AsModel[Operator]()
 // ReadWire implements [wire.Model].
 func (m *TaskDefaults) ReadWire(r *wire.Reader) {
 	*m = TaskDefaults{}
-	fields := r.Record(keysTaskDefaults)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskDefaults, func(key []byte) {
+		switch string(key) {
 		case "email_on_failure":
 			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool)
 		case "email_on_retry":
@@ -540,14 +529,14 @@ func (m *TaskDefaults) ReadWire(r *wire.Reader) {
 		case "weight_rule":
 			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskDefaults) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskDefaults)
 	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool)
 	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool)
 	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, asSeconds)
@@ -586,30 +575,29 @@ func (m *Timestamp) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComArgBinding{}
-	fields := r.Record(keysXComArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(XComArgBindingKind)
+			r.Required(0).Const(XComArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComArgBinding)
 	w.Key("kind").Const(XComArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
 	wire.Additional(w, keysXComArgBinding, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }
@@ -621,30 +609,29 @@ var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Opti
 // ReadWire implements [wire.Model].
 func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComSequenceArgBinding{}
-	fields := r.Record(keysXComSequenceArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComSequenceArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(XComSequenceArgBindingKind)
+			r.Required(0).Const(XComSequenceArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, asJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComSequenceArgBinding)
 	w.Key("kind").Const(XComSequenceArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "value_schema", &m.ValueSchema, asJSONMap)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
 	wire.Additional(w, keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }

@@ -84,33 +84,30 @@ var asArgPart = wire.AsTaggedUnion[ArgPart](
 
 // ReadWire implements [wire.Model].
 func (m *ArgValueSchema) ReadWire(r *wire.Reader) {
-	asJSONMap.Read(r, (*map[string]any)(m))
+	wire.AsJSONMap.Read(r, (*map[string]any)(m))
 }
 
 // WriteWire implements [wire.Model].
 func (m *ArgValueSchema) WriteWire(w *wire.Writer) {
-	asJSONMap.Write(w, (*map[string]any)(m))
+	wire.AsJSONMap.Write(w, (*map[string]any)(m))
 }
-
-var asJSONMap = wire.AsMap(wire.AsJSON)
 
 // ReadWire implements [wire.Model].
 func (m *AssetAliasReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 	*m = AssetAliasReferenceAssetEventDagRun{}
-	fields := r.Record(keysAssetAliasReferenceAssetEventDagRun)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetAliasReferenceAssetEventDagRun, func(key []byte) {
+		switch string(key) {
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(0), &m.Name)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetAliasReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetAliasReferenceAssetEventDagRun)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	record.Close()
 }
@@ -120,38 +117,37 @@ var keysAssetAliasReferenceAssetEventDagRun = wire.NewKeys().Required("name")
 // ReadWire implements [wire.Model].
 func (m *AssetEventDagRunReference) ReadWire(r *wire.Reader) {
 	*m = AssetEventDagRunReference{}
-	fields := r.Record(keysAssetEventDagRunReference)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetEventDagRunReference, func(key []byte) {
+		switch string(key) {
 		case "asset":
-			asAssetReferenceAssetEventDagRun.Read(r, &m.Asset)
+			asAssetReferenceAssetEventDagRun.Read(r.Required(0), &m.Asset)
 		case "extra":
-			asJSONMap.Read(r, &m.Extra)
+			wire.AsJSONMap.Read(r.Required(1), &m.Extra)
 		case "source_task_id":
-			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.SourceTaskID, wire.AsString)
 		case "source_dag_id":
-			wire.ReadOrNull(r, &m.SourceDagID, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.SourceDagID, wire.AsString)
 		case "source_run_id":
-			wire.ReadOrNull(r, &m.SourceRunID, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.SourceRunID, wire.AsString)
 		case "source_map_index":
-			wire.ReadOrNull(r, &m.SourceMapIndex, wire.AsInt)
+			wire.ReadOrNull(r.Required(5), &m.SourceMapIndex, wire.AsInt)
 		case "source_aliases":
-			asAssetAliasReferenceAssetEventDagRunList.Read(r, &m.SourceAliases)
+			asAssetAliasReferenceAssetEventDagRunList.Read(r.Required(6), &m.SourceAliases)
 		case "timestamp":
-			wire.AsTime.Read(r, &m.Timestamp)
+			wire.AsTime.Read(r.Required(7), &m.Timestamp)
 		case "partition_key":
 			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventDagRunReference) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetEventDagRunReference)
 	asAssetReferenceAssetEventDagRun.Write(w.Key("asset"), &m.Asset)
-	asJSONMap.Write(w.Key("extra"), &m.Extra)
+	wire.AsJSONMap.Write(w.Key("extra"), &m.Extra)
 	wire.RequiredOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString)
 	wire.RequiredOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString)
 	wire.RequiredOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString)
@@ -182,19 +178,18 @@ var asAssetAliasReferenceAssetEventDagRunList = wire.AsList(
 // ReadWire implements [wire.Model].
 func (m *AssetEventResponse) ReadWire(r *wire.Reader) {
 	*m = AssetEventResponse{}
-	fields := r.Record(keysAssetEventResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetEventResponse, func(key []byte) {
+		switch string(key) {
 		case "id":
-			wire.AsInt.Read(r, &m.ID)
+			wire.AsInt.Read(r.Required(0), &m.ID)
 		case "timestamp":
-			wire.AsTime.Read(r, &m.Timestamp)
+			wire.AsTime.Read(r.Required(1), &m.Timestamp)
 		case "asset":
-			asAssetResponse.Read(r, &m.Asset)
+			asAssetResponse.Read(r.Required(2), &m.Asset)
 		case "created_dagruns":
-			asDagRunAssetReferenceList.Read(r, &m.CreatedDagruns)
+			asDagRunAssetReferenceList.Read(r.Required(3), &m.CreatedDagruns)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, asJSONMap)
+			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap)
 		case "partition_key":
 			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
 		case "source_dag_id":
@@ -206,19 +201,19 @@ func (m *AssetEventResponse) ReadWire(r *wire.Reader) {
 		case "source_task_id":
 			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetEventResponse)
 	wire.AsInt.Write(w.Key("id"), &m.ID)
 	wire.AsTime.Write(w.Key("timestamp"), &m.Timestamp)
 	asAssetResponse.Write(w.Key("asset"), &m.Asset)
 	asDagRunAssetReferenceList.Write(w.Key("created_dagruns"), &m.CreatedDagruns)
-	wire.OptionalOrNull(w, "extra", &m.Extra, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap).Default("null")
 	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
 	wire.OptionalOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString).Default("null")
 	wire.OptionalOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt).Default("null")
@@ -249,22 +244,21 @@ var asDagRunAssetReferenceList = wire.AsList(wire.AsModel[DagRunAssetReference](
 // ReadWire implements [wire.Model].
 func (m *AssetEventsResult) ReadWire(r *wire.Reader) {
 	*m = AssetEventsResult{}
-	fields := r.Record(keysAssetEventsResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetEventsResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(AssetEventsResultType)
 		case "asset_events":
-			asAssetEventResponseList.Read(r, &m.AssetEvents)
+			asAssetEventResponseList.Read(r.Required(0), &m.AssetEvents)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventsResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetEventsResult)
 	w.Key("type").Const(AssetEventsResultType)
 	asAssetEventResponseList.Write(w.Key("asset_events"), &m.AssetEvents)
 	wire.Additional(w, keysAssetEventsResult, m.AdditionalProperties, wire.AsJSON)
@@ -278,24 +272,23 @@ var asAssetEventResponseList = wire.AsList(wire.AsModel[AssetEventResponse]())
 // ReadWire implements [wire.Model].
 func (m *AssetProfile) ReadWire(r *wire.Reader) {
 	*m = AssetProfile{}
-	fields := r.Record(keysAssetProfile)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetProfile, func(key []byte) {
+		switch string(key) {
 		case "type":
-			wire.AsString.Read(r, &m.Type)
+			wire.AsString.Read(r.Required(0), &m.Type)
 		case "name":
 			wire.ReadOrNull(r, &m.Name, wire.AsString)
 		case "uri":
 			wire.ReadOrNull(r, &m.URI, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetProfile) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetProfile)
 	wire.AsString.Write(w.Key("type"), &m.Type)
 	wire.OptionalOrNull(w, "name", &m.Name, wire.AsString).Default("null")
 	wire.OptionalOrNull(w, "uri", &m.URI, wire.AsString).Default("null")
@@ -307,27 +300,26 @@ var keysAssetProfile = wire.NewKeys().Required("type").Optional("name", "uri")
 // ReadWire implements [wire.Model].
 func (m *AssetReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 	*m = AssetReferenceAssetEventDagRun{}
-	fields := r.Record(keysAssetReferenceAssetEventDagRun)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetReferenceAssetEventDagRun, func(key []byte) {
+		switch string(key) {
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(0), &m.Name)
 		case "uri":
-			wire.AsString.Read(r, &m.URI)
+			wire.AsString.Read(r.Required(1), &m.URI)
 		case "extra":
-			asJSONMap.Read(r, &m.Extra)
+			wire.AsJSONMap.Read(r.Required(2), &m.Extra)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetReferenceAssetEventDagRun)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("uri"), &m.URI)
-	asJSONMap.Write(w.Key("extra"), &m.Extra)
+	wire.AsJSONMap.Write(w.Key("extra"), &m.Extra)
 	record.Close()
 }
 
@@ -336,30 +328,29 @@ var keysAssetReferenceAssetEventDagRun = wire.NewKeys().Required("name", "uri", 
 // ReadWire implements [wire.Model].
 func (m *AssetResponse) ReadWire(r *wire.Reader) {
 	*m = AssetResponse{}
-	fields := r.Record(keysAssetResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysAssetResponse, func(key []byte) {
+		switch string(key) {
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(0), &m.Name)
 		case "uri":
-			wire.AsString.Read(r, &m.URI)
+			wire.AsString.Read(r.Required(1), &m.URI)
 		case "group":
-			wire.AsString.Read(r, &m.Group)
+			wire.AsString.Read(r.Required(2), &m.Group)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, asJSONMap)
+			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysAssetResponse)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("uri"), &m.URI)
 	wire.AsString.Write(w.Key("group"), &m.Group)
-	wire.OptionalOrNull(w, "extra", &m.Extra, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap).Default("null")
 	wire.Additional(w, keysAssetResponse, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }
@@ -369,27 +360,26 @@ var keysAssetResponse = wire.NewKeys().Required("name", "uri", "group").Optional
 // ReadWire implements [wire.Model].
 func (m *BundleInfo) ReadWire(r *wire.Reader) {
 	*m = BundleInfo{}
-	fields := r.Record(keysBundleInfo)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysBundleInfo, func(key []byte) {
+		switch string(key) {
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(0), &m.Name)
 		case "version":
 			wire.ReadOrNull(r, &m.Version, wire.AsString)
 		case "version_data":
-			wire.ReadOrNull(r, &m.VersionData, asJSONMap)
+			wire.ReadOrNull(r, &m.VersionData, wire.AsJSONMap)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *BundleInfo) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysBundleInfo)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.OptionalOrNull(w, "version", &m.Version, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "version_data", &m.VersionData, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "version_data", &m.VersionData, wire.AsJSONMap).Default("null")
 	wire.Additional(w, keysBundleInfo, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
 }
@@ -399,34 +389,33 @@ var keysBundleInfo = wire.NewKeys().Required("name").Optional("version", "versio
 // ReadWire implements [wire.Model].
 func (m *ConnectionResponse) ReadWire(r *wire.Reader) {
 	*m = ConnectionResponse{}
-	fields := r.Record(keysConnectionResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysConnectionResponse, func(key []byte) {
+		switch string(key) {
 		case "conn_id":
-			wire.AsString.Read(r, &m.ConnID)
+			wire.AsString.Read(r.Required(0), &m.ConnID)
 		case "conn_type":
-			wire.AsString.Read(r, &m.ConnType)
+			wire.AsString.Read(r.Required(1), &m.ConnType)
 		case "host":
-			wire.ReadOrNull(r, &m.Host, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString)
 		case "schema":
-			wire.ReadOrNull(r, &m.Schema, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString)
 		case "login":
-			wire.ReadOrNull(r, &m.Login, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString)
 		case "password":
-			wire.ReadOrNull(r, &m.Password, wire.AsString)
+			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString)
 		case "port":
-			wire.ReadOrNull(r, &m.Port, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, wire.AsString)
+			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ConnectionResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysConnectionResponse)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
 	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
 	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString)
@@ -453,36 +442,35 @@ var keysConnectionResponse = wire.NewKeys().Required(
 // ReadWire implements [wire.Model].
 func (m *ConnectionResult) ReadWire(r *wire.Reader) {
 	*m = ConnectionResult{}
-	fields := r.Record(keysConnectionResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysConnectionResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(ConnectionResultType)
 		case "conn_id":
-			wire.AsString.Read(r, &m.ConnID)
+			wire.AsString.Read(r.Required(0), &m.ConnID)
 		case "conn_type":
-			wire.AsString.Read(r, &m.ConnType)
+			wire.AsString.Read(r.Required(1), &m.ConnType)
 		case "host":
-			wire.ReadOrNull(r, &m.Host, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString)
 		case "schema":
-			wire.ReadOrNull(r, &m.Schema, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString)
 		case "login":
-			wire.ReadOrNull(r, &m.Login, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString)
 		case "password":
-			wire.ReadOrNull(r, &m.Password, wire.AsString)
+			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString)
 		case "port":
-			wire.ReadOrNull(r, &m.Port, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, wire.AsString)
+			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ConnectionResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysConnectionResult)
 	w.Key("type").Const(ConnectionResultType)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
 	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
@@ -510,37 +498,36 @@ var keysConnectionResult = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *DagRun) ReadWire(r *wire.Reader) {
 	*m = DagRun{}
-	fields := r.Record(keysDagRun)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDagRun, func(key []byte) {
+		switch string(key) {
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(0), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(1), &m.RunID)
 		case "logical_date":
-			wire.ReadOrNull(r, &m.LogicalDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime)
 		case "data_interval_start":
-			wire.ReadOrNull(r, &m.DataIntervalStart, wire.AsTime)
+			wire.ReadOrNull(r.Required(3), &m.DataIntervalStart, wire.AsTime)
 		case "data_interval_end":
-			wire.ReadOrNull(r, &m.DataIntervalEnd, wire.AsTime)
+			wire.ReadOrNull(r.Required(4), &m.DataIntervalEnd, wire.AsTime)
 		case "run_after":
-			wire.AsTime.Read(r, &m.RunAfter)
+			wire.AsTime.Read(r.Required(5), &m.RunAfter)
 		case "start_date":
-			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(6), &m.StartDate, wire.AsTime)
 		case "end_date":
-			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(7), &m.EndDate, wire.AsTime)
 		case "run_type":
-			asDagRunType.Read(r, &m.RunType)
+			asDagRunType.Read(r.Required(8), &m.RunType)
 		case "state":
-			asDagRunState.Read(r, &m.State)
+			asDagRunState.Read(r.Required(9), &m.State)
 		case "consumed_asset_events":
-			asAssetEventDagRunReferenceList.Read(r, &m.ConsumedAssetEvents)
+			asAssetEventDagRunReferenceList.Read(r.Required(10), &m.ConsumedAssetEvents)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r.Required(11), &m.PartitionKey, wire.AsString)
 		case "clear_number":
 			wire.ReadNullAsAbsent(r, &m.ClearNumber, wire.AsInt)
 		case "conf":
-			wire.ReadOrNull(r, &m.Conf, asJSONMap)
+			wire.ReadOrNull(r, &m.Conf, wire.AsJSONMap)
 		case "note":
 			wire.ReadOrNull(r, &m.Note, wire.AsString)
 		case "partition_date":
@@ -550,14 +537,14 @@ func (m *DagRun) ReadWire(r *wire.Reader) {
 		case "triggering_user_name":
 			wire.ReadOrNull(r, &m.TriggeringUserName, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DagRun) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDagRun)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
@@ -571,7 +558,7 @@ func (m *DagRun) WriteWire(w *wire.Writer) {
 	asAssetEventDagRunReferenceList.Write(w.Key("consumed_asset_events"), &m.ConsumedAssetEvents)
 	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString)
 	wire.Optional(w, "clear_number", &m.ClearNumber, wire.AsInt).Default("0")
-	wire.OptionalOrNull(w, "conf", &m.Conf, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "conf", &m.Conf, wire.AsJSONMap).Default("null")
 	wire.OptionalOrNull(w, "note", &m.Note, wire.AsString).Default("null")
 	wire.OptionalOrNull(w, "partition_date", &m.PartitionDate, wire.AsTime).Default("null")
 	wire.OptionalOrNull(w, "team_name", &m.TeamName, wire.AsString).Default("null")
@@ -606,36 +593,35 @@ var asAssetEventDagRunReferenceList = wire.AsList(wire.AsModel[AssetEventDagRunR
 // ReadWire implements [wire.Model].
 func (m *DagRunAssetReference) ReadWire(r *wire.Reader) {
 	*m = DagRunAssetReference{}
-	fields := r.Record(keysDagRunAssetReference)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDagRunAssetReference, func(key []byte) {
+		switch string(key) {
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(0), &m.RunID)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "logical_date":
-			wire.ReadOrNull(r, &m.LogicalDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime)
 		case "start_date":
-			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(3), &m.StartDate, wire.AsTime)
 		case "end_date":
-			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(4), &m.EndDate, wire.AsTime)
 		case "state":
-			wire.AsString.Read(r, &m.State)
+			wire.AsString.Read(r.Required(5), &m.State)
 		case "data_interval_start":
-			wire.ReadOrNull(r, &m.DataIntervalStart, wire.AsTime)
+			wire.ReadOrNull(r.Required(6), &m.DataIntervalStart, wire.AsTime)
 		case "data_interval_end":
-			wire.ReadOrNull(r, &m.DataIntervalEnd, wire.AsTime)
+			wire.ReadOrNull(r.Required(7), &m.DataIntervalEnd, wire.AsTime)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r.Required(8), &m.PartitionKey, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DagRunAssetReference) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDagRunAssetReference)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
@@ -699,44 +685,43 @@ func (m *DagRunType) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *DeferTask) ReadWire(r *wire.Reader) {
 	*m = DeferTask{}
-	fields := r.Record(keysDeferTask)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDeferTask, func(key []byte) {
+		switch string(key) {
 		case "state":
 			r.ConstOrNull(DeferTaskState)
 		case "type":
 			r.ConstOrNull(DeferTaskType)
 		case "classpath":
-			wire.AsString.Read(r, &m.Classpath)
+			wire.AsString.Read(r.Required(0), &m.Classpath)
 		case "next_method":
-			wire.AsString.Read(r, &m.NextMethod)
+			wire.AsString.Read(r.Required(1), &m.NextMethod)
 		case "next_kwargs":
-			wire.ReadOrNull(r, &m.NextKwargs, asJSONMap)
+			wire.ReadOrNull(r, &m.NextKwargs, wire.AsJSONMap)
 		case "queue":
 			wire.ReadOrNull(r, &m.Queue, wire.AsString)
 		case "rendered_map_index":
 			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
 		case "trigger_kwargs":
-			wire.ReadOrNull(r, &m.TriggerKwargs, asJSONMap)
+			wire.ReadOrNull(r, &m.TriggerKwargs, wire.AsJSONMap)
 		case "trigger_timeout":
 			wire.ReadOrNull(r, &m.TriggerTimeout, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DeferTask) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDeferTask)
 	w.Key("state").Const(DeferTaskState)
 	w.Key("type").Const(DeferTaskType)
 	wire.AsString.Write(w.Key("classpath"), &m.Classpath)
 	wire.AsString.Write(w.Key("next_method"), &m.NextMethod)
-	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, wire.AsJSONMap).Default("null")
 	wire.OptionalOrNull(w, "queue", &m.Queue, wire.AsString).Default("null")
 	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "trigger_kwargs", &m.TriggerKwargs, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "trigger_kwargs", &m.TriggerKwargs, wire.AsJSONMap).Default("null")
 	wire.OptionalOrNull(w, "trigger_timeout", &m.TriggerTimeout, wire.AsString).Default("null")
 	record.Close()
 }
@@ -749,22 +734,21 @@ var keysDeferTask = wire.NewKeys().Optional("state", "type").Required(
 // ReadWire implements [wire.Model].
 func (m *DeleteVariable) ReadWire(r *wire.Reader) {
 	*m = DeleteVariable{}
-	fields := r.Record(keysDeleteVariable)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDeleteVariable, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(DeleteVariableType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DeleteVariable) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDeleteVariable)
 	w.Key("type").Const(DeleteVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.Additional(w, keysDeleteVariable, m.AdditionalProperties, wire.AsJSON)
@@ -776,30 +760,29 @@ var keysDeleteVariable = wire.NewKeys().Optional("type").Required("key")
 // ReadWire implements [wire.Model].
 func (m *DeleteXCom) ReadWire(r *wire.Reader) {
 	*m = DeleteXCom{}
-	fields := r.Record(keysDeleteXCom)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysDeleteXCom, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(DeleteXComType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(2), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "map_index":
 			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DeleteXCom) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysDeleteXCom)
 	w.Key("type").Const(DeleteXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
@@ -820,26 +803,25 @@ var keysDeleteXCom = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *ErrorResponse) ReadWire(r *wire.Reader) {
 	*m = ErrorResponse{}
-	fields := r.Record(keysErrorResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysErrorResponse, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(ErrorResponseType)
 		case "detail":
-			wire.ReadOrNull(r, &m.Detail, asJSONMap)
+			wire.ReadOrNull(r, &m.Detail, wire.AsJSONMap)
 		case "error":
 			wire.ReadNullAsAbsent(r, &m.Error, asErrorType)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ErrorResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysErrorResponse)
 	w.Key("type").Const(ErrorResponseType)
-	wire.OptionalOrNull(w, "detail", &m.Detail, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "detail", &m.Detail, wire.AsJSONMap).Default("null")
 	wire.Optional(w, "error", &m.Error, asErrorType).Default(`"GENERIC_ERROR"`)
 	wire.Additional(w, keysErrorResponse, m.AdditionalProperties, wire.AsJSON)
 	record.Close()
@@ -873,15 +855,14 @@ func (m *ErrorType) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *GetAssetEventByAsset) ReadWire(r *wire.Reader) {
 	*m = GetAssetEventByAsset{}
-	fields := r.Record(keysGetAssetEventByAsset)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetAssetEventByAsset, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetAssetEventByAssetType)
 		case "name":
-			wire.ReadOrNull(r, &m.Name, wire.AsString)
+			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString)
 		case "uri":
-			wire.ReadOrNull(r, &m.URI, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.URI, wire.AsString)
 		case "after":
 			wire.ReadOrNull(r, &m.After, wire.AsTime)
 		case "ascending":
@@ -897,14 +878,14 @@ func (m *GetAssetEventByAsset) ReadWire(r *wire.Reader) {
 		case "partition_key_regexp_pattern":
 			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetAssetEventByAsset) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetAssetEventByAsset)
 	w.Key("type").Const(GetAssetEventByAssetType)
 	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
 	wire.RequiredOrNull(w, "uri", &m.URI, wire.AsString)
@@ -934,13 +915,12 @@ var asStringMap = wire.AsMap(wire.AsString)
 // ReadWire implements [wire.Model].
 func (m *GetAssetEventByAssetAlias) ReadWire(r *wire.Reader) {
 	*m = GetAssetEventByAssetAlias{}
-	fields := r.Record(keysGetAssetEventByAssetAlias)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetAssetEventByAssetAlias, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetAssetEventByAssetAliasType)
 		case "alias_name":
-			wire.AsString.Read(r, &m.AliasName)
+			wire.AsString.Read(r.Required(0), &m.AliasName)
 		case "after":
 			wire.ReadOrNull(r, &m.After, wire.AsTime)
 		case "ascending":
@@ -956,14 +936,14 @@ func (m *GetAssetEventByAssetAlias) ReadWire(r *wire.Reader) {
 		case "partition_key_regexp_pattern":
 			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetAssetEventByAssetAlias) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetAssetEventByAssetAlias)
 	w.Key("type").Const(GetAssetEventByAssetAliasType)
 	wire.AsString.Write(w.Key("alias_name"), &m.AliasName)
 	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime).Default("null")
@@ -992,22 +972,21 @@ var keysGetAssetEventByAssetAlias = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *GetConnection) ReadWire(r *wire.Reader) {
 	*m = GetConnection{}
-	fields := r.Record(keysGetConnection)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetConnection, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetConnectionType)
 		case "conn_id":
-			wire.AsString.Read(r, &m.ConnID)
+			wire.AsString.Read(r.Required(0), &m.ConnID)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetConnection) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetConnection)
 	w.Key("type").Const(GetConnectionType)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
 	wire.Additional(w, keysGetConnection, m.AdditionalProperties, wire.AsJSON)
@@ -1019,22 +998,21 @@ var keysGetConnection = wire.NewKeys().Optional("type").Required("conn_id")
 // ReadWire implements [wire.Model].
 func (m *GetVariable) ReadWire(r *wire.Reader) {
 	*m = GetVariable{}
-	fields := r.Record(keysGetVariable)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetVariable, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetVariableType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetVariable) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetVariable)
 	w.Key("type").Const(GetVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.Additional(w, keysGetVariable, m.AdditionalProperties, wire.AsJSON)
@@ -1046,9 +1024,8 @@ var keysGetVariable = wire.NewKeys().Optional("type").Required("key")
 // ReadWire implements [wire.Model].
 func (m *GetVariableKeys) ReadWire(r *wire.Reader) {
 	*m = GetVariableKeys{}
-	fields := r.Record(keysGetVariableKeys)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetVariableKeys, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetVariableKeysType)
 		case "limit":
@@ -1058,14 +1035,14 @@ func (m *GetVariableKeys) ReadWire(r *wire.Reader) {
 		case "prefix":
 			wire.ReadOrNull(r, &m.Prefix, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetVariableKeys) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetVariableKeys)
 	w.Key("type").Const(GetVariableKeysType)
 	wire.Optional(w, "limit", &m.Limit, wire.AsInt).Default("1000")
 	wire.Optional(w, "offset", &m.Offset, wire.AsInt).Default("0")
@@ -1079,19 +1056,18 @@ var keysGetVariableKeys = wire.NewKeys().Optional("type", "limit", "offset", "pr
 // ReadWire implements [wire.Model].
 func (m *GetXCom) ReadWire(r *wire.Reader) {
 	*m = GetXCom{}
-	fields := r.Record(keysGetXCom)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetXCom, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(2), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "include_prior_dates":
 			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
 		case "map_index":
@@ -1099,14 +1075,14 @@ func (m *GetXCom) ReadWire(r *wire.Reader) {
 		case "previous_iteration":
 			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXCom) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetXCom)
 	w.Key("type").Const(GetXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
@@ -1129,30 +1105,29 @@ var keysGetXCom = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *GetXComCount) ReadWire(r *wire.Reader) {
 	*m = GetXComCount{}
-	fields := r.Record(keysGetXComCount)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetXComCount, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComCountType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(2), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "previous_iteration":
 			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComCount) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetXComCount)
 	w.Key("type").Const(GetXComCountType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
@@ -1173,32 +1148,31 @@ var keysGetXComCount = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *GetXComSequenceItem) ReadWire(r *wire.Reader) {
 	*m = GetXComSequenceItem{}
-	fields := r.Record(keysGetXComSequenceItem)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetXComSequenceItem, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComSequenceItemType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(2), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "offset":
-			wire.AsInt.Read(r, &m.Offset)
+			wire.AsInt.Read(r.Required(4), &m.Offset)
 		case "previous_iteration":
 			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComSequenceItem) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetXComSequenceItem)
 	w.Key("type").Const(GetXComSequenceItemType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
@@ -1221,38 +1195,37 @@ var keysGetXComSequenceItem = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *GetXComSequenceSlice) ReadWire(r *wire.Reader) {
 	*m = GetXComSequenceSlice{}
-	fields := r.Record(keysGetXComSequenceSlice)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysGetXComSequenceSlice, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComSequenceSliceType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(2), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "start":
-			wire.ReadOrNull(r, &m.Start, wire.AsInt)
+			wire.ReadOrNull(r.Required(4), &m.Start, wire.AsInt)
 		case "stop":
-			wire.ReadOrNull(r, &m.Stop, wire.AsInt)
+			wire.ReadOrNull(r.Required(5), &m.Stop, wire.AsInt)
 		case "step":
-			wire.ReadOrNull(r, &m.Step, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Step, wire.AsInt)
 		case "include_prior_dates":
 			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
 		case "previous_iteration":
 			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComSequenceSlice) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysGetXComSequenceSlice)
 	w.Key("type").Const(GetXComSequenceSliceType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
@@ -1280,13 +1253,12 @@ var keysGetXComSequenceSlice = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 	*m = LiteralArgBinding{}
-	fields := r.Record(keysLiteralArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysLiteralArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(LiteralArgBindingKind)
+			r.Required(0).Const(LiteralArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "apply_map":
 			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
 		case "fallback":
@@ -1300,14 +1272,14 @@ func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 		case "value_schema":
 			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysLiteralArgBinding)
 	w.Key("kind").Const(LiteralArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
@@ -1334,22 +1306,21 @@ var asArgValueSchema = wire.AsValue[ArgValueSchema]()
 // ReadWire implements [wire.Model].
 func (m *LiteralValue) ReadWire(r *wire.Reader) {
 	*m = LiteralValue{}
-	fields := r.Record(keysLiteralValue)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysLiteralValue, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(LiteralValueKind)
+			r.Required(0).Const(LiteralValueKind)
 		case "value":
 			wire.ReadOrNull(r, &m.Value, wire.AsJSON)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralValue) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysLiteralValue)
 	w.Key("kind").Const(LiteralValueKind)
 	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON).Default("null")
 	wire.Additional(w, keysLiteralValue, m.AdditionalProperties, wire.AsJSON)
@@ -1361,36 +1332,35 @@ var keysLiteralValue = wire.NewKeys().Required("kind").Optional("value")
 // ReadWire implements [wire.Model].
 func (m *LoopContext) ReadWire(r *wire.Reader) {
 	*m = LoopContext{}
-	fields := r.Record(keysLoopContext)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysLoopContext, func(key []byte) {
+		switch string(key) {
 		case "node_id":
-			wire.AsString.Read(r, &m.NodeID)
+			wire.AsString.Read(r.Required(0), &m.NodeID)
 		case "index":
-			asLoopContextIndex.Read(r, &m.Index)
+			asLoopContextIndex.Read(r.Required(1), &m.Index)
 		case "max_iterations":
-			asLoopContextMaxIterations.Read(r, &m.MaxIterations)
+			asLoopContextMaxIterations.Read(r.Required(2), &m.MaxIterations)
 		case "terminal_task_id":
-			wire.AsString.Read(r, &m.TerminalTaskID)
+			wire.AsString.Read(r.Required(3), &m.TerminalTaskID)
 		case "terminal_is_mapped":
-			wire.AsBool.Read(r, &m.TerminalIsMapped)
+			wire.AsBool.Read(r.Required(4), &m.TerminalIsMapped)
 		case "region_id":
-			wire.AsUUID.Read(r, &m.RegionID)
+			wire.AsUUID.Read(r.Required(5), &m.RegionID)
 		case "trajectory":
-			asLoopContextTrajectory.Read(r, &m.Trajectory)
+			asLoopContextTrajectory.Read(r.Required(6), &m.Trajectory)
 		case "forked_from_region_id":
 			wire.ReadNullAsAbsent(r, &m.ForkedFromRegionID, wire.AsUUID)
 		case "resumes_from_index":
 			wire.ReadNullAsAbsent(r, &m.ResumesFromIndex, wire.AsInt)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LoopContext) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysLoopContext)
 	wire.AsString.Write(w.Key("node_id"), &m.NodeID)
 	asLoopContextIndex.Write(w.Key("index"), &m.Index)
 	asLoopContextMaxIterations.Write(w.Key("max_iterations"), &m.MaxIterations)
@@ -1423,22 +1393,21 @@ var asLoopContextTrajectory = wire.Checked(wire.AsInt, wire.Minimum(1))
 // ReadWire implements [wire.Model].
 func (m *LoopDecisionPayload) ReadWire(r *wire.Reader) {
 	*m = LoopDecisionPayload{}
-	fields := r.Record(keysLoopDecisionPayload)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysLoopDecisionPayload, func(key []byte) {
+		switch string(key) {
 		case "stop":
-			wire.AsBool.Read(r, &m.Stop)
+			wire.AsBool.Read(r.Required(0), &m.Stop)
 		case "reason":
 			wire.ReadOrNull(r, &m.Reason, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LoopDecisionPayload) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysLoopDecisionPayload)
 	wire.AsBool.Write(w.Key("stop"), &m.Stop)
 	wire.OptionalOrNull(w, "reason", &m.Reason, wire.AsString).Default("null")
 	record.Close()
@@ -1449,22 +1418,21 @@ var keysLoopDecisionPayload = wire.NewKeys().Required("stop").Optional("reason")
 // ReadWire implements [wire.Model].
 func (m *OKResponse) ReadWire(r *wire.Reader) {
 	*m = OKResponse{}
-	fields := r.Record(keysOKResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysOKResponse, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(OKResponseType)
 		case "ok":
-			wire.AsBool.Read(r, &m.Ok)
+			wire.AsBool.Read(r.Required(0), &m.Ok)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *OKResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysOKResponse)
 	w.Key("type").Const(OKResponseType)
 	wire.AsBool.Write(w.Key("ok"), &m.Ok)
 	wire.Additional(w, keysOKResponse, m.AdditionalProperties, wire.AsJSON)
@@ -1476,26 +1444,25 @@ var keysOKResponse = wire.NewKeys().Optional("type").Required("ok")
 // ReadWire implements [wire.Model].
 func (m *PutVariable) ReadWire(r *wire.Reader) {
 	*m = PutVariable{}
-	fields := r.Record(keysPutVariable)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysPutVariable, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(PutVariableType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r, &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
 		case "description":
-			wire.ReadOrNull(r, &m.Description, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Description, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *PutVariable) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysPutVariable)
 	w.Key("type").Const(PutVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
@@ -1509,15 +1476,14 @@ var keysPutVariable = wire.NewKeys().Optional("type").Required("key", "value", "
 // ReadWire implements [wire.Model].
 func (m *RetryTask) ReadWire(r *wire.Reader) {
 	*m = RetryTask{}
-	fields := r.Record(keysRetryTask)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysRetryTask, func(key []byte) {
+		switch string(key) {
 		case "state":
 			r.ConstOrNull(RetryTaskState)
 		case "type":
 			r.ConstOrNull(RetryTaskType)
 		case "end_date":
-			wire.AsTime.Read(r, &m.EndDate)
+			wire.AsTime.Read(r.Required(0), &m.EndDate)
 		case "rendered_map_index":
 			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
 		case "retry_delay_seconds":
@@ -1525,14 +1491,14 @@ func (m *RetryTask) ReadWire(r *wire.Reader) {
 		case "retry_reason":
 			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *RetryTask) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysRetryTask)
 	w.Key("state").Const(RetryTaskState)
 	w.Key("type").Const(RetryTaskType)
 	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
@@ -1551,21 +1517,20 @@ var keysRetryTask = wire.NewKeys().Optional("state", "type").Required("end_date"
 // ReadWire implements [wire.Model].
 func (m *SetXCom) ReadWire(r *wire.Reader) {
 	*m = SetXCom{}
-	fields := r.Record(keysSetXCom)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysSetXCom, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(SetXComType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.AsJSON.Read(r, &m.Value)
+			wire.AsJSON.Read(r.Required(1), &m.Value)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(2), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(3), &m.RunID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(4), &m.TaskID)
 		case "dag_result":
 			wire.ReadNullAsAbsent(r, &m.DagResult, wire.AsBool)
 		case "map_index":
@@ -1573,14 +1538,14 @@ func (m *SetXCom) ReadWire(r *wire.Reader) {
 		case "mapped_length":
 			wire.ReadOrNull(r, &m.MappedLength, wire.AsInt)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *SetXCom) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysSetXCom)
 	w.Key("type").Const(SetXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
@@ -1605,32 +1570,31 @@ var keysSetXCom = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *StartupDetails) ReadWire(r *wire.Reader) {
 	*m = StartupDetails{}
-	fields := r.Record(keysStartupDetails)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysStartupDetails, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(StartupDetailsType)
 		case "ti":
-			asTaskInstance.Read(r, &m.TI)
+			asTaskInstance.Read(r.Required(0), &m.TI)
 		case "dag_rel_path":
-			wire.AsString.Read(r, &m.DagRelPath)
+			wire.AsString.Read(r.Required(1), &m.DagRelPath)
 		case "bundle_info":
-			asBundleInfo.Read(r, &m.BundleInfo)
+			asBundleInfo.Read(r.Required(2), &m.BundleInfo)
 		case "start_date":
-			wire.AsTime.Read(r, &m.StartDate)
+			wire.AsTime.Read(r.Required(3), &m.StartDate)
 		case "ti_context":
-			asTIRunContext.Read(r, &m.TIContext)
+			asTIRunContext.Read(r.Required(4), &m.TIContext)
 		case "sentry_integration":
-			wire.AsString.Read(r, &m.SentryIntegration)
+			wire.AsString.Read(r.Required(5), &m.SentryIntegration)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *StartupDetails) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysStartupDetails)
 	w.Key("type").Const(StartupDetailsType)
 	asTaskInstance.Write(w.Key("ti"), &m.TI)
 	wire.AsString.Write(w.Key("dag_rel_path"), &m.DagRelPath)
@@ -1660,15 +1624,14 @@ var asTIRunContext = wire.AsModel[TIRunContext]()
 // ReadWire implements [wire.Model].
 func (m *SucceedTask) ReadWire(r *wire.Reader) {
 	*m = SucceedTask{}
-	fields := r.Record(keysSucceedTask)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysSucceedTask, func(key []byte) {
+		switch string(key) {
 		case "state":
 			r.ConstOrNull(SucceedTaskState)
 		case "type":
 			r.ConstOrNull(SucceedTaskType)
 		case "end_date":
-			wire.AsTime.Read(r, &m.EndDate)
+			wire.AsTime.Read(r.Required(0), &m.EndDate)
 		case "loop_decision":
 			wire.ReadOrNull(r, &m.LoopDecision, asLoopDecisionPayload)
 		case "outlet_events":
@@ -1678,14 +1641,14 @@ func (m *SucceedTask) ReadWire(r *wire.Reader) {
 		case "task_outlets":
 			wire.ReadOrNull(r, &m.TaskOutlets, asAssetProfileList)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *SucceedTask) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysSucceedTask)
 	w.Key("state").Const(SucceedTaskState)
 	w.Key("type").Const(SucceedTaskType)
 	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
@@ -1705,20 +1668,19 @@ var keysSucceedTask = wire.NewKeys().Optional("state", "type").Required("end_dat
 
 var asLoopDecisionPayload = wire.AsModel[LoopDecisionPayload]()
 
-var asJSONMapList = wire.AsList(wire.AsMap(wire.AsJSON))
+var asJSONMapList = wire.AsList(wire.AsJSONMap)
 
 var asAssetProfileList = wire.AsList(wire.AsModel[AssetProfile]())
 
 // ReadWire implements [wire.Model].
 func (m *TIRunContext) ReadWire(r *wire.Reader) {
 	*m = TIRunContext{}
-	fields := r.Record(keysTIRunContext)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTIRunContext, func(key []byte) {
+		switch string(key) {
 		case "dag_run":
-			asDagRun.Read(r, &m.DagRun)
+			asDagRun.Read(r.Required(0), &m.DagRun)
 		case "max_tries":
-			wire.AsInt.Read(r, &m.MaxTries)
+			wire.AsInt.Read(r.Required(1), &m.MaxTries)
 		case "arg_bindings":
 			wire.ReadOrNull(r, &m.ArgBindings, asTaskArgBindingList)
 		case "connections":
@@ -1746,14 +1708,14 @@ func (m *TIRunContext) ReadWire(r *wire.Reader) {
 		case "xcom_keys_to_clear":
 			wire.ReadNullAsAbsent(r, &m.XcomKeysToClear, asStringList)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TIRunContext) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTIRunContext)
 	asDagRun.Write(w.Key("dag_run"), &m.DagRun)
 	wire.AsInt.Write(w.Key("max_tries"), &m.MaxTries)
 	wire.OptionalOrNull(w, "arg_bindings", &m.ArgBindings, asTaskArgBindingList).Default("null")
@@ -1808,12 +1770,12 @@ var asTIRunContextNextKwargs = wire.AsUnion[TIRunContextNextKwargs](
 
 // ReadWire implements [wire.Model].
 func (m *TIRunContextNextKwargsValueMap) ReadWire(r *wire.Reader) {
-	asJSONMap.Read(r, &m.Value)
+	wire.AsJSONMap.Read(r, &m.Value)
 }
 
 // WriteWire implements [wire.Model].
 func (m *TIRunContextNextKwargsValueMap) WriteWire(w *wire.Writer) {
-	asJSONMap.Write(w, &m.Value)
+	wire.AsJSONMap.Write(w, &m.Value)
 }
 
 // ReadWire implements [wire.Model].
@@ -1837,22 +1799,21 @@ var asTaskArgBinding = wire.AsTaggedUnion[TaskArgBinding](
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerArtifactRef) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerArtifactRef{}
-	fields := r.Record(keysTaskHandlerArtifactRef)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskHandlerArtifactRef, func(key []byte) {
+		switch string(key) {
 		case "rel_path":
-			wire.AsString.Read(r, &m.RelPath)
+			wire.AsString.Read(r.Required(0), &m.RelPath)
 		case "bundle_info":
 			wire.ReadOrNull(r, &m.BundleInfo, asBundleInfo)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerArtifactRef) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskHandlerArtifactRef)
 	wire.AsString.Write(w.Key("rel_path"), &m.RelPath)
 	wire.OptionalOrNull(w, "bundle_info", &m.BundleInfo, asBundleInfo).Default("null")
 	wire.Additional(w, keysTaskHandlerArtifactRef, m.AdditionalProperties, wire.AsJSON)
@@ -1864,24 +1825,23 @@ var keysTaskHandlerArtifactRef = wire.NewKeys().Required("rel_path").Optional("b
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerDeclaration) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerDeclaration{}
-	fields := r.Record(keysTaskHandlerDeclaration)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskHandlerDeclaration, func(key []byte) {
+		switch string(key) {
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(0), &m.TaskID)
 		case "binding":
-			asTaskHandlerDeclarationBinding.Read(r, &m.Binding)
+			asTaskHandlerDeclarationBinding.Read(r.Required(1), &m.Binding)
 		case "params":
-			wire.ReadOrNull(r, &m.Params, asTaskHandlerParamList)
+			wire.ReadOrNull(r.Required(2), &m.Params, asTaskHandlerParamList)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerDeclaration) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskHandlerDeclaration)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	asTaskHandlerDeclarationBinding.Write(w.Key("binding"), &m.Binding)
 	wire.RequiredOrNull(w, "params", &m.Params, asTaskHandlerParamList)
@@ -1911,24 +1871,23 @@ func (m *TaskHandlerDeclarationBinding) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParam) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParam{}
-	fields := r.Record(keysTaskHandlerParam)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskHandlerParam, func(key []byte) {
+		switch string(key) {
 		case "name":
-			wire.ReadOrNull(r, &m.Name, wire.AsString)
+			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString)
 		case "exact_name":
 			wire.ReadNullAsAbsent(r, &m.ExactName, wire.AsBool)
 		case "value_schema":
 			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParam) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskHandlerParam)
 	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
 	wire.Optional(w, "exact_name", &m.ExactName, wire.AsBool).Default("false")
 	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
@@ -1944,26 +1903,25 @@ var keysTaskHandlerParam = wire.NewKeys().Required("name").Optional(
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParseRequest) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParseRequest{}
-	fields := r.Record(keysTaskHandlerParseRequest)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskHandlerParseRequest, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskHandlerParseRequestType)
 		case "file":
-			wire.AsString.Read(r, &m.File)
+			wire.AsString.Read(r.Required(0), &m.File)
 		case "bundle_path":
-			wire.AsString.Read(r, &m.BundlePath)
+			wire.AsString.Read(r.Required(1), &m.BundlePath)
 		case "bundle_name":
-			wire.AsString.Read(r, &m.BundleName)
+			wire.AsString.Read(r.Required(2), &m.BundleName)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParseRequest) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskHandlerParseRequest)
 	w.Key("type").Const(TaskHandlerParseRequestType)
 	wire.AsString.Write(w.Key("file"), &m.File)
 	wire.AsString.Write(w.Key("bundle_path"), &m.BundlePath)
@@ -1981,28 +1939,27 @@ var keysTaskHandlerParseRequest = wire.NewKeys().Optional("type").Required(
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParsingResult) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParsingResult{}
-	fields := r.Record(keysTaskHandlerParsingResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskHandlerParsingResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskHandlerParsingResultType)
 		case "fileloc":
-			wire.AsString.Read(r, &m.Fileloc)
+			wire.AsString.Read(r.Required(0), &m.Fileloc)
 		case "task_handlers":
-			asTaskHandlerDeclarationListMap.Read(r, &m.TaskHandlers)
+			asTaskHandlerDeclarationListMap.Read(r.Required(1), &m.TaskHandlers)
 		case "import_errors":
 			wire.ReadOrNull(r, &m.ImportErrors, asStringMap)
 		case "warnings":
 			wire.ReadOrNull(r, &m.Warnings, asJSONList)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParsingResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskHandlerParsingResult)
 	w.Key("type").Const(TaskHandlerParsingResultType)
 	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
 	asTaskHandlerDeclarationListMap.Write(w.Key("task_handlers"), &m.TaskHandlers)
@@ -2026,23 +1983,22 @@ var asJSONList = wire.AsList(wire.AsJSON)
 // ReadWire implements [wire.Model].
 func (m *TaskInstance) ReadWire(r *wire.Reader) {
 	*m = TaskInstance{}
-	fields := r.Record(keysTaskInstance)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskInstance, func(key []byte) {
+		switch string(key) {
 		case "id":
-			wire.AsUUID.Read(r, &m.ID)
+			wire.AsUUID.Read(r.Required(0), &m.ID)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(1), &m.TaskID)
 		case "dag_id":
-			wire.AsString.Read(r, &m.DagID)
+			wire.AsString.Read(r.Required(2), &m.DagID)
 		case "run_id":
-			wire.AsString.Read(r, &m.RunID)
+			wire.AsString.Read(r.Required(3), &m.RunID)
 		case "try_number":
-			wire.AsInt.Read(r, &m.TryNumber)
+			wire.AsInt.Read(r.Required(4), &m.TryNumber)
 		case "dag_version_id":
-			wire.AsUUID.Read(r, &m.DagVersionID)
+			wire.AsUUID.Read(r.Required(5), &m.DagVersionID)
 		case "context_carrier":
-			wire.ReadOrNull(r, &m.ContextCarrier, asJSONMap)
+			wire.ReadOrNull(r, &m.ContextCarrier, wire.AsJSONMap)
 		case "hostname":
 			wire.ReadOrNull(r, &m.Hostname, wire.AsString)
 		case "map_index":
@@ -2054,21 +2010,21 @@ func (m *TaskInstance) ReadWire(r *wire.Reader) {
 		case "region_index":
 			wire.ReadNullAsAbsent(r, &m.RegionIndex, wire.AsInt)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskInstance) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskInstance)
 	wire.AsUUID.Write(w.Key("id"), &m.ID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsInt.Write(w.Key("try_number"), &m.TryNumber)
 	wire.AsUUID.Write(w.Key("dag_version_id"), &m.DagVersionID)
-	wire.OptionalOrNull(w, "context_carrier", &m.ContextCarrier, asJSONMap).Default("null")
+	wire.OptionalOrNull(w, "context_carrier", &m.ContextCarrier, wire.AsJSONMap).Default("null")
 	wire.OptionalOrNull(w, "hostname", &m.Hostname, wire.AsString).Default("null")
 	wire.Optional(w, "map_index", &m.MapIndex, wire.AsInt).Default("-1")
 	wire.Optional(w, "queue", &m.Queue, wire.AsString).Default(`"default"`)
@@ -2090,13 +2046,12 @@ var keysTaskInstance = wire.NewKeys().Required(
 // ReadWire implements [wire.Model].
 func (m *TaskState) ReadWire(r *wire.Reader) {
 	*m = TaskState{}
-	fields := r.Record(keysTaskState)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTaskState, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskStateType)
 		case "state":
-			asTaskStateState.Read(r, &m.State)
+			asTaskStateState.Read(r.Required(0), &m.State)
 		case "end_date":
 			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
 		case "loop_decision":
@@ -2106,14 +2061,14 @@ func (m *TaskState) ReadWire(r *wire.Reader) {
 		case "retry_reason":
 			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskState) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTaskState)
 	w.Key("type").Const(TaskStateType)
 	asTaskStateState.Write(w.Key("state"), &m.State)
 	wire.OptionalOrNull(w, "end_date", &m.EndDate, wire.AsTime).Default("null")
@@ -2150,15 +2105,14 @@ func (m *TaskStateState) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *TupleArgBinding) ReadWire(r *wire.Reader) {
 	*m = TupleArgBinding{}
-	fields := r.Record(keysTupleArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysTupleArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(TupleArgBindingKind)
+			r.Required(0).Const(TupleArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "parts":
-			asArgPartList.Read(r, &m.Parts)
+			asArgPartList.Read(r.Required(2), &m.Parts)
 		case "apply_map":
 			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
 		case "fallback":
@@ -2168,14 +2122,14 @@ func (m *TupleArgBinding) ReadWire(r *wire.Reader) {
 		case "value_schema":
 			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TupleArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysTupleArgBinding)
 	w.Key("kind").Const(TupleArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	asArgPartList.Write(w.Key("parts"), &m.Parts)
@@ -2199,24 +2153,23 @@ var asArgPartList = wire.AsList(asArgPart)
 // ReadWire implements [wire.Model].
 func (m *VariableKeysResult) ReadWire(r *wire.Reader) {
 	*m = VariableKeysResult{}
-	fields := r.Record(keysVariableKeysResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysVariableKeysResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(VariableKeysResultType)
 		case "keys":
-			asStringList.Read(r, &m.Keys)
+			asStringList.Read(r.Required(0), &m.Keys)
 		case "total_entries":
-			wire.AsInt.Read(r, &m.TotalEntries)
+			wire.AsInt.Read(r.Required(1), &m.TotalEntries)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *VariableKeysResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysVariableKeysResult)
 	w.Key("type").Const(VariableKeysResultType)
 	asStringList.Write(w.Key("keys"), &m.Keys)
 	wire.AsInt.Write(w.Key("total_entries"), &m.TotalEntries)
@@ -2229,22 +2182,21 @@ var keysVariableKeysResult = wire.NewKeys().Optional("type").Required("keys", "t
 // ReadWire implements [wire.Model].
 func (m *VariableResponse) ReadWire(r *wire.Reader) {
 	*m = VariableResponse{}
-	fields := r.Record(keysVariableResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysVariableResponse, func(key []byte) {
+		switch string(key) {
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r, &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *VariableResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysVariableResponse)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
 	record.Close()
@@ -2255,24 +2207,23 @@ var keysVariableResponse = wire.NewKeys().Required("key", "value")
 // ReadWire implements [wire.Model].
 func (m *VariableResult) ReadWire(r *wire.Reader) {
 	*m = VariableResult{}
-	fields := r.Record(keysVariableResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysVariableResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(VariableResultType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r, &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
 		default:
-			fields.Reject()
+			r.Reject()
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *VariableResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysVariableResult)
 	w.Key("type").Const(VariableResultType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
@@ -2284,15 +2235,14 @@ var keysVariableResult = wire.NewKeys().Optional("type").Required("key", "value"
 // ReadWire implements [wire.Model].
 func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComArgBinding{}
-	fields := r.Record(keysXComArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(XComArgBindingKind)
+			r.Required(0).Const(XComArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "apply_map":
 			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
 		case "element_index":
@@ -2306,14 +2256,14 @@ func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 		case "value_schema":
 			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComArgBinding)
 	w.Key("kind").Const(XComArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
@@ -2339,22 +2289,21 @@ var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Opti
 // ReadWire implements [wire.Model].
 func (m *XComCountResponse) ReadWire(r *wire.Reader) {
 	*m = XComCountResponse{}
-	fields := r.Record(keysXComCountResponse)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComCountResponse, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComCountResponseType)
 		case "len":
-			wire.AsInt.Read(r, &m.Len)
+			wire.AsInt.Read(r.Required(0), &m.Len)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComCountResponse) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComCountResponse)
 	w.Key("type").Const(XComCountResponseType)
 	wire.AsInt.Write(w.Key("len"), &m.Len)
 	wire.Additional(w, keysXComCountResponse, m.AdditionalProperties, wire.AsJSON)
@@ -2366,26 +2315,25 @@ var keysXComCountResponse = wire.NewKeys().Optional("type").Required("len")
 // ReadWire implements [wire.Model].
 func (m *XComRef) ReadWire(r *wire.Reader) {
 	*m = XComRef{}
-	fields := r.Record(keysXComRef)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComRef, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(XComRefKind)
+			r.Required(0).Const(XComRefKind)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(1), &m.TaskID)
 		case "element_index":
 			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt)
 		case "map_index":
 			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComRef) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComRef)
 	w.Key("kind").Const(XComRefKind)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
@@ -2402,24 +2350,23 @@ var keysXComRef = wire.NewKeys().Required("kind", "task_id").Optional(
 // ReadWire implements [wire.Model].
 func (m *XComResult) ReadWire(r *wire.Reader) {
 	*m = XComResult{}
-	fields := r.Record(keysXComResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComResultType)
 		case "key":
-			wire.AsString.Read(r, &m.Key)
+			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.AsJSON.Read(r, &m.Value)
+			wire.AsJSON.Read(r.Required(1), &m.Value)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComResult)
 	w.Key("type").Const(XComResultType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
@@ -2432,15 +2379,14 @@ var keysXComResult = wire.NewKeys().Optional("type").Required("key", "value")
 // ReadWire implements [wire.Model].
 func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComSequenceArgBinding{}
-	fields := r.Record(keysXComSequenceArgBinding)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComSequenceArgBinding, func(key []byte) {
+		switch string(key) {
 		case "kind":
-			r.Const(XComSequenceArgBindingKind)
+			r.Required(0).Const(XComSequenceArgBindingKind)
 		case "name":
-			wire.AsString.Read(r, &m.Name)
+			wire.AsString.Read(r.Required(1), &m.Name)
 		case "task_id":
-			wire.AsString.Read(r, &m.TaskID)
+			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "apply_map":
 			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
 		case "fallback":
@@ -2450,14 +2396,14 @@ func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 		case "value_schema":
 			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComSequenceArgBinding)
 	w.Key("kind").Const(XComSequenceArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
@@ -2479,22 +2425,21 @@ var keysXComSequenceArgBinding = wire.NewKeys().Required("kind", "name", "task_i
 // ReadWire implements [wire.Model].
 func (m *XComSequenceIndexResult) ReadWire(r *wire.Reader) {
 	*m = XComSequenceIndexResult{}
-	fields := r.Record(keysXComSequenceIndexResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComSequenceIndexResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComSequenceIndexResultType)
 		case "root":
-			wire.AsJSON.Read(r, &m.Root)
+			wire.AsJSON.Read(r.Required(0), &m.Root)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceIndexResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComSequenceIndexResult)
 	w.Key("type").Const(XComSequenceIndexResultType)
 	wire.AsJSON.Write(w.Key("root"), &m.Root)
 	wire.Additional(w, keysXComSequenceIndexResult, m.AdditionalProperties, wire.AsJSON)
@@ -2506,22 +2451,21 @@ var keysXComSequenceIndexResult = wire.NewKeys().Optional("type").Required("root
 // ReadWire implements [wire.Model].
 func (m *XComSequenceSliceResult) ReadWire(r *wire.Reader) {
 	*m = XComSequenceSliceResult{}
-	fields := r.Record(keysXComSequenceSliceResult)
-	for fields.Next() {
-		switch fields.Key {
+	r.Record(keysXComSequenceSliceResult, func(key []byte) {
+		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComSequenceSliceResultType)
 		case "root":
-			asJSONList.Read(r, &m.Root)
+			asJSONList.Read(r.Required(0), &m.Root)
 		default:
-			wire.ReadAdditional(r, fields.Key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
 		}
-	}
+	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceSliceResult) WriteWire(w *wire.Writer) {
-	record := w.Record()
+	record := w.Record(keysXComSequenceSliceResult)
 	w.Key("type").Const(XComSequenceSliceResultType)
 	asJSONList.Write(w.Key("root"), &m.Root)
 	wire.Additional(w, keysXComSequenceSliceResult, m.AdditionalProperties, wire.AsJSON)

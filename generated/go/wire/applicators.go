@@ -197,12 +197,18 @@ func IfElse(condition, then, otherwise Check) Check {
 	}}
 }
 
+// Remembering a verdict costs more than most checks, so a small message does without.
+const forgottenMatches = 100
+
 // Matches applies a validator, which may be defined later. It remembers the verdict on each
 // object and array, or nested unions would take exponential time.
 //
 //go:noinline
 func Matches(validator *Check) Check {
 	return &check{levels: allLevels, run: func(k *checker, value any) *fault {
+		if k.matches++; k.matches < forgottenMatches {
+			return (*validator).run(k, value)
+		}
 		id, ok := identityOf(value)
 		if !ok {
 			return (*validator).run(k, value)

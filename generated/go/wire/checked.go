@@ -126,7 +126,7 @@ func (mark WriteMark) verify(typed any) {
 // readBack returns the value from its bytes, as far down as the check looks.
 func (mark WriteMark) readBack() (value any) {
 	w := mark.writer
-	build := func(r *Reader) { value = r.build(r.stream, mark.check.levels) }
+	build := func(r *Reader) { value = r.parse(mark.check.levels) }
 	if w.target.scan(w.bytes.since(mark.offset), build) != nil {
 		giveUp()
 	}

@@ -27,19 +27,19 @@ type typedCheck[T any] func(k *checker, p *T) bool
 //
 //go:noinline
 func FromJSON(data []byte, into Model) error {
-	return jsonFormat.read(data, func(r *Reader) { readModel(r, into) })
+	return jsonFormat.read(data, func(r *Reader) { notNil(into).ReadWire(r) })
 }
 
 // FromMsgpack is [FromJSON] for MessagePack.
 //
 //go:noinline
 func FromMsgpack(data []byte, into Model) error {
-	return msgpackFormat.read(data, func(r *Reader) { readModel(r, into) })
+	return msgpackFormat.read(data, func(r *Reader) { notNil(into).ReadWire(r) })
 }
 
 // FromTree checks a tree and decodes it into the model, which shares nothing with the tree.
 func FromTree(tree any, into Model) error {
-	return readTree(tree, func(r *Reader) { readModel(r, into) })
+	return readTree(tree, func(r *Reader) { notNil(into).ReadWire(r) })
 }
 
 // ToJSON checks and encodes a model, or a tree that may hold models.
@@ -136,13 +136,9 @@ func AsValue[T any]() Codec[T] {
 	}
 }
 
-func readModel(r *Reader, m Model) {
-	rejectNil(m)
-	m.ReadWire(r)
-}
-
-func rejectNil(m Model) {
+func notNil(m Model) Model {
 	if v := reflect.ValueOf(m); m == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		fail(Invalid, "is nil")
 	}
+	return m
 }

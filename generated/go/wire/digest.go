@@ -97,8 +97,12 @@ func (s *digestSink) str(text string) bool {
 	return true
 }
 
-func (s *digestSink) key(key string) bool {
+func (s *digestSink) plainKey(key string) {
 	s.frames[len(s.frames)-1].key = maphash.String(digestSeed, key)
+}
+
+func (s *digestSink) key(key string) bool {
+	s.plainKey(key)
 	return true
 }
 

@@ -19,8 +19,15 @@ type format struct {
 
 func newFormat(newStream func() stream, newSink func() byteSink) *format {
 	f := new(format)
-	f.readers.New = func() any { return &Reader{stream: newStream()} }
-	f.writers.New = func() any { return &Writer{bytes: newSink()} }
+	f.readers.New = func() any {
+		r := &Reader{stream: newStream()}
+		r.useStream()
+		return r
+	}
+	f.writers.New = func() any {
+		out := newSink()
+		return &Writer{sink: out, bytes: out, target: f}
+	}
 	return f
 }
 
@@ -52,24 +59,22 @@ func (f *format) parse(data []byte) (tree any, err error) {
 	if f == nil {
 		return nil, errNoMsgpack
 	}
-	if fault := f.scan(data, func(r *Reader) { tree = r.build(r.stream, allLevels) }); fault != nil {
+	if fault := f.scan(data, func(r *Reader) { tree = r.parse(allLevels) }); fault != nil {
 		return nil, fault
 	}
 	return tree, nil
 }
 
-func (f *format) scan(data []byte, read func(*Reader)) *Error {
+func (f *format) scan(data []byte, read func(*Reader)) (fault *Error) {
+	defer recoverFault(&fault)
 	r := f.readers.Get().(*Reader)
-	r.source, r.lookAhead = r.stream, maxRescans*len(data)
-	fault := catch(func() {
-		r.stream.start(data)
-		read(r)
-		r.stream.finish()
-	})
-	r.stream.release()
-	*r = Reader{stream: r.stream}
+	r.lookAhead = maxRescans * len(data)
+	r.stream.start(data)
+	read(r)
+	r.stream.finish()
+	r.checker = checker{}
 	f.readers.Put(r)
-	return fault
+	return nil
 }
 
 func (f *format) write(write func(*Writer)) ([]byte, error) {
@@ -92,17 +97,14 @@ func (f *format) write(write func(*Writer)) ([]byte, error) {
 }
 
 func (f *format) print(write func(*Writer)) (data []byte, fault *Error) {
+	defer recoverFault(&fault)
 	w := f.writers.Get().(*Writer)
-	w.sink, w.target = w.bytes, f
 	w.bytes.reset()
-	if fault = catch(func() { write(w) }); fault == nil {
-		data = w.bytes.since(0)
+	write(w)
+	if data = w.bytes.since(0); cap(data) > maxKept {
+		return data, nil
 	}
-	if fault != nil || cap(data) > maxKept {
-		return data, fault
-	}
-	data = bytes.Clone(data)
-	*w = Writer{bytes: w.bytes, keys: w.keys}
+	data, w.checker = bytes.Clone(data), checker{}
 	f.writers.Put(w)
 	return data, nil
 }
@@ -119,16 +121,19 @@ func giveUp() {
 	fail(Invalid, "needs a tree")
 }
 
+// recoverFault is to be deferred. The reader or writer that aborted is not used again.
+func recoverFault(fault **Error) {
+	switch cause := recover().(type) {
+	case nil:
+	case abort:
+		*fault = cause.fault
+	default:
+		panic(cause)
+	}
+}
+
 func catch(run func()) (fault *Error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case abort:
-			fault = cause.fault
-		default:
-			panic(cause)
-		}
-	}()
+	defer recoverFault(&fault)
 	run()
 	return nil
 }

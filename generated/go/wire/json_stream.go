@@ -15,15 +15,13 @@ import (
 )
 
 type jsonStream struct {
-	decoder jx.Decoder
-	objects []jx.ObjIter
-	arrays  []jx.ArrIter
-	scratch []byte
-	strings arena
-	ahead   *jsonStream
+	decoder, saved jx.Decoder
+	hasEscapes     bool
+	scratch        []byte
+	strings        arena
 }
 
-func newJSONStream() stream { return &jsonStream{ahead: new(jsonStream)} }
+func newJSONStream() stream { return new(jsonStream) }
 
 // mustBeJSON says less than the library's own error, which would quote the text.
 func mustBeJSON(ok bool) {
@@ -33,7 +31,8 @@ func mustBeJSON(ok bool) {
 }
 
 func (s *jsonStream) start(data []byte) {
-	if !utf8.Valid(data) || hasLoneSurrogate(data) {
+	s.hasEscapes = bytes.IndexByte(data, '\\') >= 0
+	if !utf8.Valid(data) || s.hasEscapes && hasLoneSurrogate(data) {
 		fail(Invalid, notUnicode)
 	}
 	s.decoder.ResetBytes(data)
@@ -70,28 +69,16 @@ func escapedUnit(text []byte) rune {
 
 func (s *jsonStream) finish() {
 	mustBeJSON(s.decoder.Next() == jx.Invalid && s.decoder.Skip() == io.EOF)
-}
-
-func (s *jsonStream) release() {
 	s.decoder.ResetBytes(nil)
-	s.strings = arena{}
-	// The iterators point into the message.
-	clear(s.objects[:cap(s.objects)])
-	s.objects, s.arrays = s.objects[:0], s.arrays[:0]
+	s.saved.ResetBytes(nil)
+	s.strings.chunk.Reset()
 	if cap(s.scratch) > maxKept {
 		s.scratch = nil
 	}
-	if s.ahead != nil {
-		s.ahead.release()
-	}
 }
 
-func (s *jsonStream) fork() stream {
-	ahead := s.ahead
-	ahead.decoder, ahead.objects, ahead.arrays = s.decoder, ahead.objects[:0], ahead.arrays[:0]
-	ahead.strings.messageSize = s.strings.messageSize
-	return ahead
-}
+func (s *jsonStream) save()    { s.saved = s.decoder }
+func (s *jsonStream) restore() { s.decoder = s.saved }
 
 var jsonKinds = [...]ValueKind{
 	jx.Null: Nulls, jx.Bool: Booleans, jx.Number: anyNumber,
@@ -115,9 +102,11 @@ func (s *jsonStream) boolean() (value, ok bool) {
 
 // raw returns the text of the next value.
 func (s *jsonStream) raw() []byte {
-	s.decoder.Next() // Steps over white space.
 	text, err := s.decoder.Raw()
 	mustBeJSON(err == nil)
+	for text[0] <= ' ' {
+		text = text[1:] // The library includes the white space before an item.
+	}
 	return text
 }
 
@@ -145,9 +134,9 @@ func (s *jsonStream) number() number {
 		sign = -1
 	}
 	if point == len(text) {
-		return number{form: Integers, integer: sign * digits}
+		return integerNumber(sign * digits)
 	}
-	return number{form: Fractions, float: float64(sign) * float64(digits) / powersOfTen[len(text)-1-point]}
+	return floatNumber(float64(sign) * float64(digits) / powersOfTen[len(text)-1-point])
 }
 
 func (s *jsonStream) spelledNumber() (string, bool) {
@@ -158,12 +147,23 @@ func (s *jsonStream) spelledNumber() (string, bool) {
 }
 
 func (s *jsonStream) text() ([]byte, bool) {
+	// StrBytes copies nothing, but allocates for each string with an escape.
+	if !s.hasEscapes {
+		text, err := s.decoder.StrBytes()
+		return text, err == nil
+	}
 	text, err := s.decoder.StrAppend(s.scratch[:0])
-	s.scratch = text
+	if cap(text) > cap(s.scratch) {
+		s.scratch = text
+	}
 	return text, err == nil
 }
 
 func (s *jsonStream) str() (string, bool) {
+	if !s.hasEscapes {
+		text, err := s.decoder.StrBytes()
+		return s.strings.keep(text), err == nil
+	}
 	text, ok := s.text()
 	return s.strings.keep(text), ok
 }
@@ -186,41 +186,24 @@ func (s *jsonStream) scalar() (value any) {
 	return value
 }
 
-func (s *jsonStream) openArray() (int, bool) {
-	items, err := s.decoder.ArrIter()
-	mustBeJSON(err == nil)
-	s.arrays = append(s.arrays, items)
-	return -1, true
-}
+func (*jsonStream) asWalker() walker { return nil }
 
-func (s *jsonStream) nextItem() bool {
-	last := len(s.arrays) - 1
-	if s.arrays[last].Next() {
-		return true
+func (s *jsonStream) key(text []byte) (string, bool) { return s.strings.keep(text), true }
+
+func (s *jsonStream) findTag(r *Reader, tag string, known *KeyTable) int {
+	ahead := s.decoder
+	fields, err := ahead.ObjIter()
+	for err == nil && fields.Next() {
+		if string(fields.Key()) == tag {
+			if text, err := ahead.StrBytes(); err == nil {
+				return keyIndex(known, text)
+			}
+			return undeclared
+		}
+		var value jx.Raw
+		value, err = ahead.Raw()
+		r.skipped(len(value))
 	}
-	mustBeJSON(s.arrays[last].Err() == nil)
-	s.arrays = s.arrays[:last]
-	return false
-}
-
-func (s *jsonStream) openObject() bool {
-	fields, err := s.decoder.ObjIter()
-	mustBeJSON(err == nil)
-	s.objects = append(s.objects, fields)
-	return true
-}
-
-func (s *jsonStream) nextField(keys *KeyTable) int {
-	last := len(s.objects) - 1
-	fields := &s.objects[last]
-	if fields.Next() {
-		return keyIndex(keys, fields.Key())
-	}
-	mustBeJSON(fields.Err() == nil)
-	s.objects = s.objects[:last]
-	return noMore
-}
-
-func (s *jsonStream) key() (string, bool) {
-	return s.strings.keep(s.objects[len(s.objects)-1].Key()), true
+	mustBeJSON(err == nil && fields.Err() == nil)
+	return noTag
 }

@@ -9,6 +9,7 @@ type KeyTable struct {
 	names         []string
 	required      []bool
 	requiredCount int
+	plain         bool    // all are ASCII and need no escapes
 	slots         []int32 // a hash table of each index plus one, which is quicker than a map
 }
 
@@ -17,7 +18,7 @@ var noKeys = NewKeys()
 // NewKeys returns the keys of a record with no fields.
 //
 //go:noinline
-func NewKeys() *KeyTable { return new(KeyTable) }
+func NewKeys() *KeyTable { return &KeyTable{plain: true} }
 
 // Required adds the keys of fields that must be there.
 //
@@ -35,6 +36,7 @@ func (k *KeyTable) Optional(names ...string) *KeyTable { return k.add(names, fal
 func (k *KeyTable) add(names []string, required bool) *KeyTable {
 	for _, name := range names {
 		k.names, k.required = append(k.names, name), append(k.required, required)
+		k.plain = k.plain && plainPrefix(name) == len(name)
 	}
 	k.slots = make([]int32, 4<<bits.Len(uint(len(k.names))))
 	for index, name := range k.names {

@@ -4,7 +4,6 @@ package wire
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/tinylib/msgp/msgp"
 )
@@ -34,26 +33,43 @@ func (s *msgpackSink) integer(n int64) {
 func (s *msgpackSink) decimal(string) { fail(OutOfRange, notHeld) }
 
 func (s *msgpackSink) str(text string) bool {
-	s.out = msgp.AppendString(s.out, text)
-	return utf8.ValidString(text)
+	s.plainKey(text)
+	return isUnicode(text)
+}
+
+// The first byte of a short string, object or array also holds its size.
+const (
+	shortString, maxShortString                = 0xa0, 31
+	shortObject, shortArray, maxShortContainer = 0x80, 0x90, 15
+)
+
+func (s *msgpackSink) plainKey(key string) {
+	if len(key) > maxShortString {
+		s.out = msgp.AppendString(s.out, key)
+		return
+	}
+	s.out = append(s.out, shortString|byte(len(key)))
+	s.out = append(s.out, key...)
 }
 
 func (s *msgpackSink) key(key string) bool { return s.str(key) }
 
 // open leaves one byte for the header, which is enough for up to 15 fields or items.
 func (s *msgpackSink) open(ValueKind) int {
-	s.out = append(roomy(s.out), 0)
+	makeRoom(&s.out)
+	s.out = append(s.out, 0)
 	return len(s.out) - 1
 }
 
 func (s *msgpackSink) close(kind ValueKind, start, size int) {
-	header := make([]byte, 0, 5)
-	if kind == Objects {
-		header = msgp.AppendMapHeader(header, uint32(size))
-	} else {
-		header = msgp.AppendArrayHeader(header, uint32(size))
-	}
-	if s.out[start] = header[0]; len(header) > 1 {
-		s.out = slices.Insert(s.out, start+1, header[1:]...)
+	switch {
+	case size <= maxShortContainer && kind == Objects:
+		s.out[start] = shortObject | byte(size)
+	case size <= maxShortContainer:
+		s.out[start] = shortArray | byte(size)
+	case kind == Objects:
+		s.out = slices.Replace(s.out, start, start+1, msgp.AppendMapHeader(make([]byte, 0, 5), uint32(size))...)
+	default:
+		s.out = slices.Replace(s.out, start, start+1, msgp.AppendArrayHeader(make([]byte, 0, 5), uint32(size))...)
 	}
 }

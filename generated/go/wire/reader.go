@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"math"
 	"strings"
 	"time"
 )
@@ -21,18 +22,21 @@ type source interface {
 	// text is str without a copy. It lasts until the next token.
 	text() ([]byte, bool)
 	timestamp() (time.Time, bool)
-	// openArray gives the size, or -1 if that is not known yet.
+	// key turns the key that was just given into a string.
+	key(text []byte) (key string, isUnicode bool)
+}
+
+// walker opens the containers of MessagePack or of a tree, whose sizes are known at their start.
+// JSON's library calls back instead, and a callback that went through an interface would be allocated.
+type walker interface {
 	openArray() (size int, ok bool)
-	nextItem() bool
-	openObject() bool
-	// nextField gives the index of the next key, or else undeclared or noMore.
-	nextField(keys *KeyTable) int
-	key() (key string, isUnicode bool)
+	openObject() (size int, ok bool)
+	nextKey(declared *KeyTable) []byte
 }
 
 const (
 	undeclared = -1
-	noMore     = -2
+	noTag      = -2
 	anyNumber  = Integers | Fractions
 )
 
@@ -40,31 +44,40 @@ const (
 type stream interface {
 	source
 	start(data []byte)
-	// finish rejects what follows the value.
+	// finish rejects what follows the value, and lets go of the message.
 	finish()
-	release()
-	// fork returns a stream at the same place. It lasts until the next fork.
-	fork() stream
+	// asWalker is nil for JSON.
+	asWalker() walker
+	// save notes the place that restore goes back to.
+	save()
+	restore()
+	// findTag looks ahead in an object, as [dispatcher.findTag] does.
+	findTag(r *Reader, tag string, known *KeyTable) int
 	// skip returns the size of the value.
 	skip() int
 	// scalar returns the next value as a parsed tree holds it.
 	scalar() any
 }
 
-// number holds the two usual forms of a plain number without boxing them.
+// number is a plain number that is not boxed in its two usual forms. It is kept this small so
+// that Go passes it in registers.
 type number struct {
-	form    ValueKind // Integers, Fractions (for any float64), or zero
-	integer int64
-	float   float64
-	other   any // any other plain value
+	form  ValueKind // Integers for an int64, Fractions for any float64, or else zero
+	bits  uint64
+	other any // any other plain value
 }
+
+func integerNumber(n int64) number { return number{form: Integers, bits: uint64(n)} }
+func floatNumber(f float64) number { return number{form: Fractions, bits: math.Float64bits(f)} }
+func (n number) integer() int64    { return int64(n.bits) }
+func (n number) float() float64    { return math.Float64frombits(n.bits) }
 
 func numberOf(value any) number {
 	switch v := value.(type) {
 	case int64:
-		return number{form: Integers, integer: v}
+		return integerNumber(v)
 	case float64:
-		return number{form: Fractions, float: v}
+		return floatNumber(v)
 	}
 	return number{other: value}
 }
@@ -73,75 +86,59 @@ func numberOf(value any) number {
 type Reader struct {
 	checker
 	source    source
-	stream    stream      // nil if the message is a tree
+	json      *jsonStream // the source, while that is JSON
 	tree      *treeSource // the source, while that is a tree
+	walker    walker      // the source, while that is not JSON
+	stream    stream      // nil if the message is a tree
+	required  bitSet      // the required fields that the innermost record has had
 	lookAhead int         // how many more bytes may be skipped while looking ahead
+}
+
+func (r *Reader) useStream() {
+	r.source, r.tree = r.stream, nil
+	r.json, _ = r.stream.(*jsonStream)
+	r.walker = r.stream.asWalker()
+}
+
+func (r *Reader) useTree(tree *treeSource, value any) {
+	r.source, r.json, r.tree, r.walker = tree, nil, tree, tree
+	tree.moveTo(value)
 }
 
 // Looking ahead at every level of a deep message would take quadratic time. Past this many times
 // the size of the message, a tree is cheaper.
 const maxRescans = 24
 
-func (r *Reader) openArray() int {
-	size, ok := r.source.openArray()
-	if !ok {
-		fail(Invalid, "expected an array")
-	}
-	r.enter()
-	return size
-}
-
-func (r *Reader) openObject() {
-	if !r.source.openObject() {
-		fail(Invalid, "expected an object")
-	}
-	r.enter()
-}
-
-func (r *Reader) key() string {
-	key, isUnicode := r.source.key()
-	if !isUnicode {
-		fail(Invalid, notUnicode)
-	}
-	return key
-}
-
-func (r *Reader) skipAhead(ahead stream) {
-	if r.lookAhead -= ahead.skip(); r.lookAhead < 0 {
+// skipped counts the bytes that were stepped over while looking ahead.
+func (r *Reader) skipped(size int) {
+	if r.lookAhead -= size; r.lookAhead < 0 {
 		giveUp()
 	}
 }
 
-// build returns the tree of the next value. Below so many levels, its containers are left empty.
-func (r *Reader) build(from stream, levels int) any {
-	switch kind := from.kind(); {
+// parse returns the tree of the next value. Below so many levels, its containers are left empty.
+func (r *Reader) parse(levels int) any {
+	switch kind := r.stream.kind(); {
 	case kind == Arrays && levels == 0:
-		r.skipAhead(from)
+		r.skipped(r.stream.skip())
 		return []any(nil)
 	case kind == Objects && levels == 0:
-		r.skipAhead(from)
+		r.skipped(r.stream.skip())
 		return map[string]any(nil)
 	case kind == Arrays:
-		size, _ := from.openArray()
-		r.enter()
+		size := r.openArray()
 		array := make([]any, 0, min(max(size, 0), maxReserved))
-		for from.nextItem() {
-			array = append(array, r.build(from, levels-1))
-		}
-		r.depth--
+		r.eachItem(size, func() { array = append(array, r.parse(levels-1)) })
 		return array
 	case kind == Objects:
-		from.openObject()
-		r.enter()
 		object := map[string]any{}
-		for from.nextField(noKeys) != noMore {
-			key, _ := from.key()
-			object[key] = r.build(from, levels-1)
-		}
-		r.depth--
+		r.Record(noKeys, func(text []byte) {
+			key, _ := r.stream.key(text) // Whatever reads the tree reports a faulty key.
+			object[key] = r.parse(levels - 1)
+		})
 		return object
 	}
-	return from.scalar()
+	return r.stream.scalar()
 }
 
 // preview is a value that is about to be read, as far down as some checks look at it.
@@ -157,17 +154,18 @@ func (r *Reader) look(levels int) preview {
 	case r.tree != nil:
 		return preview{value: r.tree.value}
 	case levels < allLevels:
-		return preview{value: plain(r.build(r.stream.fork(), levels))}
+		r.stream.save()
+		value := r.parse(levels)
+		r.stream.restore()
+		return preview{value: plain(value)}
 	}
-	r.tree = new(treeSource)
-	r.tree.moveTo(r.build(r.stream, levels))
-	r.source = r.tree
+	r.useTree(new(treeSource), r.parse(levels))
 	return preview{r.tree.value, true}
 }
 
 func (r *Reader) resume(next preview) {
 	if next.detached {
-		r.source, r.tree = r.stream, nil
+		r.useStream()
 	}
 }
 
@@ -189,9 +187,8 @@ func (a *arena) keep(text []byte) string {
 	}
 	if len(text) > a.chunk.Cap()-a.chunk.Len() {
 		a.chunk.Reset()
-		// Keys and punctuation are usually more than half of a message.
-		size := min(max(a.messageSize/2, len(text)), chunkSize)
-		a.chunk.Grow(size)
+		// Most of a message is usually keys, numbers and punctuation.
+		a.chunk.Grow(min(max(a.messageSize/4, len(text)), chunkSize))
 	}
 	start := a.chunk.Len()
 	a.chunk.Write(text)

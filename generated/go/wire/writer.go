@@ -18,6 +18,8 @@ type sink interface {
 	// ascii takes text that needs no escapes, and does not keep it.
 	ascii(text []byte)
 	key(key string) bool
+	// plainKey takes an ASCII key that needs no escapes.
+	plainKey(key string)
 	// open starts an object or an array, and returns the place to give to close.
 	open(kind ValueKind) (start int)
 	close(kind ValueKind, start, size int)
@@ -35,13 +37,12 @@ type byteSink interface {
 // Writer is the state of one encoding.
 type Writer struct {
 	checker
+	container
 	sink     sink
 	bytes    byteSink       // nil if the result is a tree
 	tree     *treeSink      // the sink, while that is a tree
 	target   *format        // what the result is for, or nil
-	size     int            // the fields or items so far of the innermost record or tuple
 	models   int            // how many models are open inside free-form values
-	keys     []string       // the sorted keys of each open map
 	scratch  [40]byte       // for the text of a date or a UUID
 	trusting bool           // skip all checks
 	defaults map[string]any // while resolving, the defaults of the outermost record
@@ -49,55 +50,53 @@ type Writer struct {
 
 // OpenValue is an object or an array that is being written.
 type OpenValue struct {
-	writer       *Writer
-	kind         ValueKind
-	start, outer int
+	writer *Writer
+	start  int
+	outer  container
+}
+
+// container is the innermost object or array.
+type container struct {
+	size      int // its fields or items so far
+	kind      ValueKind
+	plainKeys bool // its declared keys are ASCII and need no escapes
 }
 
 func (w *Writer) open(kind ValueKind) OpenValue {
 	w.enter()
-	outer := w.size
-	w.size = 0
-	return OpenValue{w, kind, w.sink.open(kind), outer}
+	outer := w.container
+	w.size, w.kind = 0, kind
+	return OpenValue{w, w.sink.open(kind), outer}
 }
 
-// Close ends the container.
-func (c OpenValue) Close() {
-	w := c.writer
-	w.sink.close(c.kind, c.start, w.size)
-	w.size = c.outer
+// Close ends the object or the array.
+func (v OpenValue) Close() {
+	w := v.writer
+	w.sink.close(w.kind, v.start, w.size)
+	w.container = v.outer
 	w.depth--
 }
 
-// Key starts a field, whose value comes next.
-func (w *Writer) Key(key string) *Writer {
+func (w *Writer) anyKey(key string) {
 	w.size++
 	if !w.sink.key(key) {
 		fail(Invalid, notUnicode)
 	}
-	return w
 }
 
-// sortedKeys returns the keys of a map, which last until [Writer.dropKeys].
-func sortedKeys[T any](w *Writer, entries map[string]T) []string {
-	start := len(w.keys)
+// sortedKeys uses the buffer if the keys fit.
+func sortedKeys[T any](entries map[string]T, buffer []string) []string {
+	keys := slices.Grow(buffer, len(entries))
 	for key := range entries {
-		w.keys = append(w.keys, key)
+		keys = append(keys, key)
 	}
-	slices.Sort(w.keys[start:])
-	return w.keys[start:]
+	slices.Sort(keys)
+	return keys
 }
 
-func (w *Writer) dropKeys(count int) {
-	start := len(w.keys) - count
-	clear(w.keys[start:])
-	w.keys = w.keys[:start]
-}
-
-// roomy doubles a buffer that is nearly full, where append would copy a large one many times.
-func roomy(buffer []byte) []byte {
-	if cap(buffer)-len(buffer) > len(buffer)/16 {
-		return buffer
+// makeRoom doubles a buffer that is nearly full, where append would copy a large one many times.
+func makeRoom(buffer *[]byte) {
+	if size := len(*buffer); cap(*buffer)-size <= size/16 {
+		*buffer = slices.Grow(*buffer, max(size, 512))
 	}
-	return slices.Grow(buffer, max(len(buffer), 512))
 }

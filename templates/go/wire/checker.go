@@ -36,6 +36,7 @@ type fault struct {
 type checker struct {
 	depth    int
 	tooDeep  bool
+	matches  int // how many validators were applied
 	verdicts map[verdictKey]*fault
 }
 

@@ -46,17 +46,16 @@ func judgeTree[T any](check Check) typedCheck[T] {
 
 func readList[T any](r *Reader, read func(*Reader, *T)) []T {
 	size, items := r.openArray(), []T{}
-	if size > 0 {
-		items = make([]T, 0, min(size, maxReserved))
-	}
-	for i := 0; r.source.nextItem(); i++ {
-		if i == cap(items) {
-			items = slices.Grow(items, max(i, 4))
+	r.eachItem(size, func() {
+		last := len(items)
+		if last == 0 {
+			items = make([]T, 0, min(max(size, 2), maxReserved))
+		} else if last == cap(items) {
+			items = slices.Grow(items, last)
 		}
-		items = items[:i+1]
-		read(r, &items[i])
-	}
-	r.depth--
+		items = items[:last+1]
+		read(r, &items[last])
+	})
 	return items
 }
 
@@ -75,17 +74,15 @@ func writeList[T any](w *Writer, items []T, write func(*Writer, *T)) {
 func AsMap[T any](entry Codec[T]) Codec[map[string]T] {
 	return Codec[map[string]T]{
 		Read: func(r *Reader, p *map[string]T) {
-			r.openObject()
 			entries, value := map[string]T{}, (*T)(nil)
-			for r.source.nextField(noKeys) != noMore {
+			r.Record(noKeys, func(text []byte) {
 				if value == nil {
 					value = new(T)
 				}
-				key := r.key()
+				key := r.key(text)
 				entry.Read(r, value)
 				entries[key] = *value
-			}
-			r.depth--
+			})
 			*p = entries
 		},
 		Write: func(w *Writer, p *map[string]T) {

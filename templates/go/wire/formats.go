@@ -1,13 +1,17 @@
 package wire
 
 import (
-	"encoding/hex"
 	"fmt"
-	"strings"
 	"time"
+	"unicode"
 )
 
-const maxOffset = 18 * 60 * 60
+// These are in seconds.
+const (
+	maxOffset     = 18 * 60 * 60
+	startOfYear1  = -62135596800
+	endOfYear9999 = 253402300800
+)
 
 // Date is a day of the calendar, in no time zone.
 type Date struct {
@@ -64,10 +68,14 @@ func ParseUUID(text string) (UUID, error) {
 
 func (u UUID) String() string { return string(u.appendTo(make([]byte, 0, 36))) }
 
+// uuidDigits are the places in a UUID's text where the two digits of each byte start.
+var uuidDigits = [16]uint8{0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34}
+
 func (u *UUID) appendTo(text []byte) []byte {
-	text = hex.AppendEncode(text, u[:4])
-	for _, group := range [][]byte{u[4:6], u[6:8], u[8:10], u[10:]} {
-		text = hex.AppendEncode(append(text, '-'), group)
+	text = append(text, "00000000-0000-0000-0000-000000000000"...)
+	digits := text[len(text)-36:]
+	for i, at := range uuidDigits {
+		digits[at], digits[at+1] = hexDigits[u[i]/16], hexDigits[u[i]%16]
 	}
 	return text
 }
@@ -108,13 +116,24 @@ func scanUUID(s []byte) (u UUID, ok bool) {
 	if len(s) != 36 || s[8] != '-' || s[13] != '-' || s[18] != '-' || s[23] != '-' {
 		return u, false
 	}
-	digits := make([]byte, 0, 32)
-	for _, group := range [][]byte{s[:8], s[9:13], s[14:18], s[19:23], s[24:]} {
-		digits = append(digits, group...)
+	var all byte
+	for i, at := range uuidDigits {
+		high, low := hexValues[s[at]], hexValues[s[at+1]]
+		u[i], all = high<<4|low, all|high|low
 	}
-	_, err := hex.Decode(u[:], digits)
-	return u, err == nil
+	return u, all < 16
 }
+
+// hexValues has 16 for what is no digit.
+var hexValues = func() (values [256]byte) {
+	for char := range values {
+		values[char] = 16
+	}
+	for value := range byte(16) {
+		values[hexDigits[value]], values[unicode.ToUpper(rune(hexDigits[value]))] = value, value
+	}
+	return values
+}()
 
 // AsDate is the codec of a date.
 var AsDate = Codec[Date]{
@@ -144,22 +163,21 @@ func scanDate(s string) (Date, bool) {
 	if len(s) != 10 || s[4] != '-' || s[7] != '-' {
 		return Date{}, false
 	}
-	date := Date{decimal(s[:4], 9999), time.Month(decimal(s[5:7], 12)), decimal(s[8:], 31)}
-	if date.Year < 0 || date.Month < 1 || date.Day < 1 {
+	century, year := twoDigits(s, 0, 99), twoDigits(s, 2, 99)
+	date := Date{century*100 + year, time.Month(twoDigits(s, 5, 12)), twoDigits(s, 8, 31)}
+	if century < 0 || year < 0 || date.Month < 1 || date.Day < 1 {
 		return date, false
 	}
 	return date, date.Day <= 28 || DateOf(date.In(time.UTC)) == date
 }
 
-// decimal gives the value of a few digits, or -1 if they are not digits or exceed most.
-func decimal(digits string, most int) int {
-	n := 0
-	for i := range len(digits) {
-		if n = n*10 + int(digits[i]-'0'); digits[i]-'0' > 9 || n > most {
-			return -1
-		}
+// twoDigits gives the value of the two digits at a place, or -1 if they are not or exceed most.
+func twoDigits(s string, at, most int) int {
+	tens, units := s[at]-'0', s[at+1]-'0'
+	if n := int(tens)*10 + int(units); tens <= 9 && units <= 9 && n <= most {
+		return n
 	}
-	return n
+	return -1
 }
 
 // AsTime is the codec of a date-time, which keeps its offset.
@@ -184,11 +202,15 @@ var AsTime = Codec[time.Time]{
 
 // heldTime rejects what not every language can hold.
 func heldTime(t time.Time, held bool) time.Time {
-	_, offset := t.Zone()
-	if offset%60 != 0 {
-		t = t.UTC() // RFC 3339 has no seconds in an offset.
+	offset := 0
+	if t.Location() != time.UTC {
+		_, offset = t.Zone()
 	}
-	if year := t.Year(); !held || year < 1 || year > 9999 || offset < -maxOffset || offset > maxOffset {
+	held = held && -maxOffset <= offset && offset <= maxOffset
+	if offset%60 != 0 {
+		t, offset = t.UTC(), 0 // RFC 3339 has no seconds in an offset.
+	}
+	if clock := t.Unix() + int64(offset); !held || clock < startOfYear1 || clock >= endOfYear9999 {
 		fail(OutOfRange, "is a date-time that cannot be held exactly")
 	}
 	return t
@@ -200,23 +222,22 @@ func scanTime(s string) (t time.Time, held, ok bool) {
 		return t, false, false
 	}
 	date, ok := scanDate(s[:10])
-	hour, minute, second := decimal(s[11:13], 23), decimal(s[14:16], 59), decimal(s[17:19], 60)
-	fraction, rest := "", s[19:]
-	if rest[0] == '.' {
-		rest = strings.TrimLeftFunc(rest[1:], func(r rune) bool { return '0' <= r && r <= '9' })
-		fraction = s[20 : len(s)-len(rest)]
-		ok = ok && fraction != ""
+	hour, minute, second := twoDigits(s, 11, 23), twoDigits(s, 14, 59), twoDigits(s, 17, 60)
+	end, nanos, held := 19, 0, second < 60
+	if s[end] == '.' {
+		unit := int(time.Second)
+		for end++; end < len(s) && s[end]-'0' <= 9; end++ {
+			unit /= 10
+			nanos += int(s[end]-'0') * unit
+			held = held && (unit > 0 || s[end] == '0')
+		}
+		ok = ok && end > 20
 	}
-	zone := scanZone(rest)
+	zone := scanZone(s[end:])
 	if !ok || zone == nil || min(hour, minute, second) < 0 {
 		return t, false, false
 	}
-	nanos := 0
-	if fraction != "" {
-		nanos = decimal((fraction + "000000000")[:9], 1e9)
-	}
-	t = time.Date(date.Year, date.Month, date.Day, hour, minute, second, nanos, zone)
-	return t, second < 60 && len(strings.TrimRight(fraction, "0")) <= 9, true
+	return time.Date(date.Year, date.Month, date.Day, hour, minute, second, nanos, zone), held, true
 }
 
 func scanZone(s string) *time.Location {
@@ -226,7 +247,7 @@ func scanZone(s string) *time.Location {
 	if len(s) != 6 || s[0] != '+' && s[0] != '-' || s[3] != ':' {
 		return nil
 	}
-	hours, minutes := decimal(s[1:3], 23), decimal(s[4:], 59)
+	hours, minutes := twoDigits(s, 1, 23), twoDigits(s, 4, 59)
 	if min(hours, minutes) < 0 {
 		return nil
 	} else if s[0] == '-' {

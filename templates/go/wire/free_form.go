@@ -12,26 +12,30 @@ var AsJSON = Codec[any]{
 	},
 }
 
+// AsJSONMap is a quicker AsMap(AsJSON).
+var AsJSONMap = Codec[map[string]any]{
+	Read:  func(r *Reader, p *map[string]any) { *p = r.freeFormMap() },
+	Write: func(w *Writer, p *map[string]any) { w.freeFormMap(*p) },
+	judge: judgeTree[map[string]any],
+}
+
 func readFreeForm(r *Reader, p *any)  { *p = r.freeForm() }
 func writeFreeForm(w *Writer, p *any) { w.freeForm(*p) }
 
 func (r *Reader) freeForm() any {
 	switch r.source.kind() {
 	case Strings:
-		return r.str()
+		text, ok := r.source.str()
+		if !ok {
+			giveUp()
+		}
+		return text
 	case Booleans:
 		return r.boolean()
 	case Arrays:
 		return readList(r, readFreeForm)
 	case Objects:
-		r.openObject()
-		object := map[string]any{}
-		for r.source.nextField(noKeys) != noMore {
-			key := r.key()
-			object[key] = r.freeForm()
-		}
-		r.depth--
-		return object
+		return r.freeFormMap()
 	case Nulls:
 		r.source.null()
 		return nil
@@ -39,9 +43,9 @@ func (r *Reader) freeForm() any {
 	n := r.source.number()
 	switch n.form {
 	case Integers:
-		return n.integer
+		return n.integer()
 	case Fractions:
-		return n.float
+		return n.float()
 	}
 	rejectNonJSON(n.other)
 	return n.other
@@ -68,35 +72,54 @@ func (w *Writer) freeForm(value any) {
 	case []any:
 		writeList(w, v, writeFreeForm)
 	case map[string]any:
-		object := w.open(Objects)
-		for _, key := range sortedKeys(w, v) {
-			w.Key(key).freeForm(v[key])
-		}
-		w.dropKeys(len(v))
-		object.Close()
+		w.freeFormMap(v)
+	case Model:
+		w.model(v)
 	default:
 		w.other(value)
 	}
 }
 
-func (w *Writer) other(value any) {
-	model, isModel := modelIn(value)
-	if !isModel {
-		value = plain(value)
-		if lost, ok := value.(foreign); ok && lost.tooDeep {
-			w.tooDeep = true
+func (r *Reader) freeFormMap() map[string]any {
+	entries := map[string]any{}
+	r.Record(noKeys, func(text []byte) {
+		key := r.key(text)
+		entries[key] = r.freeForm()
+	})
+	return entries
+}
+
+func (w *Writer) freeFormMap(entries map[string]any) {
+	object := w.open(Objects)
+	if len(entries) > 0 {
+		for _, key := range sortedKeys(entries, make([]string, 0, 16)) {
+			w.anyKey(key)
+			w.freeForm(entries[key])
 		}
-		rejectNonJSON(value)
-		w.freeForm(value)
+	}
+	object.Close()
+}
+
+func (w *Writer) other(value any) {
+	if model, ok := modelIn(value); ok {
+		w.model(model)
 		return
 	}
-	rejectNil(model)
+	value = plain(value)
+	if lost, ok := value.(foreign); ok && lost.tooDeep {
+		w.tooDeep = true
+	}
+	rejectNonJSON(value)
+	w.freeForm(value)
+}
+
+func (w *Writer) model(model Model) {
 	// A model around a free-form value can hold itself with no object or array in between.
 	if w.models++; w.models > MaxDepth*MaxDepth {
 		w.tooDeep = true
 		panic(abort{DepthError()})
 	}
-	model.WriteWire(w)
+	notNil(model).WriteWire(w)
 	w.models--
 }
 

@@ -36,22 +36,31 @@ func appendFloat(text []byte, f float64) []byte {
 }
 
 func (s *jsonSink) ascii(text []byte) {
-	s.out = append(append(append(s.out, '"'), text...), '"', ',')
+	s.out = append(s.out, '"')
+	s.out = append(s.out, text...)
+	s.out = append(s.out, '"', ',')
+}
+
+func (s *jsonSink) plainKey(key string) {
+	s.out = append(s.out, '"')
+	s.out = append(s.out, key...)
+	s.out = append(s.out, '"', ':')
 }
 
 func (s *jsonSink) str(text string) bool { return s.quote(text, ',') }
 func (s *jsonSink) key(key string) bool  { return s.quote(key, ':') }
 
 func (s *jsonSink) quote(text string, end byte) bool {
-	out := append(s.out, '"')
+	s.out = append(s.out, '"')
 	for {
 		size := plainPrefix(text)
-		if out = append(out, text[:size]...); size == len(text) {
-			s.out = append(out, '"', end)
+		if s.out = append(s.out, text[:size]...); size == len(text) {
+			s.out = append(s.out, '"', end)
 			return true
 		}
 		if text = text[size:]; text[0] < utf8.RuneSelf {
-			out, text = append(out, jsonEscapes[text[0]]...), text[1:]
+			s.out = append(s.out, jsonEscapes[text[0]]...)
+			text = text[1:]
 			continue
 		}
 		for size = 1; size < len(text) && jsonEscapes[text[size]] == ""; {
@@ -60,43 +69,16 @@ func (s *jsonSink) quote(text string, end byte) bool {
 		if !utf8.ValidString(text[:size]) {
 			return false
 		}
-		out, text = append(out, text[:size]...), text[size:]
+		s.out = append(s.out, text[:size]...)
+		text = text[size:]
 	}
-}
-
-var jsonEscapes = func() (escapes [256]string) {
-	const hex = "0123456789abcdef"
-	for char := range ' ' {
-		escapes[char] = `\u00` + string(hex[char/16]) + string(hex[char%16])
-	}
-	escapes['"'], escapes['\\'] = `\"`, `\\`
-	escapes['\n'], escapes['\r'], escapes['\t'] = `\n`, `\r`, `\t`
-	return escapes
-}()
-
-// plainPrefix counts the leading bytes that are ASCII and need no escape.
-func plainPrefix(text string) (size int) {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; size+8 <= len(text); size += 8 {
-		b := text[size : size+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// Each term sets the high bit of one kind of byte: not ASCII, control, quote, backslash.
-		if (word|(word-ones*' ')|((word^ones*'"')-ones)|((word^ones*'\\')-ones))&highBits != 0 {
-			break
-		}
-	}
-	for size < len(text) && text[size] < utf8.RuneSelf && jsonEscapes[text[size]] == "" {
-		size++
-	}
-	return size
 }
 
 func (s *jsonSink) open(kind ValueKind) int {
-	if kind == Objects {
-		s.out = append(roomy(s.out), '{')
+	if makeRoom(&s.out); kind == Objects {
+		s.out = append(s.out, '{')
 	} else {
-		s.out = append(roomy(s.out), '[')
+		s.out = append(s.out, '[')
 	}
 	return 0
 }

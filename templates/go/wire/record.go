@@ -1,57 +1,5 @@
 package wire
 
-// FieldCursor steps through the fields of an object that is being read.
-type FieldCursor struct {
-	Key     string // of the field whose value comes next
-	reader  *Reader
-	keys    *KeyTable
-	missing int      // how many required fields are still to come
-	seen    uint64   // a bit for each of the first 64 keys
-	seenToo []uint64 // and for the others
-}
-
-// Record starts an object.
-func (r *Reader) Record(keys *KeyTable) FieldCursor {
-	r.openObject()
-	fields := FieldCursor{reader: r, keys: keys, missing: keys.requiredCount}
-	if len(keys.names) > 64 {
-		fields.seenToo = make([]uint64, len(keys.names)/64)
-	}
-	return fields
-}
-
-// Next moves to the next field, or ends the object.
-func (f *FieldCursor) Next() bool {
-	index := f.reader.source.nextField(f.keys)
-	switch index {
-	case noMore:
-		if f.reader.depth--; f.missing > 0 {
-			giveUp()
-		}
-		return false
-	case undeclared:
-		f.Key = f.reader.key()
-		return true
-	}
-	seen, bit := &f.seen, uint64(1)<<(uint(index)%64)
-	if index >= 64 {
-		seen = &f.seenToo[index/64-1]
-	}
-	if *seen&bit != 0 {
-		giveUp() // A tree keeps the last of a repeated key.
-	}
-	if *seen |= bit; f.keys.required[index] {
-		f.missing--
-	}
-	f.Key = f.keys.names[index]
-	return true
-}
-
-// Reject refuses a field that a closed record does not declare.
-func (*FieldCursor) Reject() {
-	fail(Invalid, "is not a known field")
-}
-
 // ReadOptional reads a field or an item that may be absent.
 func ReadOptional[T any](r *Reader, p *Opt[T], codec Codec[T]) {
 	p.State = OptPresent
@@ -69,23 +17,41 @@ func ReadOrNull[T any](r *Reader, p *Opt[T], codec Codec[T]) {
 
 // ReadNullAsAbsent is [ReadOptional], and reads null as absent.
 func ReadNullAsAbsent[T any](r *Reader, p *Opt[T], codec Codec[T]) {
-	if !r.source.null() {
+	if r.source.null() {
+		*p = Opt[T]{}
+	} else {
 		ReadOptional(r, p, codec)
 	}
 }
 
 // ReadAdditional reads a field that a record does not declare.
-func ReadAdditional[T any](r *Reader, key string, p *map[string]T, codec Codec[T]) {
+func ReadAdditional[T any](r *Reader, text []byte, p *map[string]T, codec Codec[T]) {
 	if *p == nil {
 		*p = map[string]T{}
 	}
 	var value T
+	key := r.key(text)
 	codec.Read(r, &value)
 	(*p)[key] = value
 }
 
 // Record starts an object.
-func (w *Writer) Record() OpenValue { return w.open(Objects) }
+func (w *Writer) Record(keys *KeyTable) OpenValue {
+	record := w.open(Objects)
+	w.plainKeys = keys.plain
+	return record
+}
+
+// Key starts a declared field, whose value comes next.
+func (w *Writer) Key(key string) *Writer {
+	if w.plainKeys {
+		w.size++
+		w.sink.plainKey(key)
+	} else {
+		w.anyKey(key)
+	}
+	return w
+}
 
 // WrittenField is a field that has just been written or left out.
 type WrittenField struct {
@@ -138,12 +104,11 @@ func Additional[T any](w *Writer, declared *KeyTable, entries map[string]T, code
 		return
 	}
 	var value T
-	for _, key := range sortedKeys(w, entries) {
-		if w.Key(key); keyIndex(declared, key) != undeclared {
+	for _, key := range sortedKeys(entries, make([]string, 0, 16)) {
+		if w.anyKey(key); keyIndex(declared, key) != undeclared {
 			fail(Invalid, "is a declared field, so it cannot be an additional property")
 		}
 		value = entries[key]
 		codec.Write(w, &value)
 	}
-	w.dropKeys(len(entries))
 }

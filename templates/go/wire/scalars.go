@@ -37,22 +37,19 @@ func (r *Reader) boolean() bool {
 
 // AsString is the codec of a string.
 var AsString = Codec[string]{
-	Read:  func(r *Reader, p *string) { *p = r.str() },
+	Read: func(r *Reader, p *string) {
+		var ok bool
+		if *p, ok = r.source.str(); !ok {
+			fail(Invalid, "expected a string")
+		}
+	},
 	Write: func(w *Writer, p *string) { w.str(*p) },
 	judge: func(check Check) typedCheck[string] {
 		if check.limits == nil {
 			return func(k *checker, p *string) bool { return k.passes(check, *p) }
 		}
-		return func(_ *checker, p *string) bool { return check.limits.allowText(*p) }
+		return judgeText(check.limits)
 	},
-}
-
-func (r *Reader) str() string {
-	text, ok := r.source.str()
-	if !ok {
-		fail(Invalid, "expected a string")
-	}
-	return text
 }
 
 func (w *Writer) str(text string) {
@@ -63,18 +60,21 @@ func (w *Writer) str(text string) {
 
 func (s span) has(n float64) bool { return s.least <= n && n <= s.most }
 
-func (l *limits) allowText(text string) bool {
-	// A character has one to four bytes, so most strings need no counting.
-	fits := l.length.has(float64(len(text))) && l.length.has(float64((len(text)+3)/4))
-	if !fits && !l.length.has(float64(utf8.RuneCountInString(text))) {
-		return false
-	}
-	for _, matches := range l.patterns {
-		if !matches(text) {
+func judgeText(l *limits) typedCheck[string] {
+	// A character has one to four bytes, so a string of these sizes needs no counting.
+	least, most := int64(max(4*l.length.least-3, 0)), int64(min(l.length.most, maxExact))
+	return func(_ *checker, p *string) bool {
+		size := int64(len(*p))
+		if (size < least || size > most) && !l.length.has(float64(utf8.RuneCountInString(*p))) {
 			return false
 		}
+		for _, matches := range l.patterns {
+			if !matches(*p) {
+				return false
+			}
+		}
+		return true
 	}
-	return true
 }
 
 // judgeNumber leaves the numbers that a float64 would round to the check itself.
@@ -96,15 +96,18 @@ var AsInt = Codec[int64]{
 
 // exactInt gives the value of an integer that an int64 holds and that no rounding has touched.
 func (n number) exactInt() (int64, bool) {
-	if n.form == Fractions && n.float == math.Trunc(n.float) && math.Abs(n.float) < maxExact {
-		return int64(n.float), true
+	if n.form == Fractions && n.float() == math.Trunc(n.float()) && math.Abs(n.float()) < maxExact {
+		return int64(n.float()), true
 	}
-	return n.integer, n.form == Integers
+	return n.integer(), n.form == Integers
 }
 
 func (n number) asInt() int64 {
+	if n.form == Integers {
+		return n.integer()
+	}
 	value, ok := n.exactInt()
-	if !ok && (kindOf(n.other) == Integers || n.form == Fractions && kindOf(n.float) == Integers) {
+	if !ok && (kindOf(n.other) == Integers || n.form == Fractions && kindOf(n.float()) == Integers) {
 		fail(OutOfRange, notHeld)
 	} else if !ok {
 		fail(Invalid, "expected an integer")
@@ -144,9 +147,9 @@ var AsFloat = Codec[float64]{
 
 func (n number) asFloat() float64 {
 	if n.form == Fractions {
-		return n.float
+		return n.float()
 	}
-	if f := float64(n.integer); n.form == Integers && f < 1<<63 && int64(f) == n.integer {
+	if f := float64(n.integer()); n.form == Integers && f < 1<<63 && int64(f) == n.integer() {
 		return f
 	}
 	if large, ok := n.other.(uint64); ok && float64(large) < 1<<64 && uint64(float64(large)) == large {

@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/json"
 	"strconv"
-	"unicode/utf8"
 )
 
 // treeSink builds a tree. Its outermost frame only holds the result.
@@ -74,16 +73,18 @@ func (s *treeSink) decimal(text string) { s.put(json.Number(text)) }
 func (s *treeSink) ascii(text []byte)   { s.put(string(text)) }
 
 func (s *treeSink) str(text string) bool {
-	if !utf8.ValidString(text) {
+	if !isUnicode(text) {
 		return false
 	}
 	s.put(text)
 	return true
 }
 
+func (s *treeSink) plainKey(key string) { s.frames[len(s.frames)-1].key = key }
+
 func (s *treeSink) key(key string) bool {
-	s.frames[len(s.frames)-1].key = key
-	return utf8.ValidString(key)
+	s.plainKey(key)
+	return isUnicode(key)
 }
 
 func (s *treeSink) open(kind ValueKind) int {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"sync"
 	"time"
-	"unicode/utf8"
 )
 
 // treeSource gives the declared fields of an object in their order, then the others by key.
@@ -22,7 +21,6 @@ type sourceFrame struct {
 	array    []any
 	isObject bool
 	next     int      // the index of the next item, or of the next declared key
-	found    int      // how many fields were given
 	others   []string // the undeclared keys to come
 	key      string
 }
@@ -31,8 +29,7 @@ var treeReaders = sync.Pool{New: func() any { return &Reader{tree: new(treeSourc
 
 func readTree(tree any, read func(*Reader)) error {
 	r := treeReaders.Get().(*Reader)
-	r.source = r.tree
-	r.tree.moveTo(tree)
+	r.useTree(r.tree, tree)
 	if fault := catch(func() { read(r) }); fault != nil {
 		// Depth comes before any other fault, also where that fault hid it.
 		if r.tooDeep || nestsDeeper(tree, MaxDepth) {
@@ -42,7 +39,7 @@ func readTree(tree any, read func(*Reader)) error {
 		return fault
 	}
 	r.tree.moveTo(nil)
-	*r = Reader{tree: r.tree}
+	r.checker = checker{}
 	treeReaders.Put(r)
 	return nil
 }
@@ -81,7 +78,7 @@ func (s *treeSource) spelledNumber() (string, bool) { return spell(s.given) }
 
 func (s *treeSource) str() (string, bool) {
 	text, ok := s.value.(string)
-	if !utf8.ValidString(text) {
+	if !isUnicode(text) {
 		fail(Invalid, notUnicode)
 	}
 	return text, ok
@@ -106,62 +103,57 @@ func (s *treeSource) openArray() (int, bool) {
 	return len(array), ok
 }
 
-func (s *treeSource) nextItem() bool {
+func (s *treeSource) nextItem() {
 	frame := &s.frames[len(s.frames)-1]
-	if frame.next == len(frame.array) {
-		s.closeFrame()
-		return false
-	}
 	s.moveTo(frame.array[frame.next])
 	frame.next++
-	return true
 }
 
-func (s *treeSource) closeFrame() {
-	s.frames = slices.Delete(s.frames, len(s.frames)-1, len(s.frames))
-}
-
-func (s *treeSource) openObject() bool {
+func (s *treeSource) openObject() (int, bool) {
 	object, ok := s.value.(map[string]any)
 	if ok {
 		s.frames = append(s.frames, sourceFrame{object: object, isObject: true})
 	}
-	return ok
+	return len(object), ok
 }
 
-func (s *treeSource) nextField(keys *KeyTable) int {
+func (s *treeSource) nextKey(declared *KeyTable) []byte {
 	frame := &s.frames[len(s.frames)-1]
-	for frame.next < len(keys.names) {
-		index := frame.next
-		frame.key, frame.next = keys.names[index], index+1
-		if value, ok := frame.object[frame.key]; ok {
-			frame.found++
-			s.moveTo(value)
-			return index
-		} else if keys.required[index] {
+	value, found := frame.nextDeclared(declared)
+	if !found {
+		value = frame.nextUndeclared(declared)
+	}
+	s.moveTo(value)
+	s.scratch = append(s.scratch[:0], frame.key...)
+	return s.scratch
+}
+
+func (f *sourceFrame) nextDeclared(declared *KeyTable) (value any, found bool) {
+	for ; !found && f.next < len(declared.names); f.next++ {
+		f.key = declared.names[f.next]
+		if value, found = f.object[f.key]; !found && declared.required[f.next] {
 			fail(Invalid, "is required")
 		}
 	}
-	if frame.found == len(frame.object) {
-		s.closeFrame()
-		return noMore
-	}
-	if frame.others == nil {
-		frame.others = make([]string, 0, len(frame.object)-frame.found)
-		for key := range frame.object {
-			if keyIndex(keys, key) == undeclared {
-				frame.others = append(frame.others, key)
-			}
-		}
-		slices.Sort(frame.others)
-	}
-	frame.key, frame.others = frame.others[0], frame.others[1:]
-	frame.found++
-	s.moveTo(frame.object[frame.key])
-	return undeclared
+	return value, found
 }
 
-func (s *treeSource) key() (string, bool) {
+func (f *sourceFrame) nextUndeclared(declared *KeyTable) any {
+	if f.others == nil {
+		isDeclared := func(key string) bool { return keyIndex(declared, key) != undeclared }
+		f.others = slices.DeleteFunc(sortedKeys(f.object, nil), isDeclared)
+	}
+	f.key, f.others = f.others[0], f.others[1:]
+	return f.object[f.key]
+}
+
+func (s *treeSource) close(declared *KeyTable) {
+	last := len(s.frames) - 1
+	s.frames[last].nextDeclared(declared) // Reports a required field after the last that was there.
+	s.frames = slices.Delete(s.frames, last, last+1)
+}
+
+func (s *treeSource) key([]byte) (string, bool) {
 	key := s.frames[len(s.frames)-1].key
-	return key, utf8.ValidString(key)
+	return key, isUnicode(key)
 }

@@ -2,35 +2,27 @@ package wire
 
 import "fmt"
 
-// ItemCursor steps through the items of a tuple that is being read.
-type ItemCursor struct {
-	Index       int // of the item that comes next
-	reader      *Reader
-	least, most int
-}
-
-// ReadTuple starts an array. most is -1 for no limit.
-func ReadTuple(r *Reader, least, most int) ItemCursor {
-	switch size := r.openArray(); {
+// ReadTuple reads an array. It calls the function with each index, to read that item. most is -1
+// for no limit.
+func ReadTuple(r *Reader, least, most int, read func(index int)) {
+	size := r.openArray()
+	switch {
 	case size >= 0 && size < least:
 		fail(Invalid, fmt.Sprintf("has fewer than %d items", least))
 	case most >= 0 && size > most:
 		fail(Invalid, fmt.Sprintf("has more than %d items", most))
 	}
-	return ItemCursor{-1, r, least, most}
-}
-
-// Next moves to the next item, or ends the array.
-func (t *ItemCursor) Next() bool {
-	t.Index++
-	more := t.reader.source.nextItem()
-	if more && t.Index == t.most || !more && t.Index < t.least {
+	index := 0
+	r.eachItem(size, func() {
+		if index == most {
+			giveUp()
+		}
+		read(index)
+		index++
+	})
+	if index < least {
 		giveUp()
 	}
-	if !more {
-		t.reader.depth--
-	}
-	return more
 }
 
 // ReadRest reads one of the items that follow the declared ones.

@@ -42,8 +42,8 @@ func (b Branch) If(guard Check) Branch {
 
 type dispatcher struct {
 	branches []Branch
-	tag      *KeyTable // the one key of the tag, or nil for a union with none
-	known    *KeyTable // the values of the tag
+	tag      string
+	known    *KeyTable // the values of the tag, or nil for a union with none
 	byTag    []*Branch
 	fallback *Branch
 }
@@ -63,7 +63,7 @@ func AsTaggedUnion[U Model](tag string, branches ...Branch) Codec[U] {
 }
 
 func newTagDispatcher(tag string, branches []Branch) *dispatcher {
-	d := &dispatcher{branches: branches, tag: NewKeys().Optional(tag)}
+	d := &dispatcher{branches: branches, tag: tag}
 	var known []string
 	for i, branch := range branches {
 		for _, value := range branch.tags {
@@ -86,18 +86,13 @@ func dispatchOn[U Model](d *dispatcher) Codec[U] {
 			(*p).ReadWire(r)
 			r.resume(next)
 		},
-		Write: func(w *Writer, p *U) { w.member(*p) },
+		Write: func(w *Writer, p *U) { notNil(*p).WriteWire(w) },
 	}
-}
-
-func (w *Writer) member(m Model) {
-	rejectNil(m)
-	m.WriteWire(w)
 }
 
 func (d *dispatcher) pick(r *Reader) (*Branch, preview) {
 	kind := r.source.kind()
-	if kind != Objects || d.tag == nil {
+	if kind != Objects || d.known == nil {
 		branch, next := d.byKind(r, kind)
 		if branch == nil {
 			fail(Invalid, "fits no member of the union")
@@ -107,44 +102,29 @@ func (d *dispatcher) pick(r *Reader) (*Branch, preview) {
 	branch, next := d.fallback, preview{}
 	if index := d.findTag(r); index >= 0 {
 		branch = d.byTag[index]
-	} else if index == noMore {
+	} else if index == noTag {
 		branch, next = d.byKind(r, kind)
 	}
 	if branch == nil {
-		tag := d.tag.names[0]
-		message := fmt.Sprintf("expected the tag %q to be one of %s", tag, listed(d.known.names))
-		panic(abort{&Error{Kind: Invalid, Path: pointerTo(tag), Message: message}})
+		message := fmt.Sprintf("expected the tag %q to be one of %s", d.tag, listed(d.known.names))
+		panic(abort{&Error{Kind: Invalid, Path: pointerTo(d.tag), Message: message}})
 	}
 	return branch, next
 }
 
 // findTag looks ahead in an object. It returns the index of the tag's value, undeclared for any
-// other value, and noMore if the object has no tag.
+// other value, and noTag if the object has no tag.
 func (d *dispatcher) findTag(r *Reader) int {
 	if r.tree != nil {
-		tag, found := r.tree.value.(map[string]any)[d.tag.names[0]]
+		tag, found := r.tree.value.(map[string]any)[d.tag]
 		if !found {
-			return noMore
+			return noTag
 		} else if text, ok := plain(tag).(string); ok {
 			return keyIndex(d.known, text)
 		}
 		return undeclared
 	}
-	ahead := r.stream.fork()
-	ahead.openObject()
-	for {
-		switch ahead.nextField(d.tag) {
-		case noMore:
-			return noMore
-		case undeclared:
-			r.skipAhead(ahead)
-		default:
-			if text, ok := ahead.text(); ok {
-				return keyIndex(d.known, text)
-			}
-			return undeclared
-		}
-	}
+	return r.stream.findTag(r, d.tag, d.known)
 }
 
 // byKind looks at the value only if its first token does not decide, and only as far as it must.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.checks import call as check_call
-from ..backend.code import Call, Code, Joined, Literal
+from ..backend.code import Call, Code, Joined, Literal, Symbol
 from ..layout import Doc
 from .escapes import call, string
 from .syntax import WIRE
@@ -28,8 +28,11 @@ class Codecs:
         """For code that runs for each value. A codec with checks is named after its place."""
         shape = self._types.simplify(shape)
         hint = self._describe(shape) or place
-        if (shape, hint) not in self._variables or self._is_built_in(shape):
-            self._variables[shape, hint] = self._types.scope.hoist(f"as {hint}", self._code(shape))
+        if (shape, hint) not in self._variables:
+            code = self._code(shape)
+            if isinstance(code, Symbol):
+                return self._syntax.use(code)
+            self._variables[shape, hint] = self._types.scope.hoist(f"as {hint}", code)
         return self._variables[shape, hint]
 
     def inline(self, shape: ir.Type) -> str:
@@ -63,10 +66,6 @@ class Codecs:
             codec = self._checked(codec, definition.checks)
         return self._syntax.text(Joined([f"var {self._own[definition.id]} = ", codec]))
 
-    def _is_built_in(self, shape: ir.Type) -> bool:
-        """Such a codec is spelled anew each time, since that is what imports it."""
-        return not ir.children(shape) and not isinstance(shape, ir.Ref | ir.Const)
-
     def _describe(self, shape: ir.Type) -> str:
         """Words for a type that needs no place to tell it from others, or else nothing."""
         match shape := self._types.simplify(shape):
@@ -91,6 +90,8 @@ class Codecs:
                 return Call(WIRE["OrNull"], [self._code(inner)])
             case ir.ListOf(inner):
                 return Call(WIRE["AsList"], [self._code(inner)])
+            case ir.MapOf(inner) if self._types.simplify(inner) == ir.Json():
+                return WIRE["AsJSONMap"]
             case ir.MapOf(inner):
                 return Call(WIRE["AsMap"], [self._code(inner)])
             case ir.Checked(inner, checks):

@@ -132,6 +132,13 @@ class Model(DefinitionView[Types]):
         table = Joined([Call(WIRE["NewKeys"]), *runs])
         return self.spelling.scope.hoist(f"keys {self.ir.name}", table)
 
+    @cached_property
+    def required_numbers(self) -> dict[str, int]:
+        """By key. The oldest come first, so that a new version's field renumbers no other."""
+        required = [field for field in self.fields if field.required]
+        required.sort(key=lambda field: self.binding.ir.first_version(field.id))
+        return {field.key: number for number, field in enumerate(required)}
+
     @property
     def check(self) -> str:
         """The variable that holds the checks on a whole record or tuple, if it has any."""

@@ -8,10 +8,10 @@ from ..templates import Templates
 MODULE = "protocols"
 """The module that the runtime's sources are written for."""
 CORE = (
-    *("codec", "format", "reader", "writer", "checker", "errors"),
+    *("codec", "format", "reader", "reader_containers", "writer", "checker", "errors"),
     *("json_stream", "json_sink", "tree", "tree_source", "tree_sink", "digest"),
     *("record", "keys", "opt", "defaults", "containers", "free_form", "own_values"),
-    *("scalars", "decimal", "duration"),
+    *("scalars", "text", "decimal", "duration"),
 )
 MSGPACK, SUITE = "msgpack/msgpack", "wiretest/wiretest"
 NEEDS = {
