@@ -2,7 +2,10 @@
 
 import copy
 import json
+from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 
+import msgpack
 import pytest
 
 from tests.toolchains import ROOT
@@ -63,3 +66,53 @@ def test_typed_entry_points(load, message):
     assert "arg_bindings" not in old["ti_context"]
     for hint in (models.StartupDetails, models.Message, models.ToRuntimeMessage):
         assert codec.decode_from(hint, old, OLDEST).message.ti.task_id == "load"
+
+
+@pytest.fixture
+def converting(load):
+    """Makes a converter of two versions from the upgrade of its type `T`."""
+    runtime = load("_runtime.converter")
+
+    def converting(step, up=None, down=None):
+        hops = [runtime.Hop("1", "2", {"T": step}, up or {}), runtime.Hop("2", "1", {}, down or {})]
+        tagged = [runtime.Lifetime(key, "2", tag=("kind", key)) for key in "AB"]
+        return runtime.Converter(["1", "2"], hops, [runtime.Lifetime("T", "1"), *tagged])
+
+    return converting
+
+
+def test_no_tag_and_no_type_is_an_error(converting, load):
+    for version in "12":
+        with pytest.raises(load("supervisor").UnknownTypeError, match="no tag, and no type"):
+            converting(None).convert({}, version, "2")
+
+
+def test_casts_take_native_values(converting):
+    moment = datetime(1970, 1, 1, 1, 0, 1, 500_000, timezone(timedelta(hours=1)))
+    for step, given, expected in [
+        (lambda edit: edit.to_epoch(1000, "no"), moment, 1500),
+        (lambda edit: edit.to_epoch(1000, "no"), msgpack.Timestamp(1, 500_000_000), 1500),
+        (lambda edit: edit.respell_date_time(), moment, "1970-01-01T00:00:01.5Z"),
+        (lambda edit: edit.scale(100, 1, "no"), Decimal("99999999999999.99"), 9999999999999999),
+    ]:
+        assert converting(step).convert(given, "1", "2", "T").message == expected
+
+
+def test_a_hook_cannot_alter_the_input(converting):
+    def clear(fields, lose, refuse):
+        fields["a"].clear()
+        return fields
+
+    converter = converting(lambda e: e.hook("clear", clear, ["a"], ["a"], lambda _: None, "no"))
+    message = {"a": [1]}
+    assert converter.convert(message, "1", "2", "T").message == {"a": []}
+    assert message == {"a": [1]}
+
+
+def test_a_typed_conversion_follows_a_type_that_became_two(converting, load):
+    converter = converting(lambda edit: edit.become("B"), {"T": "A"}, {"A": "T", "B": "T"})
+    assert converter.convert_into("B", {}, "1", "2").type == "B"
+    assert converter.convert_into("T", {"kind": "B"}, "2", "1").type == "T"
+    for key, source, target in [("A", "1", "2"), ("T", "2", "1")]:
+        with pytest.raises(load("supervisor").UnknownTypeError):
+            converter.convert_into(key, {}, source, target)

@@ -1,8 +1,10 @@
 package use
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	"protocols/dag"
 	"protocols/supervisor"
@@ -72,4 +74,38 @@ func TestAnInvalidMessagePassesThrough(t *testing.T) {
 		text := `{"type": "StartupDetails", "ti_context": ` + part + `}`
 		writes(t, must(supervisor.Convert(tree(text), newest, "2026-12-01")).Message, text)
 	}
+}
+
+// converting makes a converter of two versions from the upgrade of its type T.
+func converting(step func(*wire.Edit)) *wire.VersionConverter {
+	hops := []wire.Hop{{Convert: func(e *wire.Edit, _ string) { step(e) }}}
+	return wire.NewConverter([]string{"1", "2"}, hops, hops, []wire.Lifetime{wire.Since("1", "T")})
+}
+
+func TestNoTagAndNoTypeIsAnError(t *testing.T) {
+	err := as[*wire.UnknownError](t, errorOf(converting(nil).Convert(tree(`{}`), "1", "2")))
+	equal(t, strings.Contains(err.Error(), "no tag, and no type"), true)
+}
+
+func TestCastsTakeNativeValues(t *testing.T) {
+	gives := func(given, expected any, step func(*wire.Edit)) {
+		equal(t, must(converting(step).ConvertType("T", given, "1", "2")).Message, expected)
+	}
+	moment, exact := time.UnixMilli(1500).In(time.FixedZone("", 3600)), json.Number("99999999999999.99")
+	gives(moment, int64(1500), func(e *wire.Edit) { e.ToEpoch(1000, "no") })
+	gives(moment, "1970-01-01T00:00:01.5Z", (*wire.Edit).RespellDateTime)
+	gives(exact, int64(9999999999999999), func(e *wire.Edit) { e.Scale(100, 1, "no") })
+	gives(exact, []any{exact}, (*wire.Edit).Wrap)
+}
+
+func TestAHookCannotAlterTheInput(t *testing.T) {
+	type fields = map[string]any
+	alter := func(given fields, _ func(string), _ func(string) fields) fields {
+		given["a"].([]any)[0] = 2
+		return given
+	}
+	keys, message := []string{"a"}, tree(`{"a": [1]}`)
+	converter := converting(func(e *wire.Edit) { e.Hook("alter", alter, keys, keys, wire.AllOf(), "no") })
+	writes(t, must(converter.ConvertType("T", message, "1", "2")).Message, `{"a": [2]}`)
+	writes(t, message, `{"a": [1]}`)
 }

@@ -7,6 +7,8 @@ import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
 import protocols.runtime.*
 import protocols.supervisor.*
+import java.math.BigDecimal
+import java.time.Instant
 
 private const val OLDEST = "2026-06-16"
 
@@ -62,5 +64,41 @@ class ConvertersTest {
             val result = Converter.convert(mapOf("ti" to junk, "ti_context" to junk), Versions.CURRENT, OLDEST, "StartupDetails")
             assertEquals(junk, result.value.at("ti"))
         }
+    }
+
+    /** A converter of two versions, from the upgrade of its type T. */
+    private fun converting(step: Step) =
+        object : VersionConverter(listOf("1", "2")) {
+            override fun upgradeTo(version: String) = Hop("1", "2", mapOf("T" to step))
+
+            override fun downgradeFrom(version: String) = Hop("2", "1")
+
+            override fun types() = listOf(Lifetime("T", "1"))
+        }
+
+    private fun upgraded(
+        message: Any?,
+        step: Step,
+    ) = converting(step).convert(message, "1", "2", "T").value
+
+    @Test
+    fun `no tag and no type is an error`() {
+        val error = assertThrows<UnknownTypeException> { converting {}.convert(emptyMap<String, Any?>(), "1", "2") }
+        assertTrue("no tag, and no type" in error.message.orEmpty())
+    }
+
+    @Test
+    fun `casts take native values`() {
+        assertEquals(1500L, upgraded(Instant.ofEpochMilli(1500)) { toEpoch(1000, "no") })
+        assertEquals("1970-01-01T00:00:01.5Z", upgraded(Instant.ofEpochMilli(1500)) { respellDateTime() })
+        assertEquals(9999999999999999L, upgraded(BigDecimal("99999999999999.99")) { scale(100, 1, "no") })
+    }
+
+    @Test
+    fun `a hook cannot alter the input`() {
+        val clear: Hook = { fields, _, _ -> fields.also { (it["a"] as MutableList<*>).clear() } }
+        val message = mapOf("a" to mutableListOf(1L))
+        assertEquals(mapOf("a" to emptyList<Long>()), upgraded(message) { hook("clear", clear, listOf("a"), listOf("a"), allOf(), "no") })
+        assertEquals(listOf(1L), message["a"])
     }
 }

@@ -4,6 +4,9 @@ import { test } from "node:test";
 import * as retagged from "protocols/retagged";
 import * as wire from "protocols/supervisor";
 
+import { Converter } from "./runtime/converter.js";
+import type { Step } from "./runtime/edit.js";
+
 const [OLDEST, OLDER] = ["2026-06-16", "2026-10-30"];
 const where = { key: "rows", dag_id: "sales", run_id: "r1", task_id: "load" };
 const xcom = { kind: "xcom", name: "rows", task_id: "extract" } as const;
@@ -81,4 +84,45 @@ test("an invalid message passes through", () => {
     const result = wire.convert(wrong, wire.version, OLDER, "StartupDetails");
     assert.deepEqual(result.message, wrong);
   }
+});
+
+/** A converter of two versions, from the upgrade of its type T. */
+function converting(step: Step): Converter {
+  const up = { from: "1", to: "2", entries: { T: step } };
+  const steps = [{ up, down: { from: "2", to: "1", entries: {} } }];
+  return new Converter({
+    versions: ["1", "2"],
+    steps,
+    types: [["T", "1", null]],
+  });
+}
+
+test("no tag and no type is an error", () => {
+  const convert = () => converting(() => {}).convert({}, "1", "2");
+  assert.throws(convert, { message: /no tag, and no type/ });
+});
+
+test("casts take native values", () => {
+  const cast = (given: unknown, step: Step) =>
+    converting(step).convert(given, "1", "2", "T").message;
+  assert.deepEqual(
+    [
+      cast(new Date(1500), (edit) => edit.toEpoch(1000, "no")),
+      cast(new Date(1500), (edit) => edit.respellDateTime()),
+      cast(1500n, (edit) => edit.toDateTime(1000, "no")),
+    ],
+    [1500, "1970-01-01T00:00:01.5Z", "1970-01-01T00:00:01.5Z"],
+  );
+});
+
+test("a hook cannot alter the input", () => {
+  const clear = (fields: Record<string, unknown>) => {
+    (fields["a"] as unknown[]).length = 0;
+    return fields;
+  };
+  const converter = converting((edit) =>
+    edit.hook("clear", clear, ["a"], ["a"], () => undefined, "no"),
+  );
+  const { message } = converter.convert(frozen({ a: [1] }), "1", "2", "T");
+  assert.deepEqual(message, { a: [] });
 });

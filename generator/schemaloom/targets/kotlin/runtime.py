@@ -51,7 +51,7 @@ NEEDS = {
     "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
     "runtime/VersionConverter": ("runtime/Conversions", "runtime/Edit"),
     "runtime/Edit": tuple(
-        f"runtime/{name}" for name in "Casts Cursor Equality Hooks Paths".split()
+        f"runtime/{name}" for name in "Casts Cursor Equality Hooks Paths Reshaping".split()
     ),
     "harness/ConversionSuite": ("harness/VectorSuite",),
 }
