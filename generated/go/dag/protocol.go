@@ -19,7 +19,7 @@ var KnownVersions = []string{
 }
 
 // Convert converts a message as a tree, which it does not change. The tag decides the type, and
-// failing that the root does. [Converter] can also be told the type.
+// failing that the root, if it is a type. [Converter] can also be told the type.
 func Convert(message any, from, to string) (wire.Converted, error) {
 	return Converter.Convert(message, from, to)
 }

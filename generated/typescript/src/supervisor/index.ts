@@ -36,7 +36,7 @@ export const versions: readonly string[] = [
 
 /**
  * Converts a tree between any two versions, leaving the input as it is. With
- * no type's key the tag decides, and failing that the root.
+ * no type's key the tag decides, and failing that the root, if it is a type.
  */
 export function convert(
   message: unknown,

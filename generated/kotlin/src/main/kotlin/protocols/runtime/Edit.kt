@@ -6,14 +6,13 @@ package protocols.runtime
  * The operations that generated converters are made of. One about objects or lists passes any other value through.
  * `reason` and `scopes` are those of the refusal that it may throw.
  */
-@Suppress("ktlint:standard:function-signature")
 class Edit internal constructor(
     value: Any?,
     internal var type: String,
     hop: Hop,
     private val passed: List<String>,
     losses: MutableList<Loss>,
-) : Cursor(value, hop, losses) {
+) : Reshaping(value, hop, losses) {
     private class Part(
         val step: Step?,
         val holds: Array<out List<String>>,
@@ -37,28 +36,50 @@ class Edit internal constructor(
         this.type = type
     }
 
-    fun refuse(reason: String, vararg scopes: String): Unit = throw refusal(reason, scopes)
+    fun refuse(
+        reason: String,
+        vararg scopes: String,
+    ): Unit = throw refusal(reason, scopes)
 
-    fun refuseNull(reason: String, vararg scopes: String) {
+    fun refuseNull(
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (value == null) throw refusal(reason, scopes)
     }
 
-    fun require(check: TreeCheck, reason: String, vararg scopes: String) {
+    fun require(
+        check: TreeCheck,
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (!passes(check)) throw refusal(reason, scopes)
     }
 
     /** Exchanges a value for one that means the same, and tells whether it did. */
-    fun swap(old: Any?, new: Any?): Boolean = Paths.same(value, old).also { if (it) value = treeOf(new) }
+    fun swap(
+        old: Any?,
+        new: Any?,
+    ): Boolean = Paths.same(value, old).also { if (it) value = treeOf(new) }
 
     /** As [swap], with a loss. */
-    fun replace(old: Any?, new: Any?): Boolean = swap(old, new).also { if (it) lose(Loss.Kind.REPLACED) }
+    fun replace(
+        old: Any?,
+        new: Any?,
+    ): Boolean = swap(old, new).also { if (it) lose(Loss.Kind.REPLACED) }
 
-    fun ifFrom(version: String, step: Step) {
+    fun ifFrom(
+        version: String,
+        step: Step,
+    ) {
         if (version in passed) step()
     }
 
     /** Removes the value, with one loss, if the step refuses within this scope. */
-    fun orDrop(scope: String, step: Step) {
+    fun orDrop(
+        scope: String,
+        step: Step,
+    ) {
         val mark = losses.size
         try {
             step()
@@ -71,19 +92,31 @@ class Edit internal constructor(
     }
 
     /** Keeps the result of the first step that does not refuse. */
-    fun firstOf(steps: List<Step>, reason: String, vararg scopes: String) {
+    fun firstOf(
+        steps: List<Step>,
+        reason: String,
+        vararg scopes: String,
+    ) {
         val outcome = steps.asSequence().map(::attempt).find { it.refusal == null } ?: throw refusal(reason, scopes)
         value = outcome.result
         losses += outcome.losses
     }
 
     /** Adds a part to the next [merge], if the value passes. */
-    fun part(check: TreeCheck, step: Step?, vararg holds: List<String>) {
+    fun part(
+        check: TreeCheck,
+        step: Step?,
+        vararg holds: List<String>,
+    ) {
         if (passes(check)) parts += Part(step, holds)
     }
 
     /** Converts the value as each part, and keeps the edits of them all. */
-    fun merge(otherwise: Step?, reason: String, vararg scopes: String) {
+    fun merge(
+        otherwise: Step?,
+        reason: String,
+        vararg scopes: String,
+    ) {
         val parts = parts.drain()
         if (parts.isEmpty()) return otherwise?.invoke(this) ?: Unit
         val outcomes = parts.map { part -> attempt(part.step).apply { if (refusal != null) throw refusal } }
@@ -97,16 +130,26 @@ class Edit internal constructor(
     }
 
     /** Tells the next [verify] that only a value [before] may give one [after]. */
-    fun expect(after: TreeCheck, before: TreeCheck) {
+    fun expect(
+        after: TreeCheck,
+        before: TreeCheck,
+    ) {
         expectations += Triple(after, before, false)
     }
 
     /** If the result passes [after], the expectations that follow do not count. */
-    fun expectLast(after: TreeCheck, before: TreeCheck) {
+    fun expectLast(
+        after: TreeCheck,
+        before: TreeCheck,
+    ) {
         expectations += Triple(after, before, true)
     }
 
-    fun verify(step: Step?, reason: String, vararg scopes: String) {
+    fun verify(
+        step: Step?,
+        reason: String,
+        vararg scopes: String,
+    ) {
         val expectations = expectations.drain()
         val given = value
         draft = null
@@ -123,66 +166,116 @@ class Edit internal constructor(
     }
 
     /** The next operation compares the step's result with its quiet values. */
-    fun compareAs(key: String, step: Step) {
+    fun compareAs(
+        key: String,
+        step: Step,
+    ) {
         if (has(key)) spelled = visit(key, field(key), step)
     }
 
     /** Removes a field, with a loss unless it holds one of the [quiet] values. */
-    fun drop(key: String, vararg quiet: Any?) {
+    fun drop(
+        key: String,
+        vararg quiet: Any?,
+    ) {
         if (holdsOther(key, quiet.asList())) lose(Loss.Kind.DROPPED, key)
         if (has(key)) set(key, Paths.ABSENT)
     }
 
     /** Removes a field that holds one of the [quiet] values, and refuses any other value. */
-    fun leaveOut(key: String, quiet: List<Any?>, reason: String, vararg scopes: String) {
+    fun leaveOut(
+        key: String,
+        quiet: List<Any?>,
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (holdsOther(key, quiet)) throw refusal(reason, scopes, key)
         if (has(key)) set(key, Paths.ABSENT)
     }
 
     /** As [drop], but a field that holds one of the [quiet] values stays. */
-    fun dropUndeclared(key: String, vararg quiet: Any?) {
+    fun dropUndeclared(
+        key: String,
+        vararg quiet: Any?,
+    ) {
         if (holdsOther(key, quiet.asList())) drop(key)
     }
 
-    fun refuseUndeclared(key: String, quiet: List<Any?>, reason: String, vararg scopes: String) {
+    fun refuseUndeclared(
+        key: String,
+        quiet: List<Any?>,
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (holdsOther(key, quiet)) throw refusal(reason, scopes, key)
     }
 
     /** Writes the value that an absent field stands for. */
-    fun spellOut(key: String, filler: Any?) {
+    fun spellOut(
+        key: String,
+        filler: Any?,
+    ) {
         if (lacks(key)) set(key, treeOf(filler))
     }
 
     /** As [spellOut], with a loss. */
-    fun fill(key: String, filler: Any?) {
+    fun fill(
+        key: String,
+        filler: Any?,
+    ) {
         if (lacks(key)) lose(Loss.Kind.FILLED, key)
         spellOut(key, filler)
     }
 
-    fun need(key: String, reason: String, vararg scopes: String) {
+    fun need(
+        key: String,
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (lacks(key)) throw refusal(reason, scopes, key)
     }
 
-    fun onField(key: String, step: Step) {
+    fun onField(
+        key: String,
+        step: Step,
+    ) {
         val held = field(key)
         if (held === Paths.ABSENT) return
         val result = visit(key, held, step)
         if (result !== held) set(key, result)
     }
 
-    fun onOthers(known: List<String>, step: Step): Unit = others(known).forEach { onField(it, step) }
+    fun onOthers(
+        known: List<String>,
+        step: Step,
+    ): Unit = others(known).forEach { onField(it, step) }
 
-    fun onOthersLike(known: List<String>, keys: TreeCheck, step: Step) {
+    fun onOthersLike(
+        known: List<String>,
+        keys: TreeCheck,
+        step: Step,
+    ) {
         others(known).filter { accepts(keys, it) }.forEach { onField(it, step) }
     }
 
-    fun onItem(index: Int, step: Step): Unit = visitItems(index..index, step)
+    fun onItem(
+        index: Int,
+        step: Step,
+    ): Unit = visitItems(index..index, step)
 
     fun onItems(step: Step): Unit = onItemsFrom(0, step)
 
-    fun onItemsFrom(start: Int, step: Step): Unit = visitItems(start..Int.MAX_VALUE, step)
+    fun onItemsFrom(
+        start: Int,
+        step: Step,
+    ): Unit = visitItems(start..Int.MAX_VALUE, step)
 
-    fun rename(old: String, new: String, reason: String, vararg scopes: String) {
+    fun rename(
+        old: String,
+        new: String,
+        reason: String,
+        vararg scopes: String,
+    ) {
         if (!has(old)) return
         if (has(new)) throw refusal(reason, scopes, old)
         set(new, field(old))
@@ -190,12 +283,21 @@ class Edit internal constructor(
     }
 
     /** Adds to the next [move]. The [starts] are for absent objects on the way. */
-    fun route(source: List<String>, target: List<String>, keep: Int, vararg starts: Any?) {
+    fun route(
+        source: List<String>,
+        target: List<String>,
+        keep: Int,
+        vararg starts: Any?,
+    ) {
         routes += Route(source, target, keep, starts.asList())
     }
 
     /** Takes each route's value, converts the rest, and puts each in its place. */
-    fun move(step: Step?, reason: String, vararg scopes: String) {
+    fun move(
+        step: Step?,
+        reason: String,
+        vararg scopes: String,
+    ) {
         val routes = routes.drain()
         if (value !is Map<*, *>) return
         val taken = ArrayList<Pair<Route, Any?>>()
@@ -212,89 +314,14 @@ class Edit internal constructor(
         }
     }
 
-    /** Gives hand-written code some fields, and puts in those that it returns. */
-    fun hook(name: String, hook: Hook?, takes: List<String>, gives: List<String>, check: TreeCheck, reason: String, vararg scopes: String) {
-        val holder = value as? Map<*, *> ?: return
-        if (hook == null) throw refusal("the hook $name has no Kotlin file", scopes)
-        val call = HookCall(hook, takes.filter(::has).associateWith(::field))
-        if (call.reason != null) throw refusal("the hook $name refuses: ${call.reason}", scopes)
-        val fields = call.fields?.takeIf { gives.containsAll(it.keys) && accepts(check, it) }
-        if (fields == null || !(takes + gives).containsAll(call.lost)) throw refusal(reason, scopes)
-        for (key in call.lost) {
-            val kind = if (key in gives) Loss.Kind.REPLACED else Loss.Kind.DROPPED
-            lose(if (key in takes) kind else Loss.Kind.FILLED, key)
-        }
-        value = holder - takes.toSet() + fields
-    }
-
-    fun wrap() {
-        value = listOf(value)
-        draft = null
-    }
-
-    /** Takes the first item of a list. Each other one is a loss. */
-    fun unwrap() {
-        val items = value as? List<*> ?: return
-        for (index in 1..<items.size) lose(Loss.Kind.DROPPED, index)
-        if (items.isNotEmpty()) value = items.first()
-    }
-
-    /** The [names] are the fields for each key and, unless it joins it, each value. */
-    fun toEntries(names: List<String>, reason: String, vararg scopes: String) {
-        if (value !is Map<*, *>) return
-        value =
-            others(emptyList()).map { key ->
-                val entry = if (names.size > 1) mapOf(names[1] to field(key)) else field(key)
-                if (entry !is Map<*, *> || entry.containsKey(names[0])) throw refusal(reason, scopes, key)
-                mapOf(names[0] to key) + entry
-            }
-    }
-
-    fun fromEntries(names: List<String>, reason: String, vararg scopes: String) {
-        val items = value as? List<*> ?: return
-        val fields = LinkedHashMap<String, Any?>()
-        for ((index, entry) in items.withIndex()) {
-            val key = textOf(Paths.fieldOf(entry, names[0]))
-            if (key == null || key in fields) throw refusal(reason, scopes, index)
-            val rest = Paths.pruned(entry, names.take(1), 0)
-            if (names.size > 1 && rest.keys != setOf(names[1])) throw refusal(reason, scopes, index)
-            fields[key] = if (names.size > 1) rest[names[1]] else rest
-        }
-        value = fields
-    }
-
-    fun respellUuid() {
-        value = Casts.lowerUuid(value) ?: value
-    }
-
-    fun respellDateTime() {
-        value = Casts.inUtc(value) ?: value
-    }
-
-    fun toText(reason: String, vararg scopes: String): Unit = cast(Casts.toText(value), reason, scopes)
-
-    fun toInteger(reason: String, vararg scopes: String): Unit = cast(Casts.toInteger(value), reason, scopes)
-
-    fun toDateTime(perSecond: Long, reason: String, vararg scopes: String): Unit = cast(Casts.toDateTime(value, perSecond), reason, scopes)
-
-    fun toEpoch(perSecond: Long, reason: String, vararg scopes: String): Unit = cast(Casts.toEpoch(value, perSecond), reason, scopes)
-
-    fun scale(times: Long, over: Long, reason: String, vararg scopes: String): Unit = cast(Casts.scaled(value, times, over), reason, scopes)
-
-    private fun cast(result: Any?, reason: String, scopes: Array<out String>) {
-        value = result ?: throw refusal(reason, scopes)
-    }
-
     /** Whether a field is there with none of the quiet values. */
-    private fun holdsOther(key: String, quiet: List<Any?>): Boolean {
+    private fun holdsOther(
+        key: String,
+        quiet: List<Any?>,
+    ): Boolean {
         val held = if (spelled === Paths.ABSENT) field(key) else spelled
         spelled = Paths.ABSENT
         return held !== Paths.ABSENT && quiet.none { Paths.same(held, it) }
-    }
-
-    private fun others(known: List<String>): List<String> {
-        val keys = (value as? Map<*, *>)?.keys.orEmpty().filterIsInstance<String>()
-        return keys.filter { it !in known }.sortedWith(byCodePoint)
     }
 
     private fun <T> MutableList<T>.drain(): List<T> = toList().also { clear() }
