@@ -6,10 +6,7 @@ import type * as models from "./models.js";
 
 const serializedDagKeys = ["__version", "dag", "client_defaults"];
 
-export function readSerializedDag(
-  value: unknown,
-  depth: number,
-): models.SerializedDag {
+export function readSerializedDag(value: unknown, depth: number) {
   const r = new rt.Fields<models.SerializedDag>(value, depth);
   const { input } = r;
   const version = r.integer("__version", input.__version);
@@ -40,10 +37,7 @@ export function readArgBinding(
 
 const clientDefaultsKeys = ["tasks"];
 
-export function readClientDefaults(
-  value: unknown,
-  depth: number,
-): models.ClientDefaults {
+export function readClientDefaults(value: unknown, depth: number) {
   const r = new rt.Fields<models.ClientDefaults>(value, depth);
   const { input } = r;
   if (input.tasks !== undefined) r.read("tasks", input.tasks, readTaskDefaults);
@@ -75,7 +69,7 @@ const dagKeys = [
   "timezone",
 ];
 
-export function readDag(value: unknown, depth: number): models.Dag {
+export function readDag(value: unknown, depth: number) {
   const r = new rt.Fields<models.Dag>(value, depth);
   const { input } = r;
   r.string("dag_id", input.dag_id);
@@ -157,7 +151,7 @@ export function readDagTimezone(value: unknown, depth: number) {
 
 const groupArgKeys = ["group_id", "key"];
 
-export function readGroupArg(value: unknown, depth: number): models.GroupArg {
+export function readGroupArg(value: unknown, depth: number) {
   const r = new rt.Fields<models.GroupArg>(value, depth);
   const { input } = r;
   r.string("group_id", input.group_id);
@@ -173,10 +167,7 @@ const literalArgBindingKeys = [
   "value_schema",
 ];
 
-export function readLiteralArgBinding(
-  value: unknown,
-  depth: number,
-): models.LiteralArgBinding {
+export function readLiteralArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.LiteralArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
@@ -223,7 +214,7 @@ const operatorKeys = [
   "weight_rule",
 ];
 
-export function readOperator(value: unknown, depth: number): models.Operator {
+export function readOperator(value: unknown, depth: number) {
   const r = new rt.Fields<models.Operator>(value, depth);
   const { input } = r;
   r.string("task_id", input.task_id);
@@ -319,10 +310,7 @@ const paramArgBindingKeys = [
   "value_schema",
 ];
 
-export function readParamArgBinding(
-  value: unknown,
-  depth: number,
-): models.ParamArgBinding {
+export function readParamArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.ParamArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "param");
@@ -349,7 +337,7 @@ export function readSeconds(value: unknown, depth: number): models.Seconds {
 
 const taskKeys = ["__type", "__var"];
 
-export function readTask(value: unknown, depth: number): models.Task {
+export function readTask(value: unknown, depth: number) {
   const r = new rt.Fields<models.Task>(value, depth);
   const { input } = r;
   r.constant("__type", input.__type, "operator");
@@ -368,10 +356,7 @@ const taskDefaultsKeys = [
   "weight_rule",
 ];
 
-export function readTaskDefaults(
-  value: unknown,
-  depth: number,
-): models.TaskDefaults {
+export function readTaskDefaults(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskDefaults>(value, depth);
   const { input } = r;
   if (input.email_on_failure !== undefined) {
@@ -404,10 +389,7 @@ export function readTimestamp(value: unknown, depth: number): models.Timestamp {
 
 const xcomArgBindingKeys = ["kind", "name", "task_id", "value_schema"];
 
-export function readXComArgBinding(
-  value: unknown,
-  depth: number,
-): models.XComArgBinding {
+export function readXComArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
@@ -421,10 +403,7 @@ export function readXComArgBinding(
 
 const xcomSequenceArgBindingKeys = ["kind", "name", "task_id", "value_schema"];
 
-export function readXComSequenceArgBinding(
-  value: unknown,
-  depth: number,
-): models.XComSequenceArgBinding {
+export function readXComSequenceArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComSequenceArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "sequence");

@@ -3,30 +3,15 @@
 import type { FieldRow } from "../runtime/tables.js";
 
 export const Dag: readonly FieldRow[] = [
-  {
-    key: "dag_id",
-    name: "dag_id",
-    type: "string",
-    required: true,
-  },
-  {
-    key: "fileloc",
-    name: "fileloc",
-    type: "string",
-    required: true,
-  },
+  { key: "dag_id", name: "dag_id", type: "string", required: true },
+  { key: "fileloc", name: "fileloc", type: "string", required: true },
   {
     key: "bundle_name",
     name: "bundle_name",
     type: "string | null",
     required: false,
   },
-  {
-    key: "catchup",
-    name: "catchup",
-    type: "boolean",
-    required: false,
-  },
+  { key: "catchup", name: "catchup", type: "boolean", required: false },
   {
     key: "dag_display_name",
     name: "dag_display_name",
@@ -39,30 +24,15 @@ export const Dag: readonly FieldRow[] = [
     type: "Seconds",
     required: false,
   },
-  {
-    key: "description",
-    name: "description",
-    type: "string",
-    required: false,
-  },
+  { key: "description", name: "description", type: "string", required: false },
   {
     key: "disable_bundle_versioning",
     name: "disable_bundle_versioning",
     type: "boolean",
     required: false,
   },
-  {
-    key: "doc_md",
-    name: "doc_md",
-    type: "string",
-    required: false,
-  },
-  {
-    key: "end_date",
-    name: "end_date",
-    type: "Timestamp",
-    required: false,
-  },
+  { key: "doc_md", name: "doc_md", type: "string", required: false },
+  { key: "end_date", name: "end_date", type: "Timestamp", required: false },
   {
     key: "fail_fast",
     name: "fail_fast",
@@ -107,18 +77,8 @@ export const Dag: readonly FieldRow[] = [
     required: false,
     default: false,
   },
-  {
-    key: "start_date",
-    name: "start_date",
-    type: "Timestamp",
-    required: false,
-  },
-  {
-    key: "tags",
-    name: "tags",
-    type: "string[]",
-    required: false,
-  },
+  { key: "start_date", name: "start_date", type: "Timestamp", required: false },
+  { key: "tags", name: "tags", type: "string[]", required: false },
   {
     key: "timetable",
     name: "timetable",
@@ -134,12 +94,7 @@ export const Dag: readonly FieldRow[] = [
 ];
 
 export const Operator: readonly FieldRow[] = [
-  {
-    key: "task_id",
-    name: "task_id",
-    type: "string",
-    required: true,
-  },
+  { key: "task_id", name: "task_id", type: "string", required: true },
   {
     key: "depends_on_past",
     name: "depends_on_past",
@@ -154,12 +109,7 @@ export const Operator: readonly FieldRow[] = [
     required: false,
     default: true,
   },
-  {
-    key: "doc_md",
-    name: "doc_md",
-    type: "string",
-    required: false,
-  },
+  { key: "doc_md", name: "doc_md", type: "string", required: false },
   {
     key: "downstream_task_ids",
     name: "downstream_task_ids",
@@ -181,24 +131,14 @@ export const Operator: readonly FieldRow[] = [
     required: false,
     default: true,
   },
-  {
-    key: "end_date",
-    name: "end_date",
-    type: "Timestamp",
-    required: false,
-  },
+  { key: "end_date", name: "end_date", type: "Timestamp", required: false },
   {
     key: "execution_timeout",
     name: "execution_timeout",
     type: "Seconds",
     required: false,
   },
-  {
-    key: "executor",
-    name: "executor",
-    type: "string",
-    required: false,
-  },
+  { key: "executor", name: "executor", type: "string", required: false },
   {
     key: "max_active_tis_per_dag",
     name: "max_active_tis_per_dag",
@@ -274,12 +214,7 @@ export const Operator: readonly FieldRow[] = [
     required: false,
     default: 0,
   },
-  {
-    key: "start_date",
-    name: "start_date",
-    type: "Timestamp",
-    required: false,
-  },
+  { key: "start_date", name: "start_date", type: "Timestamp", required: false },
   {
     key: "task_type",
     name: "task_type",

@@ -155,7 +155,7 @@ const assetAliasReferenceAssetEventDagRunKeys = ["name"];
 export function readAssetAliasReferenceAssetEventDagRun(
   value: unknown,
   depth: number,
-): models.AssetAliasReferenceAssetEventDagRun {
+) {
   const r = new rt.Fields<models.AssetAliasReferenceAssetEventDagRun>(
     value,
     depth,
@@ -177,10 +177,7 @@ const assetEventDagRunReferenceKeys = [
   "partition_key",
 ];
 
-export function readAssetEventDagRunReference(
-  value: unknown,
-  depth: number,
-): models.AssetEventDagRunReference {
+export function readAssetEventDagRunReference(value: unknown, depth: number) {
   const r = new rt.Fields<models.AssetEventDagRunReference>(value, depth);
   const { input } = r;
   r.read("asset", input.asset, readAssetReferenceAssetEventDagRun);
@@ -222,10 +219,7 @@ const assetEventResponseKeys = [
   "source_task_id",
 ];
 
-export function readAssetEventResponse(
-  value: unknown,
-  depth: number,
-): models.AssetEventResponse {
+export function readAssetEventResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.AssetEventResponse>(value, depth);
   const { input } = r;
   r.integer("id", input.id);
@@ -253,10 +247,7 @@ export function readAssetEventResponse(
 
 const assetEventsResultKeys = ["type", "asset_events"];
 
-export function readAssetEventsResult(
-  value: unknown,
-  depth: number,
-): models.AssetEventsResult {
+export function readAssetEventsResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.AssetEventsResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "AssetEventsResult");
@@ -266,10 +257,7 @@ export function readAssetEventsResult(
 
 const assetProfileKeys = ["type", "name", "uri"];
 
-export function readAssetProfile(
-  value: unknown,
-  depth: number,
-): models.AssetProfile {
+export function readAssetProfile(value: unknown, depth: number) {
   const r = new rt.Fields<models.AssetProfile>(value, depth);
   const { input } = r;
   r.string("type", input.type);
@@ -283,7 +271,7 @@ const assetReferenceAssetEventDagRunKeys = ["name", "uri", "extra"];
 export function readAssetReferenceAssetEventDagRun(
   value: unknown,
   depth: number,
-): models.AssetReferenceAssetEventDagRun {
+) {
   const r = new rt.Fields<models.AssetReferenceAssetEventDagRun>(value, depth);
   const { input } = r;
   r.string("name", input.name);
@@ -294,10 +282,7 @@ export function readAssetReferenceAssetEventDagRun(
 
 const assetResponseKeys = ["name", "uri", "group", "extra"];
 
-export function readAssetResponse(
-  value: unknown,
-  depth: number,
-): models.AssetResponse {
+export function readAssetResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.AssetResponse>(value, depth);
   const { input } = r;
   r.string("name", input.name);
@@ -309,10 +294,7 @@ export function readAssetResponse(
 
 const bundleInfoKeys = ["name", "version", "version_data"];
 
-export function readBundleInfo(
-  value: unknown,
-  depth: number,
-): models.BundleInfo {
+export function readBundleInfo(value: unknown, depth: number) {
   const r = new rt.Fields<models.BundleInfo>(value, depth);
   const { input } = r;
   r.string("name", input.name);
@@ -334,10 +316,7 @@ const connectionResponseKeys = [
   "extra",
 ];
 
-export function readConnectionResponse(
-  value: unknown,
-  depth: number,
-): models.ConnectionResponse {
+export function readConnectionResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.ConnectionResponse>(value, depth);
   const { input } = r;
   r.string("conn_id", input.conn_id);
@@ -365,10 +344,7 @@ const connectionResultKeys = [
   "extra",
 ];
 
-export function readConnectionResult(
-  value: unknown,
-  depth: number,
-): models.ConnectionResult {
+export function readConnectionResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.ConnectionResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "ConnectionResult");
@@ -406,7 +382,7 @@ const dagRunKeys = [
   "triggering_user_name",
 ];
 
-export function readDagRun(value: unknown, depth: number): models.DagRun {
+export function readDagRun(value: unknown, depth: number) {
   const r = new rt.Fields<models.DagRun>(value, depth);
   const { input } = r;
   r.string("dag_id", input.dag_id);
@@ -464,10 +440,7 @@ const dagRunAssetReferenceKeys = [
   "partition_key",
 ];
 
-export function readDagRunAssetReference(
-  value: unknown,
-  depth: number,
-): models.DagRunAssetReference {
+export function readDagRunAssetReference(value: unknown, depth: number) {
   const r = new rt.Fields<models.DagRunAssetReference>(value, depth);
   const { input } = r;
   r.string("run_id", input.run_id);
@@ -506,7 +479,7 @@ const deferTaskKeys = [
   "trigger_timeout",
 ];
 
-export function readDeferTask(value: unknown, depth: number): models.DeferTask {
+export function readDeferTask(value: unknown, depth: number) {
   const r = new rt.Fields<models.DeferTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "deferred");
@@ -531,10 +504,7 @@ export function readDeferTask(value: unknown, depth: number): models.DeferTask {
 
 const deleteVariableKeys = ["type", "key"];
 
-export function readDeleteVariable(
-  value: unknown,
-  depth: number,
-): models.DeleteVariable {
+export function readDeleteVariable(value: unknown, depth: number) {
   const r = new rt.Fields<models.DeleteVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "DeleteVariable");
@@ -551,10 +521,7 @@ const deleteXComKeys = [
   "map_index",
 ];
 
-export function readDeleteXCom(
-  value: unknown,
-  depth: number,
-): models.DeleteXCom {
+export function readDeleteXCom(value: unknown, depth: number) {
   const r = new rt.Fields<models.DeleteXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "DeleteXCom");
@@ -568,10 +535,7 @@ export function readDeleteXCom(
 
 const errorResponseKeys = ["type", "detail", "error"];
 
-export function readErrorResponse(
-  value: unknown,
-  depth: number,
-): models.ErrorResponse {
+export function readErrorResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.ErrorResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "ErrorResponse");
@@ -595,10 +559,7 @@ const getAssetEventByAssetKeys = [
   "partition_key_regexp_pattern",
 ];
 
-export function readGetAssetEventByAsset(
-  value: unknown,
-  depth: number,
-): models.GetAssetEventByAsset {
+export function readGetAssetEventByAsset(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetAssetEventByAsset>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetAssetEventByAsset");
@@ -635,10 +596,7 @@ const getAssetEventByAssetAliasKeys = [
   "partition_key_regexp_pattern",
 ];
 
-export function readGetAssetEventByAssetAlias(
-  value: unknown,
-  depth: number,
-): models.GetAssetEventByAssetAlias {
+export function readGetAssetEventByAssetAlias(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetAssetEventByAssetAlias>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetAssetEventByAssetAlias");
@@ -664,10 +622,7 @@ export function readGetAssetEventByAssetAlias(
 
 const getConnectionKeys = ["type", "conn_id"];
 
-export function readGetConnection(
-  value: unknown,
-  depth: number,
-): models.GetConnection {
+export function readGetConnection(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetConnection>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetConnection");
@@ -677,10 +632,7 @@ export function readGetConnection(
 
 const getVariableKeys = ["type", "key"];
 
-export function readGetVariable(
-  value: unknown,
-  depth: number,
-): models.GetVariable {
+export function readGetVariable(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetVariable");
@@ -690,10 +642,7 @@ export function readGetVariable(
 
 const getVariableKeysKeys = ["type", "limit", "offset", "prefix"];
 
-export function readGetVariableKeys(
-  value: unknown,
-  depth: number,
-): models.GetVariableKeys {
+export function readGetVariableKeys(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetVariableKeys>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetVariableKeys");
@@ -714,7 +663,7 @@ const getXComKeys = [
   "previous_iteration",
 ];
 
-export function readGetXCom(value: unknown, depth: number): models.GetXCom {
+export function readGetXCom(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXCom");
@@ -741,10 +690,7 @@ const getXComCountKeys = [
   "previous_iteration",
 ];
 
-export function readGetXComCount(
-  value: unknown,
-  depth: number,
-): models.GetXComCount {
+export function readGetXComCount(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetXComCount>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComCount");
@@ -768,10 +714,7 @@ const getXComSequenceItemKeys = [
   "previous_iteration",
 ];
 
-export function readGetXComSequenceItem(
-  value: unknown,
-  depth: number,
-): models.GetXComSequenceItem {
+export function readGetXComSequenceItem(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetXComSequenceItem>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComSequenceItem");
@@ -799,10 +742,7 @@ const getXComSequenceSliceKeys = [
   "previous_iteration",
 ];
 
-export function readGetXComSequenceSlice(
-  value: unknown,
-  depth: number,
-): models.GetXComSequenceSlice {
+export function readGetXComSequenceSlice(value: unknown, depth: number) {
   const r = new rt.Fields<models.GetXComSequenceSlice>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "GetXComSequenceSlice");
@@ -837,10 +777,7 @@ const literalArgBindingKeys = [
   "value_schema",
 ];
 
-export function readLiteralArgBinding(
-  value: unknown,
-  depth: number,
-): models.LiteralArgBinding {
+export function readLiteralArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.LiteralArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
@@ -862,10 +799,7 @@ export function readLiteralArgBinding(
 
 const literalValueKeys = ["kind", "value"];
 
-export function readLiteralValue(
-  value: unknown,
-  depth: number,
-): models.LiteralValue {
+export function readLiteralValue(value: unknown, depth: number) {
   const r = new rt.Fields<models.LiteralValue>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "literal");
@@ -885,10 +819,7 @@ const loopContextKeys = [
   "resumes_from_index",
 ];
 
-export function readLoopContext(
-  value: unknown,
-  depth: number,
-): models.LoopContext {
+export function readLoopContext(value: unknown, depth: number) {
   const r = new rt.Fields<models.LoopContext>(value, depth);
   const { input } = r;
   r.string("node_id", input.node_id);
@@ -912,10 +843,7 @@ export function readLoopContext(
 
 const loopDecisionPayloadKeys = ["stop", "reason"];
 
-export function readLoopDecisionPayload(
-  value: unknown,
-  depth: number,
-): models.LoopDecisionPayload {
+export function readLoopDecisionPayload(value: unknown, depth: number) {
   const r = new rt.Fields<models.LoopDecisionPayload>(value, depth);
   const { input } = r;
   r.boolean("stop", input.stop);
@@ -925,10 +853,7 @@ export function readLoopDecisionPayload(
 
 const okResponseKeys = ["type", "ok"];
 
-export function readOKResponse(
-  value: unknown,
-  depth: number,
-): models.OKResponse {
+export function readOKResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.OKResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "OKResponse");
@@ -938,10 +863,7 @@ export function readOKResponse(
 
 const putVariableKeys = ["type", "key", "value", "description"];
 
-export function readPutVariable(
-  value: unknown,
-  depth: number,
-): models.PutVariable {
+export function readPutVariable(value: unknown, depth: number) {
   const r = new rt.Fields<models.PutVariable>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "PutVariable");
@@ -962,7 +884,7 @@ const retryTaskKeys = [
   "retry_reason",
 ];
 
-export function readRetryTask(value: unknown, depth: number): models.RetryTask {
+export function readRetryTask(value: unknown, depth: number) {
   const r = new rt.Fields<models.RetryTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "up_for_retry");
@@ -990,7 +912,7 @@ const setXComKeys = [
   "mapped_length",
 ];
 
-export function readSetXCom(value: unknown, depth: number): models.SetXCom {
+export function readSetXCom(value: unknown, depth: number) {
   const r = new rt.Fields<models.SetXCom>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "SetXCom");
@@ -1019,10 +941,7 @@ const startupDetailsKeys = [
   "sentry_integration",
 ];
 
-export function readStartupDetails(
-  value: unknown,
-  depth: number,
-): models.StartupDetails {
+export function readStartupDetails(value: unknown, depth: number) {
   const r = new rt.Fields<models.StartupDetails>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "StartupDetails");
@@ -1046,10 +965,7 @@ const succeedTaskKeys = [
 ];
 const succeedTaskOutletEventsItem = /* @__PURE__ */ rt.mapOf(rt.json);
 
-export function readSucceedTask(
-  value: unknown,
-  depth: number,
-): models.SucceedTask {
+export function readSucceedTask(value: unknown, depth: number) {
   const r = new rt.Fields<models.SucceedTask>(value, depth);
   const { input } = r;
   r.tag("state", input.state ?? undefined, "success");
@@ -1088,10 +1004,7 @@ const tiRunContextKeys = [
   "xcom_keys_to_clear",
 ];
 
-export function readTIRunContext(
-  value: unknown,
-  depth: number,
-): models.TIRunContext {
+export function readTIRunContext(value: unknown, depth: number) {
   const r = new rt.Fields<models.TIRunContext>(value, depth);
   const { input } = r;
   r.read("dag_run", input.dag_run, readDagRun);
@@ -1169,10 +1082,7 @@ export function readTaskArgBinding(
 
 const taskHandlerArtifactRefKeys = ["rel_path", "bundle_info"];
 
-export function readTaskHandlerArtifactRef(
-  value: unknown,
-  depth: number,
-): models.TaskHandlerArtifactRef {
+export function readTaskHandlerArtifactRef(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskHandlerArtifactRef>(value, depth);
   const { input } = r;
   r.string("rel_path", input.rel_path);
@@ -1184,10 +1094,7 @@ export function readTaskHandlerArtifactRef(
 
 const taskHandlerDeclarationKeys = ["task_id", "binding", "params"];
 
-export function readTaskHandlerDeclaration(
-  value: unknown,
-  depth: number,
-): models.TaskHandlerDeclaration {
+export function readTaskHandlerDeclaration(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskHandlerDeclaration>(value, depth);
   const { input } = r;
   r.string("task_id", input.task_id);
@@ -1200,10 +1107,7 @@ export function readTaskHandlerDeclaration(
 
 const taskHandlerParamKeys = ["name", "exact_name", "value_schema"];
 
-export function readTaskHandlerParam(
-  value: unknown,
-  depth: number,
-): models.TaskHandlerParam {
+export function readTaskHandlerParam(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskHandlerParam>(value, depth);
   const { input } = r;
   if (r.notNull("name", input.name)) r.string("name", input.name);
@@ -1223,10 +1127,7 @@ const taskHandlerParseRequestKeys = [
   "bundle_name",
 ];
 
-export function readTaskHandlerParseRequest(
-  value: unknown,
-  depth: number,
-): models.TaskHandlerParseRequest {
+export function readTaskHandlerParseRequest(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskHandlerParseRequest>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskHandlerParseRequest");
@@ -1247,10 +1148,7 @@ const taskHandlerParsingResultTaskHandlersEntry = /* @__PURE__ */ rt.listOf(
   readTaskHandlerDeclaration,
 );
 
-export function readTaskHandlerParsingResult(
-  value: unknown,
-  depth: number,
-): models.TaskHandlerParsingResult {
+export function readTaskHandlerParsingResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskHandlerParsingResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskHandlerParsingResult");
@@ -1282,10 +1180,7 @@ const taskInstanceKeys = [
   "region_index",
 ];
 
-export function readTaskInstance(
-  value: unknown,
-  depth: number,
-): models.TaskInstance {
+export function readTaskInstance(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskInstance>(value, depth);
   const { input } = r;
   r.read("id", input.id, rt.uuid);
@@ -1320,7 +1215,7 @@ const taskStateKeys = [
   "retry_reason",
 ];
 
-export function readTaskState(value: unknown, depth: number): models.TaskState {
+export function readTaskState(value: unknown, depth: number) {
   const r = new rt.Fields<models.TaskState>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "TaskState");
@@ -1346,10 +1241,7 @@ const tupleArgBindingKeys = [
   "value_schema",
 ];
 
-export function readTupleArgBinding(
-  value: unknown,
-  depth: number,
-): models.TupleArgBinding {
+export function readTupleArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.TupleArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "tuple");
@@ -1368,10 +1260,7 @@ export function readTupleArgBinding(
 
 const variableKeysResultKeys = ["type", "keys", "total_entries"];
 
-export function readVariableKeysResult(
-  value: unknown,
-  depth: number,
-): models.VariableKeysResult {
+export function readVariableKeysResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.VariableKeysResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "VariableKeysResult");
@@ -1382,10 +1271,7 @@ export function readVariableKeysResult(
 
 const variableResponseKeys = ["key", "value"];
 
-export function readVariableResponse(
-  value: unknown,
-  depth: number,
-): models.VariableResponse {
+export function readVariableResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.VariableResponse>(value, depth);
   const { input } = r;
   r.string("key", input.key);
@@ -1395,10 +1281,7 @@ export function readVariableResponse(
 
 const variableResultKeys = ["type", "key", "value"];
 
-export function readVariableResult(
-  value: unknown,
-  depth: number,
-): models.VariableResult {
+export function readVariableResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.VariableResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "VariableResult");
@@ -1419,10 +1302,7 @@ const xcomArgBindingKeys = [
   "value_schema",
 ];
 
-export function readXComArgBinding(
-  value: unknown,
-  depth: number,
-): models.XComArgBinding {
+export function readXComArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
@@ -1445,10 +1325,7 @@ export function readXComArgBinding(
 
 const xcomCountResponseKeys = ["type", "len"];
 
-export function readXComCountResponse(
-  value: unknown,
-  depth: number,
-): models.XComCountResponse {
+export function readXComCountResponse(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComCountResponse>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComCountResponse");
@@ -1458,7 +1335,7 @@ export function readXComCountResponse(
 
 const xcomRefKeys = ["kind", "task_id", "element_index", "map_index"];
 
-export function readXComRef(value: unknown, depth: number): models.XComRef {
+export function readXComRef(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComRef>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "xcom");
@@ -1472,10 +1349,7 @@ export function readXComRef(value: unknown, depth: number): models.XComRef {
 
 const xcomResultKeys = ["type", "key", "value"];
 
-export function readXComResult(
-  value: unknown,
-  depth: number,
-): models.XComResult {
+export function readXComResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComResult");
@@ -1494,10 +1368,7 @@ const xcomSequenceArgBindingKeys = [
   "value_schema",
 ];
 
-export function readXComSequenceArgBinding(
-  value: unknown,
-  depth: number,
-): models.XComSequenceArgBinding {
+export function readXComSequenceArgBinding(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComSequenceArgBinding>(value, depth);
   const { input } = r;
   r.constant("kind", input.kind, "sequence");
@@ -1516,10 +1387,7 @@ export function readXComSequenceArgBinding(
 
 const xcomSequenceIndexResultKeys = ["type", "root"];
 
-export function readXComSequenceIndexResult(
-  value: unknown,
-  depth: number,
-): models.XComSequenceIndexResult {
+export function readXComSequenceIndexResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComSequenceIndexResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComSequenceIndexResult");
@@ -1529,10 +1397,7 @@ export function readXComSequenceIndexResult(
 
 const xcomSequenceSliceResultKeys = ["type", "root"];
 
-export function readXComSequenceSliceResult(
-  value: unknown,
-  depth: number,
-): models.XComSequenceSliceResult {
+export function readXComSequenceSliceResult(value: unknown, depth: number) {
   const r = new rt.Fields<models.XComSequenceSliceResult>(value, depth);
   const { input } = r;
   r.tag("type", input.type ?? undefined, "XComSequenceSliceResult");

@@ -67,7 +67,10 @@ class Decoders:
             left = f"export const {reader_name(name)}"
             self.enums.append(declaration(left, pure(self._readers.of(body))))
             return
-        result = "" if self._types.in_place(definition.id) else self._use(MODELS[name])
+        # `Fields` gives a record's reader its type, unless the last call could lead back to it.
+        is_inferred = isinstance(body, ir.Record) and body.extra in (None, ir.Json()) and not checks
+        has_type = not is_inferred and not self._types.in_place(definition.id)
+        result = self._use(MODELS[name]) if has_type else ""
         public = signature(f"export function {reader_name(name)}", _PARAMETERS, result)
         read: Doc
         if not isinstance(body, ir.Record | ir.Union | ir.Tuple):

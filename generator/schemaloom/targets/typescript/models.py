@@ -47,7 +47,7 @@ class Property(FieldView[Types]):
             spelled = str(self.type).replace(JSON.line, "Json")
         row = {"key": self.key, "name": self.key, "type": spelled, "required": self.required}
         default = {"default": self.default.data} if self.default else {}
-        return members([(k, literal(value)) for k, value in (row | default).items()], broken=True)
+        return literal(row | default)
 
 
 class Model(DefinitionView[Types]):
