@@ -133,7 +133,7 @@ class Protocol:
         )
         if edit == "add":
             fields[key := self._key()] = self._field(1)
-            required += [key] * (rng.random() < 0.2)
+            required += [key] if rng.random() < 0.2 else []
         elif edit == "remove":
             del fields[key]
             owner["required"] = [k for k in required if k != key]
@@ -169,9 +169,8 @@ class Protocol:
             return self._guess(root, rng.choice(branches[::-1][: 1 if depth > 5 else None]), depth)
         size = rng.randint(0, 2) if depth < 5 else 0
         if schema.get("type") == "array":
-            items = schema.get("prefixItems", []) + [schema["items"]] * size * (
-                schema["items"] is not False
-            )
+            rest = [] if schema["items"] is False else [schema["items"]] * size
+            items = schema.get("prefixItems", []) + rest
             return [self._guess(root, item, depth + 1) for item in items]
         if schema.get("type") != "object":
             return rng.choice(

@@ -1,10 +1,14 @@
 """Random protocols: decoders against `jsonschema`, and converters against the plan's meaning."""
 
+from itertools import permutations
+
 from jsonschema import Draft202012Validator
 from schemaloom.convert.run import RefusedError, Runner
+from schemaloom.ir.codec import Codec
 
 from tests.conformance.cases import Ask
-from tests.convert.laws import report
+from tests.convert.laws import Trial, report
+from tests.random_histories import rules_text
 from tests.random_protocols import Protocol
 from tests.random_schemas import Wild
 
@@ -16,6 +20,12 @@ FILES = {
 }
 WILD = {f"wild_{seed}": Wild(seed) for seed in range(60)}
 FILES |= {f"schema/{name}/1.json": wild.schema for name, wild in WILD.items()}
+TRIALS = {f"history_{seed}": Trial(seed) for seed in range(12)}
+for name, trial in TRIALS.items():
+    for at, schema in enumerate(trial.history.schemas, 1):
+        FILES[f"schema/{name}/{at}.json"] = schema
+    for at, rules in enumerate(trial.history.rules, 2):
+        FILES[f"schema/{name}/rules/{at}.toml"] = rules_text(rules)
 
 
 def wild_keywords():
@@ -45,4 +55,25 @@ def random_conversions():
                     yield ask.refuses(message, error.path)
 
 
-GROUPS = [wild_keywords, random_messages, random_conversions]
+def random_histories():
+    """The fifth law: each language gives what the plan means."""
+    for name, trial in TRIALS.items():
+        for source, target in permutations(range(len(trial.snapshots)), 2):
+            for key in ("#", "A"):
+                ask = Ask(name, str(source + 1), key, to=str(target + 1))
+                for message in trial.history.messages(source, key, 5, undeclared=True):
+                    message = _as_decoded(trial.snapshots[source], key, message)
+                    outcome = trial.convert(key, message, source, target)
+                    if isinstance(outcome, RefusedError):
+                        yield ask.refuses(message, outcome.path)
+                    else:
+                        result = _as_decoded(trial.snapshots[target], key, outcome[0])
+                        yield ask.gives(message, result, [(x.path, x.kind) for x in outcome[1]])
+
+
+def _as_decoded(snapshot, key, message):
+    """`replay` decodes on both sides, which respells instants and UUIDs."""
+    return Codec(snapshot.schema).read(snapshot.declared[key].type, message)
+
+
+GROUPS = [random_histories, wild_keywords, random_messages, random_conversions]

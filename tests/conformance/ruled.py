@@ -215,8 +215,9 @@ def no_rules():
     yield down("Added").gives({"flag": False, "tags": [], "other": 1}, {"other": 1})
     for key, value in {"flag": True, "tags": ["t"], "text": ""}.items():
         yield down("Added").refuses({key: value}, f"/{key}")
-    yield up("Added").gives({"text": "fits"})
-    yield up("Added").refuses({"text": 1}, "/text")
+    yield up("Added").gives({"flag": False})
+    for key, value in {"flag": True, "text": "fits"}.items():
+        yield up("Added").refuses({key: value}, f"/{key}")
     yield down("Limits").gives({"n": 9, "s": "", "e": "b", "u": 1})
     for key, value in {"n": 10, "s": None, "e": "c", "u": True}.items():
         yield down("Limits").refuses({key: value}, f"/{key}")

@@ -2,7 +2,8 @@ import json
 import subprocess
 
 import pytest
-from schemaloom.convert.diff import compare, not_accepted
+from schemaloom.convert.containment import not_accepted
+from schemaloom.convert.diff import compare
 from schemaloom.project.project import Project
 
 from tests.convert.laws import report, snapshot
@@ -141,7 +142,10 @@ def test_command_on_versions_writes_rules(tmp_path):
     )
     done = schemaloom(tmp_path, "diff", "1", "2", "--format", "markdown")
     assert done.returncode == 1
-    assert "| `#.<b>\\|` is new | carried | refused (no rule) |" in done.stdout
+    assert (
+        "| `#.<b>\\|` is new | carried (refused if it is sent undeclared) | refused (no rule) |"
+        in done.stdout
+    )
     assert schemaloom(tmp_path, "diff", "p@1", "2", "--write-rules").returncode == 0
     assert (tmp_path / "schema/p/rules/2.toml").read_text().endswith(rules)
     assert Project(tmp_path).undecided() == []

@@ -1,51 +1,66 @@
+"""Set LAW_SEEDS for a long run."""
+
+import os
+from collections import Counter
+
 import pytest
 from jsonschema import Draft202012Validator
-from schemaloom.convert import implication, records, values
-from schemaloom.convert.diff import not_accepted
-from schemaloom.convert.plan import LeaveOut
+from schemaloom.convert import changes, planner, rechecks
+from schemaloom.convert.containment import not_accepted
+from schemaloom.convert.pairing import conditions, records, unions, values
 from schemaloom.convert.run import RefusedError, Runner
-from schemaloom.convert.sketch import Entry
 
-from tests.convert.laws import broken_laws, report, snapshot
+from tests.convert.laws import Trial, report, snapshot
 from tests.random_protocols import Protocol
 
 SEEDS = range(150)
+HISTORIES = range(int(os.environ.get("LAW_SEEDS", "40")))
 
 
-def test_random_edits_keep_the_laws():
-    results = [broken_laws(Protocol(seed)) for seed in SEEDS]
-    assert [(seed, faults[0]) for seed, (faults, _, _) in enumerate(results) if faults] == []
-    assert sum(converted for _, converted, _ in results) > 1000
-    assert sum(refused for _, _, refused in results) > 100
+def test_random_histories_keep_the_laws():
+    counts = Counter()
+    for seed in HISTORIES:
+        trial = Trial(seed).run()
+        assert trial.faults[:1] == [], seed
+        counts += trial.counts
+    assert min(counts[outcome] for outcome in ("converted", "lossy", "refused")) > 100
+
+
+def nothing(*_):
+    return ()
 
 
 @pytest.mark.parametrize(
-    ("module", "name", "sabotage", "law"),
+    ("owner", "name", "sabotage", "law"),
     [
-        (records, "source_only_field", lambda _, f, *a: [Entry(LeaveOut(f.key, (), None))], "lost"),
-        (records, "_presence", lambda *_: None, "not valid"),
-        (values, "is_implied", lambda *_: True, "not valid"),
-        (implication.Equivalence, "same", lambda *_: True, "not valid"),
+        (values, "is_implied", lambda *_: True, "1: the output is not valid"),
+        (rechecks._Question, "can_become", lambda *_, **__: False, "1: the output is not valid"),
+        (planner, "write_defaults", nothing, "2: "),
+        (records, "undeclared_key", nothing, "came alive"),
+        (records, "returning_field", nothing, "2: "),
+        (unions, "_expecting", lambda _, entry, *a, **k: entry, "2: "),
+        (conditions, "_split", lambda _, shape: (shape, [], []), "3: "),
+        (changes.Change, "undecided", False, "4: "),
     ],
 )
-def test_a_broken_planner_breaks_them(monkeypatch, module, name, sabotage, law):
-    monkeypatch.setattr(module, name, sabotage)
-    assert any(law in fault[0] for seed in SEEDS for fault in broken_laws(Protocol(seed))[0])
+def test_a_broken_planner_breaks_them(monkeypatch, owner, name, sabotage, law):
+    monkeypatch.setattr(owner, name, sabotage)
+    assert any(law in fault for seed in range(300) for fault, _ in Trial(seed).run(3).faults)
 
 
 def test_every_offered_rule_is_accepted_and_keeps_output_valid():
     dropped = 0
     for seed in SEEDS:
-        protocol = Protocol(seed)
+        protocol, lines = Protocol(seed), []
         step = report(protocol.old, protocol.new)
-        lines = []
-        for change in (c for c in step.changes if c.undecided):
-            sides = [fate.options for fate in (change.up, change.down) if fate.options]
-            drops = all("drop" in options for options in sides)
-            lines.append(
-                f'"{change.id}" = {{ drop = true }}' if drops else step.refusal_line(change)
-            )
-        step = report(protocol.old, protocol.new, "\n".join(lines))
+        # A drop can break a check such as minProperties, which is then a decision of its own.
+        for _ in range(2):
+            for decision in step.decisions():
+                sides = [side for c in decision.changes for side in (c.up, c.down) if side.options]
+                drop = f'"{decision.subject}" = {{ drop = true }}'
+                drops = all("drop" in side.options for side in sides)
+                lines.append(drop if drops else decision.refusal_line)
+            step = report(protocol.old, protocol.new, "\n".join(lines))
         assert step.undecided() == [], seed
         for hop, source, target in (
             (step.up, protocol.old, protocol.new),

@@ -124,8 +124,7 @@ def test_a_lost_branch_is_one_change():
     assert [change.id for change in step.changes] == ["Reply(Full)", "Reply(string)"]
 
 
-def test_the_targets_default_is_not_written_where_that_could_break_a_check():
-    either = {"oneOf": [{"required": ["id"]}, {"required": ["name"]}]}
+def test_the_targets_default_of_an_optional_field_is_not_written():
     old, new = (record(id=STRING, name=STRING | more) for more in ({}, {"default": ""}))
-    assert converted(report(old, new).up, {"id": "a"}) == {"id": "a", "name": ""}
-    assert converted(report(old | either, new | either).up, {"id": "a"}) == {"id": "a"}
+    assert converted(report(old, new).up, {"id": "a"}) == {"id": "a"}
+    assert converted(report(old, new).down, {"id": "a"}) == {"id": "a", "name": ""}

@@ -80,18 +80,12 @@ func upDagVr2(e *wire.Edit) {
 }
 
 func upOperatorVr2(e *wire.Edit) {
-	e.OnField("_arg_bindings", func(e *wire.Edit) {
-		e.Require(
-			checkUpOperatorArgBindingsFitsVr2,
-			"version r2 declares Operator._arg_bindings, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"_arg_bindings",
+		nil,
+		"This task has bound arguments, which need a reader of r2 or later.",
+	)
 }
-
-var checkUpOperatorArgBindingsFitsVr2 = wire.AllOf(
-	wire.HasKind(wire.Arrays),
-	wire.ItemsFrom(0, wire.Matches(&upVr2IsNewArgBinding)),
-)
 
 func upTaskVr2(e *wire.Edit) {
 	e.OnField("__var", upOperatorVr2)
@@ -99,39 +93,4 @@ func upTaskVr2(e *wire.Edit) {
 
 func upRootVr2(e *wire.Edit) {
 	e.OnField("dag", upDagVr2)
-}
-
-var upVr2IsNewArgBinding wire.Check
-
-func init() {
-	upVr2IsNewArgBinding = wire.AnyOf(
-		wire.Matches(&upVr2IsNewLiteralArgBinding),
-		wire.Matches(&upVr2IsNewXComArgBinding),
-	)
-}
-
-var upVr2IsNewLiteralArgBinding wire.Check
-
-func init() {
-	upVr2IsNewLiteralArgBinding = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind", "name", "value"),
-		wire.Prop("kind", wire.Among("literal")),
-		wire.Prop("name", wire.HasKind(wire.Strings)),
-		wire.Prop("from_default", wire.HasKind(wire.Booleans)),
-		wire.Prop("value_schema", wire.HasKind(wire.Objects)),
-	)
-}
-
-var upVr2IsNewXComArgBinding wire.Check
-
-func init() {
-	upVr2IsNewXComArgBinding = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind", "name", "task_id"),
-		wire.Prop("kind", wire.Among("xcom")),
-		wire.Prop("name", wire.HasKind(wire.Strings)),
-		wire.Prop("task_id", wire.HasKind(wire.Strings)),
-		wire.Prop("value_schema", wire.HasKind(wire.Objects)),
-	)
 }

@@ -18,7 +18,6 @@ var Converter = wire.NewConverter(
 		{Convert: downFromV20270228},
 	},
 	[]wire.Lifetime{
-		wire.Since("2026-06-16", "#"),
 		wire.Since("2027-02-28", "ArgPart"),
 		wire.Since("2026-10-30", "ArgValueSchema"),
 		wire.Since("2026-06-16", "AssetAliasReferenceAssetEventDagRun"),

@@ -216,108 +216,67 @@ func upToV20261030(e *wire.Edit, key string) {
 }
 
 func upBundleInfoV20261030(e *wire.Edit) {
-	e.OnField("version_data", func(e *wire.Edit) {
-		e.Require(
-			checkUpBundleInfoVersionDataFitsV20261030,
-			"version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
-		)
-	})
+	e.DropUndeclared("version_data", nil)
 }
-
-var checkUpBundleInfoVersionDataFitsV20261030 = wire.HasKind(wire.Nulls, wire.Objects)
 
 func upGetAssetEventByAssetV20261030(e *wire.Edit) {
-	e.OnField("extra", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetExtraFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
-		)
-	})
-	e.OnField("partition_key", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
-		)
-	})
-	e.OnField("partition_key_regexp_pattern", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared("extra", []any{nil}, "This filter needs schema 2026-10-30 or later.")
+	e.RefuseUndeclared(
+		"partition_key",
+		[]any{nil},
+		"This filter needs schema 2026-10-30 or later.",
+	)
+	e.RefuseUndeclared(
+		"partition_key_regexp_pattern",
+		[]any{nil},
+		"This filter needs schema 2026-10-30 or later.",
+	)
 }
 
-var checkUpGetAssetEventByAssetExtraFitsV20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.AllOf(wire.HasKind(wire.Objects), wire.OtherProps(nil, nil, wire.HasKind(wire.Strings))),
-)
-
-var checkUpGetAssetEventByAssetPartitionKeyFitsV20261030 = wire.HasKind(
-	wire.Nulls,
-	wire.Strings,
-)
-
 func upGetAssetEventByAssetAliasV20261030(e *wire.Edit) {
-	e.OnField("extra", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetExtraFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
-		)
-	})
-	e.OnField("partition_key", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
-		)
-	})
-	e.OnField("partition_key_regexp_pattern", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
-			"version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared("extra", []any{nil}, "This filter needs schema 2026-10-30 or later.")
+	e.RefuseUndeclared(
+		"partition_key",
+		[]any{nil},
+		"This filter needs schema 2026-10-30 or later.",
+	)
+	e.RefuseUndeclared(
+		"partition_key_regexp_pattern",
+		[]any{nil},
+		"This filter needs schema 2026-10-30 or later.",
+	)
 }
 
 func upGetXComV20261030(e *wire.Edit) {
-	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetXComPreviousIterationFitsV20261030,
-			"version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"previous_iteration",
+		[]any{false, nil},
+		"Reading a previous iteration needs schema 2026-10-30 or later.",
+	)
 }
 
-var checkUpGetXComPreviousIterationFitsV20261030 = wire.HasKind(wire.Booleans)
-
 func upGetXComCountV20261030(e *wire.Edit) {
-	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetXComPreviousIterationFitsV20261030,
-			"version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"previous_iteration",
+		[]any{false, nil},
+		"Reading a previous iteration needs schema 2026-10-30 or later.",
+	)
 }
 
 func upGetXComSequenceItemV20261030(e *wire.Edit) {
-	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetXComPreviousIterationFitsV20261030,
-			"version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"previous_iteration",
+		[]any{false, nil},
+		"Reading a previous iteration needs schema 2026-10-30 or later.",
+	)
 }
 
 func upGetXComSequenceSliceV20261030(e *wire.Edit) {
-	e.SkipNull("previous_iteration")
-	e.OnField("previous_iteration", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetXComPreviousIterationFitsV20261030,
-			"version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"previous_iteration",
+		[]any{false, nil},
+		"Reading a previous iteration needs schema 2026-10-30 or later.",
+	)
 }
 
 func upStartupDetailsV20261030(e *wire.Edit) {
@@ -327,192 +286,27 @@ func upStartupDetailsV20261030(e *wire.Edit) {
 }
 
 func upTiRunContextV20261030(e *wire.Edit) {
-	e.OnField("arg_bindings", func(e *wire.Edit) {
-		e.Require(
-			checkUpTiRunContextArgBindingsFitsV20261030,
-			"version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
-		)
-	})
-	e.SkipNull("expanded_ti_count")
-	e.OnField("expanded_ti_count", func(e *wire.Edit) {
-		e.Require(
-			checkUpTiRunContextExpandedTiCountFitsV20261030,
-			"version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
-		)
-	})
-	e.OnField("first_task_reschedule_start_date", func(e *wire.Edit) {
-		e.Require(
-			checkUpTiRunContextRescheduleStartDateFitsV20261030,
-			"version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
-		)
-	})
-	e.OnField("loop", func(e *wire.Edit) {
-		e.Require(
-			checkUpTiRunContextLoopFitsV20261030,
-			"version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-		)
-	})
-	e.SkipNull("multi_team")
-	e.OnField("multi_team", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetXComPreviousIterationFitsV20261030,
-			"version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
-		)
-	})
+	e.DropUndeclared("arg_bindings", nil)
+	e.DropUndeclared("expanded_ti_count", nil)
+	e.DropUndeclared("first_task_reschedule_start_date", nil)
+	e.RefuseUndeclared(
+		"loop",
+		[]any{nil},
+		"This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
+	)
+	e.DropUndeclared("multi_team", false, nil)
 }
-
-var checkUpTiRunContextArgBindingsFitsV20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.AllOf(
-		wire.HasKind(wire.Arrays),
-		wire.ItemsFrom(0, wire.Matches(&upV20261030IsNewTaskArgBinding)),
-	),
-)
-
-var checkUpTiRunContextExpandedTiCountFitsV20261030 = wire.HasKind(wire.Integers)
-
-var checkUpTiRunContextRescheduleStartDateFitsV20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.AllOf(wire.HasKind(wire.Strings), wire.HasFormat("date-time")),
-)
-
-var checkUpTiRunContextLoopFitsV20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.Matches(&upV20261030IsNewLoopContext),
-)
 
 func upTaskInstanceV20261030(e *wire.Edit) {
-	e.SkipNull("region_id")
-	e.OnField("region_id", func(e *wire.Edit) {
-		e.Require(
-			checkUpTaskInstanceRegionIDFitsV20261030,
-			"version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
-		)
-	})
-	e.SkipNull("region_index")
-	e.OnField("region_index", func(e *wire.Edit) {
-		e.Require(
-			checkUpTiRunContextExpandedTiCountFitsV20261030,
-			"version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
-		)
-	})
+	e.DropUndeclared("region_id", nil)
+	e.DropUndeclared("region_index", nil)
 }
-
-var checkUpTaskInstanceRegionIDFitsV20261030 = wire.AllOf(
-	wire.HasKind(wire.Strings),
-	wire.HasFormat("uuid"),
-)
 
 func upTaskStateV20261030(e *wire.Edit) {
-	e.OnField("loop_decision", func(e *wire.Edit) {
-		e.Require(
-			checkUpTaskStateLoopDecisionFitsV20261030,
-			"version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
-		)
-	})
-	e.OnField("retry_reason", func(e *wire.Edit) {
-		e.Require(
-			checkUpGetAssetEventByAssetPartitionKeyFitsV20261030,
-			"version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
-		)
-	})
-}
-
-var checkUpTaskStateLoopDecisionFitsV20261030 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.Matches(&upV20261030IsNewLoopDecisionPayload),
-)
-
-var upV20261030IsNewArgValueSchema wire.Check
-
-func init() {
-	upV20261030IsNewArgValueSchema = wire.HasKind(wire.Objects)
-}
-
-var upV20261030IsNewLiteralArgBinding wire.Check
-
-func init() {
-	upV20261030IsNewLiteralArgBinding = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind", "name"),
-		wire.Prop("kind", wire.Among("literal")),
-		wire.Prop("name", wire.HasKind(wire.Strings)),
-		wire.Prop("from_default", wire.HasKind(wire.Nulls, wire.Booleans)),
-		wire.Prop(
-			"value_schema",
-			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&upV20261030IsNewArgValueSchema)),
-		),
+	e.RefuseUndeclared(
+		"loop_decision",
+		[]any{nil},
+		"Loop decisions need schema 2026-10-30 or later.",
 	)
-}
-
-var upV20261030IsNewLoopContext wire.Check
-
-func init() {
-	upV20261030IsNewLoopContext = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys(
-			"node_id",
-			"index",
-			"max_iterations",
-			"terminal_task_id",
-			"terminal_is_mapped",
-			"region_id",
-			"trajectory",
-		),
-		wire.Prop("node_id", wire.HasKind(wire.Strings)),
-		wire.Prop("index", wire.AllOf(wire.HasKind(wire.Integers), wire.Minimum(1))),
-		wire.Prop(
-			"max_iterations",
-			wire.AllOf(wire.HasKind(wire.Integers), wire.ExclusiveMinimum(0)),
-		),
-		wire.Prop("terminal_task_id", wire.HasKind(wire.Strings)),
-		wire.Prop("terminal_is_mapped", wire.HasKind(wire.Booleans)),
-		wire.Prop("region_id", wire.AllOf(wire.HasKind(wire.Strings), wire.HasFormat("uuid"))),
-		wire.Prop("trajectory", wire.AllOf(wire.HasKind(wire.Integers), wire.Minimum(1))),
-		wire.Prop(
-			"forked_from_region_id",
-			wire.AnyOf(
-				wire.HasKind(wire.Nulls),
-				wire.AllOf(wire.HasKind(wire.Strings), wire.HasFormat("uuid")),
-			),
-		),
-		wire.Prop("resumes_from_index", wire.HasKind(wire.Nulls, wire.Integers)),
-	)
-}
-
-var upV20261030IsNewLoopDecisionPayload wire.Check
-
-func init() {
-	upV20261030IsNewLoopDecisionPayload = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("stop"),
-		wire.Prop("stop", wire.HasKind(wire.Booleans)),
-		wire.Prop("reason", wire.HasKind(wire.Nulls, wire.Strings)),
-		wire.OtherProps([]string{"stop", "reason"}, nil, wire.AnyOf()),
-	)
-}
-
-var upV20261030IsNewTaskArgBinding wire.Check
-
-func init() {
-	upV20261030IsNewTaskArgBinding = wire.AnyOf(
-		wire.Matches(&upV20261030IsNewXComArgBinding),
-		wire.Matches(&upV20261030IsNewLiteralArgBinding),
-	)
-}
-
-var upV20261030IsNewXComArgBinding wire.Check
-
-func init() {
-	upV20261030IsNewXComArgBinding = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind", "name", "task_id"),
-		wire.Prop("kind", wire.Among("xcom")),
-		wire.Prop("name", wire.HasKind(wire.Strings)),
-		wire.Prop("task_id", wire.HasKind(wire.Strings)),
-		wire.Prop(
-			"value_schema",
-			wire.AnyOf(wire.HasKind(wire.Nulls), wire.Matches(&upV20261030IsNewArgValueSchema)),
-		),
-	)
+	e.DropUndeclared("retry_reason", nil)
 }

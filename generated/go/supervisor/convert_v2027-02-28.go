@@ -176,35 +176,22 @@ func upToV20270228(e *wire.Edit, key string) {
 }
 
 func upLiteralArgBindingV20270228(e *wire.Edit) {
-	e.SkipNull("apply_map")
-	e.OnField("apply_map", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingApplyMapFitsV20270228,
-			"version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
-		)
-	})
-	e.OnField("fallback", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingFallbackFitsV20270228,
-			"version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
-		)
-	})
-	e.OnField("kwarg", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingKwargFitsV20270228,
-			"version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
-		)
-	})
+	e.RefuseUndeclared(
+		"apply_map",
+		[]any{false, nil},
+		"This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
+	)
+	e.RefuseUndeclared(
+		"fallback",
+		[]any{nil},
+		"This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
+	)
+	e.RefuseUndeclared(
+		"kwarg",
+		[]any{nil},
+		"This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
+	)
 }
-
-var checkUpLiteralArgBindingApplyMapFitsV20270228 = wire.HasKind(wire.Booleans)
-
-var checkUpLiteralArgBindingFallbackFitsV20270228 = wire.AnyOf(
-	wire.HasKind(wire.Nulls),
-	wire.Matches(&upV20270228IsNewArgPart),
-)
-
-var checkUpLiteralArgBindingKwargFitsV20270228 = wire.HasKind(wire.Nulls, wire.Strings)
 
 func upStartupDetailsV20270228(e *wire.Edit) {
 	e.OnField("ti_context", upTiRunContextV20270228)
@@ -224,69 +211,29 @@ func upTaskArgBindingV20270228(e *wire.Edit) {
 }
 
 func upXComArgBindingV20270228(e *wire.Edit) {
-	e.SkipNull("apply_map")
-	e.OnField("apply_map", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingApplyMapFitsV20270228,
-			"version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
-		)
-	})
-	e.OnField("element_index", func(e *wire.Edit) {
-		e.Require(
-			checkUpXComArgBindingElementIndexFitsV20270228,
-			"version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
-		)
-	})
-	e.OnField("fallback", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingFallbackFitsV20270228,
-			"version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
-		)
-	})
-	e.OnField("kwarg", func(e *wire.Edit) {
-		e.Require(
-			checkUpLiteralArgBindingKwargFitsV20270228,
-			"version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
-		)
-	})
-	e.OnField("map_index", func(e *wire.Edit) {
-		e.Require(
-			checkUpXComArgBindingElementIndexFitsV20270228,
-			"version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
-		)
-	})
-}
-
-var checkUpXComArgBindingElementIndexFitsV20270228 = wire.HasKind(wire.Nulls, wire.Integers)
-
-var upV20270228IsNewArgPart wire.Check
-
-func init() {
-	upV20270228IsNewArgPart = wire.AnyOf(
-		wire.Matches(&upV20270228IsNewXComRef),
-		wire.Matches(&upV20270228IsNewLiteralValue),
+	e.RefuseUndeclared(
+		"apply_map",
+		[]any{false, nil},
+		"This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
 	)
-}
-
-var upV20270228IsNewLiteralValue wire.Check
-
-func init() {
-	upV20270228IsNewLiteralValue = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind"),
-		wire.Prop("kind", wire.Among("literal")),
+	e.RefuseUndeclared(
+		"element_index",
+		[]any{nil},
+		"This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later.",
 	)
-}
-
-var upV20270228IsNewXComRef wire.Check
-
-func init() {
-	upV20270228IsNewXComRef = wire.AllOf(
-		wire.HasKind(wire.Objects),
-		wire.HasKeys("kind", "task_id"),
-		wire.Prop("kind", wire.Among("xcom")),
-		wire.Prop("task_id", wire.HasKind(wire.Strings)),
-		wire.Prop("element_index", wire.HasKind(wire.Nulls, wire.Integers)),
-		wire.Prop("map_index", wire.HasKind(wire.Nulls, wire.Integers)),
+	e.RefuseUndeclared(
+		"fallback",
+		[]any{nil},
+		"This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
+	)
+	e.RefuseUndeclared(
+		"kwarg",
+		[]any{nil},
+		"This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
+	)
+	e.RefuseUndeclared(
+		"map_index",
+		[]any{nil},
+		"This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
 	)
 }

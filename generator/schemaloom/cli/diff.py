@@ -62,13 +62,13 @@ def _compared(options: argparse.Namespace) -> list[Comparison]:
 
 def _containment(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
     old, new = comparison.report.old, comparison.report.new
-    for (source, target), effects in zip(
+    for (source, target), reasons in zip(
         ((old, new), (new, old)), comparison.rejected or (), strict=False
     ):
-        verdict = "may reject some of what" if effects else "accepts everything that"
+        verdict = "may reject some of what" if reasons else "accepts everything that"
         yield (
-            f"{target} {verdict} {source} accepts{':' if effects else '.'}",
-            sorted({e.detail for e in effects}),
+            f"{target} {verdict} {source} accepts{':' if reasons else '.'}",
+            reasons,
         )
 
 
@@ -89,10 +89,10 @@ def _as_markdown(comparison: Comparison) -> str:
 
 def _as_data(comparison: Comparison) -> dict[str, Any]:
     data = {"protocol": comparison.protocol, **describe.data(comparison.report)}
-    for key, effects in zip(
+    for key, reasons in zip(
         ("new_accepts_old", "old_accepts_new"), comparison.rejected or (), strict=False
     ):
-        data[key] = not effects
+        data[key] = not reasons
     return data
 
 
@@ -102,10 +102,10 @@ def _write_rules(found: Sequence[Comparison]) -> None:
         step, path = comparison.report, comparison.rules_path
         if path is None:
             raise CommandError("--write-rules needs two versions of one of the project's protocols")
-        undecided = [change for change in step.changes if change.undecided]
-        ruled = [change for change in undecided if change.id in step.rules.rules]
-        notes += [f"{change.id} has a rule already: add `refuse` to it." for change in ruled]
-        if lines := [step.refusal_line(change) for change in undecided if change not in ruled]:
+        decisions = step.decisions()
+        ruled = [each.subject for each in decisions if each.subject in step.rules.rules]
+        notes += [f"{subject} has a rule already: add `refuse` to it." for subject in ruled]
+        if lines := [each.refusal_line for each in decisions if each.subject not in ruled]:
             file = step.rules.file
             folder = Folder(path.parent.resolve(), file.label.rpartition("/")[0], "")
             changes.append(folder.edit(path.name, _with_rules(file.text, lines)))

@@ -1,1 +1,1 @@
-"""Converters between versions: compare, decide by rules, plan."""
+"""From two versions and their rules to one plan, for all languages. `diff.py` runs the passes."""

@@ -1,126 +1,142 @@
-"""What the parts of the planner share: both versions, the rules, and how rules decide."""
+"""What the passes share while they plan one hop: its nodes, and how rules decide a change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from ..ir.checks import Check, matches
-from ..ir.overlap import Footprints
-from ..ir.schema import Schema, Snapshot
-from ..ir.types import Place, Type
-from .implication import Equivalence
-from .plan import OnField, OnItems, OnOthers, Refusal
-from .rules import Rules, Use
-from .sketch import Effect, Entry, Node
+from ..base.findings import Finding
+from ..ir.evaluate import Evaluator
+from ..ir.schema import Schema
+from ..ir.types import Field, Type
+from ..ir.values import Value
+from .plan import Hop, OnField, OnItems, OnOthers, Refusal, delegate
+from .rules import Rule
+from .run import Loss, Runner
+from .sides import Lineage, Sides, VersionStep
+from .sites import Site, Use, without_aspects
+from .sketch import NOTHING, Effect, Entry, Node
 
 
-class Context(ABC):
-    def __init__(
-        self,
-        old: Snapshot,
-        new: Snapshot,
-        rules: Rules,
-        unchanged: frozenset[str],
-        *,
-        upgrade: bool,
-        containment: bool = False,
-    ) -> None:
-        """With `containment`, only acceptance counts: not defaults, nor who declares a field."""
-        self.upgrade, self.containment = upgrade, containment
-        self.rules, self.unchanged = rules, unchanged
-        self.source_version, self.target_version = (old, new) if upgrade else (new, old)
-        self.destination = ("" if containment else "version ") + self.target_version.version
-        """What a refusal's reason calls the target."""
-        given = self.source_version.schema
-        self.added_definitions = dict(given.definitions)
-        """The source's definitions, which moves extend with rearranged records."""
-        self.source = Schema(self.added_definitions, given.unnamed_validators)
-        self.target = self.target_version.schema
-        self.source_prints, self.target_prints = Footprints(self.source), Footprints(self.target)
-        self.equivalence = Equivalence(self.source, self.target, unchanged)
-        self.nodes: dict[str, Node] = {}
+@dataclass
+class Default:
+    """A default of the source, which `defaults.py` has written if the target needs that."""
+
+    source: Field
+    target: Field
+    site: Site
+    function: str
+    skip_null: Entry
+    before: Entry
+    after: Entry
+    """Empty entries: two before the one that converts the field, and one after it."""
+    always: bool = False
+    """The target's own default cannot stand in for it."""
+
+
+class Context(Sides, ABC):
+    def __init__(self, lineage: Lineage, earlier: Sequence[VersionStep], *, upgrade: bool) -> None:
+        super().__init__(lineage, upgrade=upgrade)
+        self.earlier = earlier
+        """The steps that a message can have taken before this one, the nearest first."""
+        self.nodes = {NOTHING: Node("")}
+        self.top_level: set[str] = set()
+        """The source's types that travel on their own."""
+        self.defaults: list[Default] = []
         self.droppable: set[str] = set()
-        self._scopes = {place for rule in rules.rules.values() for place in rule.drops}
-        pairs = [
-            (old.declared[former].id, name)
-            for name, former in rules.renamed_types.items()
-            if former in old.declared and name in new.schema.definitions
-        ]
-        self.renames: Mapping[str, str] = dict(pair if upgrade else pair[::-1] for pair in pairs)
-        """The target's id of each renamed definition, by the source's."""
+        self.hooks: dict[str, tuple[tuple[Value, Value], ...]] = {}
+        self.replaced_types: set[tuple[str, str]] = set()
+        """Pairs of named types that hold the same place, with no rule to join them."""
+        self.faults: list[Finding] = []
 
     @abstractmethod
-    def position(self, source: Type, target: Type, site: str, place: Place | None) -> str:
-        """The node that converts the value at one place, null included."""
+    def pair(self, source: Type, target: Type, site: Site) -> str:
+        """The node that converts the value at one place. Its entries may be filled in later."""
 
     @abstractmethod
-    def core(self, source: Type, target: Type, site: str, place: Place | None) -> str:
-        """The node that converts a value other than null."""
+    def entered(self, source: Type, target: Type, site: Site) -> Site:
+        """The site that the fields, items and branches of these types are under."""
 
-    def node(self, site: str, entries: list[Entry]) -> str:
+    def node(self, site: Site, entries: Sequence[Entry]) -> str:
+        if not entries:
+            return NOTHING
         name = str(len(self.nodes))
-        self.nodes[name] = Node(site, entries)
+        self.nodes[name] = Node(site.id, list(entries))
         return name
 
-    def counterpart(self, definition: str) -> str | None:
-        """The id that a definition of the source has in the target, if nothing else took it."""
-        if definition in self.renames:
-            return self.renames[definition]
-        return None if definition in self.renames.values() else definition
+    def run(self, function: str | None, value: Value) -> tuple[Value, list[Loss]]:
+        """What a node makes of a value so far. Raises RefusedError or HookError."""
+        versions = self.source_version.version, self.target_version.version
+        hop = Hop(*versions, self.upgrade, (), {}, {}, {}, hooks=self.hooks)
+        runner = Runner(hop, lambda name: self.nodes[name].steps, Evaluator(self.validator))
+        result, losses = runner.apply(function, value.data)
+        return Value.of(result), losses
 
-    def holder(self, step: OnField | OnOthers | OnItems, site: str, cannot_drop: str) -> Entry:
-        """A step on the value at `site`, which drops that value if a rule names the place."""
+    def applying(self, function: str) -> Entry:
+        return Entry(delegate(function))
+
+    def holder(
+        self,
+        site: Site,
+        step: Callable[[], OnField | OnOthers | OnItems],
+        cannot_drop: str = "",
+    ) -> Entry:
+        """A step on the value at `site`, which drops that value if a refusal names the place."""
+        names = tuple(dict.fromkeys(["".join(path) for path in (site.path, *site.lookups)]))
         if not cannot_drop:
-            self.droppable.add(site)
-        scoped = replace(step, scope=site) if site in self._scopes else step
-        return Entry(scoped, cannot_drop=cannot_drop)
+            self.droppable.update(names)
+        return Entry(step(), holds=names, cannot_drop=cannot_drop)
 
-    def by_direction(self, up: str, down: str) -> str:
-        return up if self.upgrade else down
-
-    def newer(self, source: Place | None, target: Place | None) -> Place | None:
-        return (target or source) if self.upgrade else (source or target)
-
-    def in_source(self, check: Check) -> Check:
-        return check.substitute(lambda name: matches(f"{self.by_direction('old', 'new')} {name}"))
-
-    def in_target(self, check: Check) -> Check:
-        return check.substitute(lambda name: matches(f"{self.by_direction('new', 'old')} {name}"))
-
-    def validator(self, name: str) -> Check:
-        side, _, own = name.partition(" ")
-        if side == self.by_direction("new", "old"):
-            return self.in_target(self.target.validator(own))
-        return self.in_source(self.source.validator(own))
-
-    def only_in_source(self, change: str, what: str, place: Place | None) -> Effect:
+    def only_in_source(self, site: Site, what: str) -> Effect:
         """The effect of something that the target has no room for."""
         kind = self.by_direction(f"{what}-removed", f"{what}-added")
         summary = self.by_direction("was removed", "is new")
-        return Effect(
-            change,
-            kind,
-            summary,
-            "refused",
-            f"{self.destination} has no {change}",
-            place,
-        )
+        reason = f"{self.destination} has no {site.id}"
+        return Effect(site.id, kind, summary, "refused", reason, site.place)
 
-    def decide(self, effect: Effect, *, absent: str | None = None) -> tuple[Refusal, Effect]:
+    def deciding_rule(self, site: Site) -> Rule | None:
+        return next((rule for rule, _ in self.rules.covering(site) if rule.decides), None)
+
+    def fill_rule(self, site: Site, schema: Schema, shape: Type) -> tuple[Value, Use] | None:
+        for rule, _ in self.rules.covering(site):
+            if rule.fill and schema.accepts(shape, rule.fill.data):
+                return rule.fill, (rule.subject, "fill")
+        return None
+
+    def decide(self, effect: Effect, site: Site, *, absent: bool = False) -> tuple[Refusal, Effect]:
         """The refusal for an effect whose `detail` is the reason, as the rules would have it.
 
-        `absent` is the id of a field that is refused for being missing, and so cannot be dropped.
+        A field that is refused for being `absent` cannot itself be dropped.
         """
-        for rule in self.rules.covering(effect.id):
-            scopes = tuple(place for place in rule.drops if place != absent)
-            if not scopes and rule.reason is None:
+        for rule, wider in self.rules.covering(site):
+            drops = [(place, (rule.subject, f"drop {place}")) for place in rule.drops]
+            own = "".join(without_aspects(site.path[: len(site.path) - wider] or site.path))
+            # A wildcard decides only what it can, and leaves the rest to `check`.
+            drops_itself = rule.drops_itself and (not rule.is_wildcard or own in self.droppable)
+            if drops_itself := drops_itself and not absent:
+                spelled = "".join(without_aspects(rule.path))
+                drops.insert(0, (own, (rule.subject, f"drop {spelled}")))
+            if not drops and rule.reason is None:
                 continue
-            # A drop of the very place that holds the value always catches the refusal.
-            caught = any(rule.subject.startswith(place) for place in scopes)
-            uses: tuple[Use, ...] = ((rule.subject, "refuse"),) if not caught else ()
-            detail = f"drops {' or '.join(scopes)}" if scopes else f"refused: {rule.reason}"
-            decided = replace(effect, outcome="decided", detail=detail, uses=effect.uses + uses)
-            return Refusal(rule.reason or effect.detail, scopes), replace(
-                decided, subject=rule.subject
+            scopes = tuple(place for place, _ in drops)
+            # A drop of a place that this one is under always catches the refusal.
+            caught = drops_itself or any(_is_under(site, place) for place in scopes)
+            decided = replace(
+                effect,
+                outcome="decided",
+                detail=f"drops {' or '.join(scopes)}" if scopes else f"refused: {rule.reason}",
+                uses=effect.uses if caught else (*effect.uses, (rule.subject, "refuse")),
+                drops=tuple(drops),
             )
+            return Refusal(rule.reason or effect.detail, scopes), decided
         return Refusal(effect.detail), effect
+
+    def refusal_by(self, use: Use, reason: str, site: Site) -> tuple[Refusal, Effect]:
+        """For a value that a rule's own operation cannot carry, which needs no other decision."""
+        refusal, effect = self.decide(Effect(site.id, "", "", "refused", reason), site)
+        if effect.outcome == "refused":
+            refusal = Refusal(f"{reason} (see the rule for {use[0]})")
+        return refusal, replace(effect, outcome="carried", detail="", uses=(use, *effect.uses))
+
+
+def _is_under(site: Site, place: str) -> bool:
+    return any("".join(p[: at + 1]) == place for p in site.lookups for at in range(len(p)))

@@ -3,23 +3,26 @@
 from typing import Any
 
 from ..base.markdown_text import code, text
-from .diff import Change, Fate, Report
+from .changes import Change, Result
+from .diff import Report
 
 
-def _words(fate: Fate) -> str:
-    if fate.outcome == "carried":
-        return f"carried ({fate.detail})" if fate.detail else "carried"
-    if fate.outcome == "decided":
-        reason = fate.detail.removeprefix("refused: ")
-        return f"{fate.detail} by rule" if reason == fate.detail else f"refused by rule: {reason}"
-    return "refused (no rule)" if fate.options else "refused"
+def _words(result: Result) -> str:
+    if result.outcome == "carried":
+        return f"carried ({result.detail})" if result.detail else "carried"
+    if result.outcome == "decided":
+        reason = result.detail.removeprefix("refused: ")
+        return (
+            f"{result.detail} by rule" if reason == result.detail else f"refused by rule: {reason}"
+        )
+    return "refused (no rule)" if result.options else "refused"
 
 
 def _verdict(report: Report) -> str:
     count, open_count = len(report.changes), sum(change.undecided for change in report.changes)
     if not count:
         return "No change in what is accepted."
-    noun = f"{count} change{'s' * (count != 1)}"
+    noun = f"{count} change{'' if count == 1 else 's'}"
     return f"{noun}, {open_count} undecided." if open_count else f"{noun}, none undecided."
 
 
@@ -35,12 +38,12 @@ def plain(report: Report) -> str:
 
 def data(report: Report) -> dict[str, Any]:
     def entry(change: Change) -> dict[str, Any]:
-        fates = {"up": change.up, "down": change.down}
+        results = {"up": change.up, "down": change.down}
         return {
             "id": change.id,
             "kind": change.kind,
             "summary": change.summary,
-            **{side: {"outcome": f.outcome, "detail": f.detail} for side, f in fates.items()},
+            **{side: {"outcome": f.outcome, "detail": f.detail} for side, f in results.items()},
             "undecided": change.undecided,
             "rename_of": change.rename_of,
         }

@@ -1,13 +1,13 @@
 """Whether a check of one version says anything that the other version has not already said."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import chain
 
-from ..ir.checks import Check, call
+from ..ir.checks import ALWAYS, NEVER, Check, call
 from ..ir.evaluate import COMPARISONS, SIZES, is_multiple
 from ..ir.schema import Schema
-from ..ir.values import Kind
+from ..ir.values import Kind, Value
 
 _ABOUT = {
     op: frozenset(kinds)
@@ -30,9 +30,8 @@ def is_implied(check: Check, known: Collection[Check], kinds: frozenset[Kind]) -
         return True
     if check.op == "multiple_of":
         steps = [other.args[0] for other in known if other.op == check.op]
-        return any(
-            is_multiple(step, check.args[0]) for step in steps + [1] * ("fraction" not in kinds)
-        )
+        steps += [] if "fraction" in kinds else [1]
+        return any(is_multiple(step, check.args[0]) for step in steps)
     if check.op in COMPARISONS:
         whole, side = "fraction" not in kinds, check.op[-7:]
         return any(_reach(o, whole) <= _reach(check, whole) for o in known if o.op[-7:] == side)
@@ -42,6 +41,42 @@ def is_implied(check: Check, known: Collection[Check], kinds: frozenset[Kind]) -
     if check.op == "required":
         return set(check.args) <= {key for o in known if o.op == "required" for key in o.args}
     return False
+
+
+def with_keys(
+    check: Check,
+    schema: Schema,
+    keys: Mapping[str, str],
+    values: Mapping[str, Mapping[Value, Value]] | None = None,
+) -> Check:
+    """The same check of an object whose fields are renamed and, by their new keys, mapped."""
+    op, args = check.op, check.args
+    if not keys and not values:
+        return check
+    if op == "matches":
+        return with_keys(schema.validator(args[0].name), schema, keys, values)
+    if op in (*_UNORDERED, "if_else"):
+        return call(op, *(with_keys(part, schema, keys, values) for part in args))
+    if op == "required":
+        return call(op, *(keys.get(key, key) for key in args))
+    if op == "other_props":
+        return call(op, tuple(keys.get(key, key) for key in args[0]), *args[1:])
+    if op != "prop":
+        return check
+    key, inner = keys.get(args[0], args[0]), args[1]
+    if inner.op == "among" and values and key in values:
+        inner = Check("among", tuple(values[key].get(value, value) for value in inner.args))
+    return call(op, key, inner)
+
+
+def assuming(check: Check, kinds: frozenset[Kind]) -> Check:
+    """A shorter check that gives the same verdict on values of these kinds."""
+    if check.op == "has_kind" and not kinds.isdisjoint(check.args):
+        return ALWAYS if kinds <= set(check.args) else check
+    if check.op in ("has_kind", "all_of", "any_of"):
+        parts = (assuming(part, kinds) for part in check.args)
+        return NEVER if check.op == "has_kind" else call(check.op, *parts)
+    return check
 
 
 def _reach(bound: Check, whole: bool) -> tuple[float, bool]:

@@ -1,6 +1,6 @@
 """Runs a plan directly. The generated tests hold every language to the results found here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, assert_never
 
@@ -61,12 +61,12 @@ class Runner:
     def __init__(
         self,
         hop: Hop,
-        steps: Mapping[str, Sequence[Step]] | None = None,
+        steps_of: Callable[[str], Sequence[Step]] | None = None,
         evaluator: Evaluator | None = None,
     ) -> None:
         """The planner gives steps and an evaluator of its own, to run a hop that it is making."""
         self._hop = hop
-        self._steps = steps or {function.id: function.steps for function in hop.functions}
+        self._steps_of = steps_of or {f.id: f.steps for f in hop.functions}.__getitem__
         self._passes = (evaluator or Evaluator(hop.validators.__getitem__)).passes
         self._losses: list[Loss] = []
         self._passed: Collection[str] = ()
@@ -93,7 +93,7 @@ class Runner:
         raise RefusedError(path, self._hop, refusal)
 
     def _call(self, function: str | None, value: Any, path: DataPath) -> Any:
-        for step in self._steps[function] if function else ():
+        for step in self._steps_of(function) if function else ():
             is_last = isinstance(step, plan.Replace) and Value.of(value) in dict(step.pairs)
             value = self._step(step, value, path)
             if is_last:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ..base.findings import CommandError, Finding
-from ..convert.diff import Report, compare, not_accepted
-from ..convert.sketch import Effect
+from ..convert.containment import not_accepted
+from ..convert.diff import Report, compare
 from ..importing.embedding import embedded
 from ..importing.files import boundary_of
 from ..importing.history import Revision
@@ -33,7 +33,7 @@ class Comparison:
     protocol: str | None = None
     rules_path: Path | None = None
     """Set for a step between two of the project's versions."""
-    rejected: tuple[list[Effect], list[Effect]] | None = None
+    rejected: tuple[list[str], list[str]] | None = None
     """For two files: why the new may reject what the old accepts, and the reverse."""
     notes: tuple[Finding, ...] = ()
     """What was left out of the comparison."""

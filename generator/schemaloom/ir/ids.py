@@ -13,7 +13,7 @@ _PART = rf"\.?(?:{_NAME})|\((?:{_NAME})\)|\[\d*\]|\{{\}}|@\w*"
 
 def quoted(key: str) -> str:
     """A key as a part of an id: in backticks if it could be read as punctuation."""
-    return key if _PLAIN.fullmatch(key) else "`" + key.replace("`", "``") + "`"
+    return key if _PLAIN.fullmatch(key) and key != "*" else "`" + key.replace("`", "``") + "`"
 
 
 def field_id(owner: str, key: str) -> str:
@@ -70,3 +70,8 @@ def without_aspects(place: str) -> str:
         for wider in widening(place)
         if not wider.endswith(")") or wider == widening(place)[-1]
     )
+
+
+def parts(place: str) -> tuple[str, ...]:
+    """An id in pieces: `A.b[](null)` is `A`, `.b`, `[]` and `(null)`."""
+    return tuple(re.findall(_PART, place))

@@ -42,6 +42,7 @@ class ProtocolSettings:
     open: list[str] = field(default_factory=list)
     accepted_warnings: list[str] = field(default_factory=list)
     groups: Mapping[str, list[str]] = field(default_factory=dict)
+    directions: Mapping[str, str] = field(default_factory=dict)
     corrections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     field_tables: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
     order: list[str] = field(default_factory=list)

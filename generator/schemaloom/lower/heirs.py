@@ -73,6 +73,7 @@ class Heirs:
     def _heir(self, definition: Definition, bases: tuple[str, ...]) -> Definition:
         body, whole = definition.body, self._sources[definition.id]
         atoms = {base: set(self._sources[base].atoms) for base in bases}
+        bases = tuple(sorted(bases, key=lambda base: -len(atoms[base])))
 
         def inherited(member: Field) -> Field:
             mentions = {
@@ -81,8 +82,18 @@ class Heirs:
                 for atom, keys in whole.each(keyword)
                 if member.key in keys
             }
-            return replace(member, inherited_from=tuple(b for b in bases if mentions <= atoms[b]))
+            owners = (b for b in bases if all(_is_part(node, atoms[b]) for node in mentions))
+            return replace(member, inherited_from=tuple(owners))
 
         if isinstance(body, Record):
             body = replace(body, fields=tuple(map(inherited, body.fields)))
         return replace(definition, body=body, bases=bases)
+
+
+def _is_part(node: Node, atoms: set[Node]) -> bool:
+    """Whether a schema is among these, or is written under a condition of one of them."""
+    return node in atoms or any(
+        node.document is atom.document and node.path[: len(atom.path) + 1] == (*atom.path, keyword)
+        for atom in atoms
+        for keyword in ("then", "else", "dependencies", "dependentSchemas")
+    )

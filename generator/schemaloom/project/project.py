@@ -61,6 +61,7 @@ class Project:
         found: list[Finding] = []
         for protocol in self.protocols.values():
             own = list(protocol.snapshot(protocol.versions[-1]).warnings)
+            own += (warning for report in protocol.reports() for warning in report.warnings)
             if self.settings.tests:
                 own += missing_examples(protocol, protocol.versions[-1])
             found += (w for w in own if w.rule not in protocol.files.settings.accepted_warnings)

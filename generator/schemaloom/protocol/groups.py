@@ -37,6 +37,9 @@ def ungrouped(snapshot: Snapshot, files: ProtocolFiles) -> Iterator[Finding]:
 def unknown_members(snapshots: Sequence[Snapshot], files: ProtocolFiles) -> Iterator[Finding]:
     settings = files.settings
     known = {key for snapshot in snapshots for key in _messages(snapshot, {}, snapshot.declared)}
+    for name in settings.directions.keys() - settings.groups.keys():
+        fix = suggestion(name, settings.groups)
+        yield settings.error(("directions", name), f"there is no group {name!r}", fix)
     lists = {("groups", name): entries for name, entries in settings.groups.items()}
     for path, entries in [*lists.items(), (("ungrouped",), settings.ungrouped)]:
         for entry in set(entries) - known:
@@ -64,3 +67,14 @@ def _messages(
                 parts = [b.type for b in body.branches] if isinstance(body, Union) else [body]
                 pending += (part.id for part in parts if isinstance(part, Ref))
     return {key for name in seen & messages if (key := definitions[name].key) is not None}
+
+
+def directions_in(snapshots: Iterable[Snapshot], files: ProtocolFiles) -> dict[str, str]:
+    """The one way that each message travels, where all its groups state the same."""
+    stated = files.settings.directions
+    ways: dict[str, set[str | None]] = {}
+    for snapshot in snapshots if stated else ():
+        for group, keys in groups_in(snapshot, files).items():
+            for key in keys:
+                ways.setdefault(key, set()).add(stated.get(group))
+    return {key: way for key, found in ways.items() if len(found) == 1 and (way := found.pop())}

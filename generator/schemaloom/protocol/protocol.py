@@ -9,7 +9,9 @@ from typing import TypeVar
 from ..base.findings import CommandError, Finding, InputError, Location, suggestion
 from ..convert.diff import Report, compare, converter_of
 from ..convert.plan import Converter
+from ..convert.rule_files import read_rules
 from ..convert.rules import Rules
+from ..convert.sides import VersionStep
 from ..ir.schema import Snapshot
 from ..load.documents import Document
 from ..load.protocols import ProtocolFiles
@@ -17,7 +19,7 @@ from ..load.toml import TomlFile
 from ..lower import lower
 from ..targets.package import Binding
 from .bindings import binding_of, subjects
-from .groups import groups_in
+from .groups import directions_in, groups_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,6 +50,7 @@ class Protocol:
     def __init__(self, files: ProtocolFiles) -> None:
         self.files, self.name = files, files.name
         self._snapshots: dict[str, Snapshot] = {}
+        self._rules: dict[str, Rules] = {}
         self._reports: dict[str, Report] = {}
 
     @property
@@ -72,15 +75,36 @@ class Protocol:
 
     def rules(self, version: str) -> Rules:
         """The rules of the step that ends at this version."""
-        path = self.files.rules_path(version)
-        label = self.files.label_of(path)
-        return Rules(TomlFile.read(path, label) if path.exists() else TomlFile(label, ""))
+        if version not in self._rules:
+            path = self.files.rules_path(version)
+            label = self.files.label_of(path)
+            file = TomlFile.read(path, label) if path.exists() else TomlFile(label, "")
+            self._rules[version] = read_rules(file)
+        return self._rules[version]
+
+    def _steps(self, versions: Sequence[str]) -> list[VersionStep]:
+        """Those among some adjacent versions. A fault in one is for its own report to raise."""
+        try:
+            return [
+                VersionStep(self.snapshot(old), self.snapshot(new), self.rules(new))
+                for old, new in pairwise(versions)
+            ]
+        except InputError:
+            return []
 
     def report(self, version: str) -> Report:
         """The changes and hops of the step that ends at this version."""
         if version not in self._reports:
-            old, new = gather(self.snapshot, [self.versions[self.index(version) - 1], version])
-            self._reports[version] = compare(old, new, self.rules(version))
+            at = self.index(version)
+            old, new = gather(self.snapshot, [self.versions[at - 1], version])
+            self._reports[version] = compare(
+                old,
+                new,
+                self.rules(version),
+                earlier=self._steps(self.versions[:at]),
+                later=self._steps(self.versions[at:]),
+                directions=directions_in([old, new], self.files),
+            )
         return self._reports[version]
 
     def reports(self, versions: Sequence[str] | None = None) -> list[Report]:

@@ -9,7 +9,6 @@ export const converter = /* @__PURE__ */ new Converter({
   versions: ["2026-06-16", "2026-10-30", "2026-12-01", "2027-02-28"],
   steps: [v2026_10_30, v2026_12_01, v2027_02_28],
   types: [
-    ["#", "2026-06-16", null],
     ["ArgPart", "2027-02-28", null],
     ["ArgValueSchema", "2026-10-30", null],
     ["AssetAliasReferenceAssetEventDagRun", "2026-06-16", null],

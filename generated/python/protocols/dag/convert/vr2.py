@@ -2,7 +2,6 @@
 
 """Converts between r1 and r2."""
 
-from ..._runtime import checks as ck
 from ..._runtime.converter import Hop
 from ..._runtime.edit import Edit
 
@@ -49,19 +48,11 @@ def _up_dag(edit: Edit) -> None:
 
 
 def _up_operator(edit: Edit) -> None:
-    edit.on_field(
+    edit.refuse_undeclared(
         "_arg_bindings",
-        lambda edit: edit.require(
-            _UP_OPERATOR_ARG_BINDINGS_FITS,
-            "version r2 declares Operator._arg_bindings, and this value does not fit it",
-        ),
+        [],
+        "This task has bound arguments, which need a reader of r2 or later.",
     )
-
-
-_UP_OPERATOR_ARG_BINDINGS_FITS: ck.Check = ck.all_of(
-    ck.has_kind("array"),
-    ck.items_from(0, ck.matches(lambda: _up_is_new_arg_binding)),
-)
 
 
 def _up_task(edit: Edit) -> None:
@@ -89,25 +80,4 @@ UP = Hop(
     "r1",
     "r2",
     entries={"#": _up_root, "Dag": _up_dag, "Operator": _up_operator, "Task": _up_task},
-)
-
-_up_is_new_arg_binding: ck.Check = ck.any_of(
-    ck.matches(lambda: _up_is_new_literal_arg_binding),
-    ck.matches(lambda: _up_is_new_xcom_arg_binding),
-)
-_up_is_new_literal_arg_binding: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind", "name", "value"),
-    ck.prop("kind", ck.among("literal")),
-    ck.prop("name", ck.has_kind("string")),
-    ck.prop("from_default", ck.has_kind("boolean")),
-    ck.prop("value_schema", ck.has_kind("object")),
-)
-_up_is_new_xcom_arg_binding: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind", "name", "task_id"),
-    ck.prop("kind", ck.among("xcom")),
-    ck.prop("name", ck.has_kind("string")),
-    ck.prop("task_id", ck.has_kind("string")),
-    ck.prop("value_schema", ck.has_kind("object")),
 )

@@ -20,7 +20,6 @@ CONVERTER = Converter(
         v2027_02_28.DOWN,
     ],
     [
-        Lifetime("#", "2026-06-16"),
         Lifetime("ArgPart", "2027-02-28"),
         Lifetime("ArgValueSchema", "2026-10-30"),
         Lifetime("AssetAliasReferenceAssetEventDagRun", "2026-06-16"),

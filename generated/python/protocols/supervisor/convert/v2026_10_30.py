@@ -2,7 +2,6 @@
 
 """Converts between 2026-06-16 and 2026-10-30."""
 
-from ..._runtime import checks as ck
 from ..._runtime.converter import Hop
 from ..._runtime.edit import Edit
 
@@ -165,137 +164,74 @@ def _down_xcom_arg_binding(edit: Edit) -> None:
 
 
 def _up_bundle_info(edit: Edit) -> None:
-    edit.on_field(
-        "version_data",
-        lambda edit: edit.require(
-            _UP_BUNDLE_INFO_VERSION_DATA_FITS,
-            "version 2026-10-30 declares BundleInfo.version_data, and "
-            "this value does not fit it",
-        ),
-    )
-
-
-_UP_BUNDLE_INFO_VERSION_DATA_FITS: ck.Check = ck.has_kind("null", "object")
+    edit.drop_undeclared("version_data", None)
 
 
 def _up_get_asset_event_by_asset(edit: Edit) -> None:
-    edit.on_field(
+    edit.refuse_undeclared(
         "extra",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS,
-            "version 2026-10-30 declares GetAssetEventByAsset.extra, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "partition_key",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
-            "version 2026-10-30 declares "
-            "GetAssetEventByAsset.partition_key, and this value does not "
-            "fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "partition_key_regexp_pattern",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
-            "version 2026-10-30 declares "
-            "GetAssetEventByAsset.partition_key_regexp_pattern, and this "
-            "value does not fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
-
-
-_UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(ck.has_kind("object"), ck.other_props([], [], ck.has_kind("string"))),
-)
-_UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS: ck.Check = ck.has_kind(
-    "null",
-    "string",
-)
 
 
 def _up_get_asset_event_by_asset_alias(edit: Edit) -> None:
-    edit.on_field(
+    edit.refuse_undeclared(
         "extra",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_EXTRA_FITS,
-            "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, "
-            "and this value does not fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "partition_key",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
-            "version 2026-10-30 declares "
-            "GetAssetEventByAssetAlias.partition_key, and this value does "
-            "not fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "partition_key_regexp_pattern",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
-            "version 2026-10-30 declares "
-            "GetAssetEventByAssetAlias.partition_key_regexp_pattern, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This filter needs schema 2026-10-30 or later.",
     )
 
 
 def _up_get_xcom(edit: Edit) -> None:
-    edit.skip_null("previous_iteration")
-    edit.on_field(
+    edit.refuse_undeclared(
         "previous_iteration",
-        lambda edit: edit.require(
-            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
-            "version 2026-10-30 declares GetXCom.previous_iteration, and "
-            "this value does not fit it",
-        ),
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
     )
 
 
-_UP_GET_XCOM_PREVIOUS_ITERATION_FITS: ck.Check = ck.has_kind("boolean")
-
-
 def _up_get_xcom_count(edit: Edit) -> None:
-    edit.skip_null("previous_iteration")
-    edit.on_field(
+    edit.refuse_undeclared(
         "previous_iteration",
-        lambda edit: edit.require(
-            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
-            "version 2026-10-30 declares GetXComCount.previous_iteration, "
-            "and this value does not fit it",
-        ),
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
     )
 
 
 def _up_get_xcom_sequence_item(edit: Edit) -> None:
-    edit.skip_null("previous_iteration")
-    edit.on_field(
+    edit.refuse_undeclared(
         "previous_iteration",
-        lambda edit: edit.require(
-            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
-            "version 2026-10-30 declares "
-            "GetXComSequenceItem.previous_iteration, and this value does "
-            "not fit it",
-        ),
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
     )
 
 
 def _up_get_xcom_sequence_slice(edit: Edit) -> None:
-    edit.skip_null("previous_iteration")
-    edit.on_field(
+    edit.refuse_undeclared(
         "previous_iteration",
-        lambda edit: edit.require(
-            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
-            "version 2026-10-30 declares "
-            "GetXComSequenceSlice.previous_iteration, and this value does "
-            "not fit it",
-        ),
+        [False, None],
+        "Reading a previous iteration needs schema 2026-10-30 or later.",
     )
 
 
@@ -306,118 +242,29 @@ def _up_startup_details(edit: Edit) -> None:
 
 
 def _up_ti_run_context(edit: Edit) -> None:
-    edit.on_field(
-        "arg_bindings",
-        lambda edit: edit.require(
-            _UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS,
-            "version 2026-10-30 declares TIRunContext.arg_bindings, and "
-            "this value does not fit it",
-        ),
-    )
-    edit.skip_null("expanded_ti_count")
-    edit.on_field(
-        "expanded_ti_count",
-        lambda edit: edit.require(
-            _UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS,
-            "version 2026-10-30 declares TIRunContext.expanded_ti_count, "
-            "and this value does not fit it",
-        ),
-    )
-    edit.on_field(
-        "first_task_reschedule_start_date",
-        lambda edit: edit.require(
-            _UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS,
-            "version 2026-10-30 declares "
-            "TIRunContext.first_task_reschedule_start_date, and this "
-            "value does not fit it",
-        ),
-    )
-    edit.on_field(
+    edit.drop_undeclared("arg_bindings", None)
+    edit.drop_undeclared("expanded_ti_count", None)
+    edit.drop_undeclared("first_task_reschedule_start_date", None)
+    edit.refuse_undeclared(
         "loop",
-        lambda edit: edit.require(
-            _UP_TI_RUN_CONTEXT_LOOP_FITS,
-            "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-        ),
+        [None],
+        "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
     )
-    edit.skip_null("multi_team")
-    edit.on_field(
-        "multi_team",
-        lambda edit: edit.require(
-            _UP_GET_XCOM_PREVIOUS_ITERATION_FITS,
-            "version 2026-10-30 declares TIRunContext.multi_team, and "
-            "this value does not fit it",
-        ),
-    )
-
-
-_UP_TI_RUN_CONTEXT_ARG_BINDINGS_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(
-        ck.has_kind("array"),
-        ck.items_from(0, ck.matches(lambda: _up_is_new_task_arg_binding)),
-    ),
-)
-_UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS: ck.Check = ck.has_kind("integer")
-_UP_TI_RUN_CONTEXT_RESCHEDULE_START_DATE_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.all_of(ck.has_kind("string"), ck.has_format("date-time")),
-)
-_UP_TI_RUN_CONTEXT_LOOP_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _up_is_new_loop_context),
-)
+    edit.drop_undeclared("multi_team", False, None)
 
 
 def _up_task_instance(edit: Edit) -> None:
-    edit.skip_null("region_id")
-    edit.on_field(
-        "region_id",
-        lambda edit: edit.require(
-            _UP_TASK_INSTANCE_REGION_ID_FITS,
-            "version 2026-10-30 declares TaskInstance.region_id, and this "
-            "value does not fit it",
-        ),
-    )
-    edit.skip_null("region_index")
-    edit.on_field(
-        "region_index",
-        lambda edit: edit.require(
-            _UP_TI_RUN_CONTEXT_EXPANDED_TI_COUNT_FITS,
-            "version 2026-10-30 declares TaskInstance.region_index, and "
-            "this value does not fit it",
-        ),
-    )
-
-
-_UP_TASK_INSTANCE_REGION_ID_FITS: ck.Check = ck.all_of(
-    ck.has_kind("string"),
-    ck.has_format("uuid"),
-)
+    edit.drop_undeclared("region_id", None)
+    edit.drop_undeclared("region_index", None)
 
 
 def _up_task_state(edit: Edit) -> None:
-    edit.on_field(
+    edit.refuse_undeclared(
         "loop_decision",
-        lambda edit: edit.require(
-            _UP_TASK_STATE_LOOP_DECISION_FITS,
-            "version 2026-10-30 declares TaskState.loop_decision, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "Loop decisions need schema 2026-10-30 or later.",
     )
-    edit.on_field(
-        "retry_reason",
-        lambda edit: edit.require(
-            _UP_GET_ASSET_EVENT_BY_ASSET_PARTITION_KEY_FITS,
-            "version 2026-10-30 declares TaskState.retry_reason, and this "
-            "value does not fit it",
-        ),
-    )
-
-
-_UP_TASK_STATE_LOOP_DECISION_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _up_is_new_loop_decision_payload),
-)
+    edit.drop_undeclared("retry_reason", None)
 
 
 DOWN = Hop(
@@ -463,69 +310,4 @@ UP = Hop(
         "TaskInstance": _up_task_instance,
         "TaskState": _up_task_state,
     },
-)
-
-_up_is_new_arg_value_schema: ck.Check = ck.has_kind("object")
-_up_is_new_literal_arg_binding: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind", "name"),
-    ck.prop("kind", ck.among("literal")),
-    ck.prop("name", ck.has_kind("string")),
-    ck.prop("from_default", ck.has_kind("null", "boolean")),
-    ck.prop(
-        "value_schema",
-        ck.any_of(ck.has_kind("null"), ck.matches(lambda: _up_is_new_arg_value_schema)),
-    ),
-)
-_up_is_new_loop_context: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required(
-        "node_id",
-        "index",
-        "max_iterations",
-        "terminal_task_id",
-        "terminal_is_mapped",
-        "region_id",
-        "trajectory",
-    ),
-    ck.prop("node_id", ck.has_kind("string")),
-    ck.prop("index", ck.all_of(ck.has_kind("integer"), ck.minimum(1))),
-    ck.prop(
-        "max_iterations",
-        ck.all_of(ck.has_kind("integer"), ck.exclusive_minimum(0)),
-    ),
-    ck.prop("terminal_task_id", ck.has_kind("string")),
-    ck.prop("terminal_is_mapped", ck.has_kind("boolean")),
-    ck.prop("region_id", ck.all_of(ck.has_kind("string"), ck.has_format("uuid"))),
-    ck.prop("trajectory", ck.all_of(ck.has_kind("integer"), ck.minimum(1))),
-    ck.prop(
-        "forked_from_region_id",
-        ck.any_of(
-            ck.has_kind("null"),
-            ck.all_of(ck.has_kind("string"), ck.has_format("uuid")),
-        ),
-    ),
-    ck.prop("resumes_from_index", ck.has_kind("null", "integer")),
-)
-_up_is_new_loop_decision_payload: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("stop"),
-    ck.prop("stop", ck.has_kind("boolean")),
-    ck.prop("reason", ck.has_kind("null", "string")),
-    ck.other_props(["stop", "reason"], [], ck.any_of()),
-)
-_up_is_new_task_arg_binding: ck.Check = ck.any_of(
-    ck.matches(lambda: _up_is_new_xcom_arg_binding),
-    ck.matches(lambda: _up_is_new_literal_arg_binding),
-)
-_up_is_new_xcom_arg_binding: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind", "name", "task_id"),
-    ck.prop("kind", ck.among("xcom")),
-    ck.prop("name", ck.has_kind("string")),
-    ck.prop("task_id", ck.has_kind("string")),
-    ck.prop(
-        "value_schema",
-        ck.any_of(ck.has_kind("null"), ck.matches(lambda: _up_is_new_arg_value_schema)),
-    ),
 )

@@ -2,7 +2,6 @@
 
 """Converts between 2026-12-01 and 2027-02-28."""
 
-from ..._runtime import checks as ck
 from ..._runtime.converter import Hop
 from ..._runtime.edit import Edit
 
@@ -142,39 +141,24 @@ def _down_xcom_sequence_arg_binding(edit: Edit) -> None:
 
 
 def _up_literal_arg_binding(edit: Edit) -> None:
-    edit.skip_null("apply_map")
-    edit.on_field(
+    edit.refuse_undeclared(
         "apply_map",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS,
-            "version 2027-02-28 declares LiteralArgBinding.apply_map, and "
-            "this value does not fit it",
-        ),
+        [False, None],
+        "This argument must go through map(). Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "fallback",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_FALLBACK_FITS,
-            "version 2027-02-28 declares LiteralArgBinding.fallback, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This argument has a fallback value. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "kwarg",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_KWARG_FITS,
-            "version 2027-02-28 declares LiteralArgBinding.kwarg, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This argument is one key of a mapping. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-
-
-_UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS: ck.Check = ck.has_kind("boolean")
-_UP_LITERAL_ARG_BINDING_FALLBACK_FITS: ck.Check = ck.any_of(
-    ck.has_kind("null"),
-    ck.matches(lambda: _up_is_new_arg_part),
-)
-_UP_LITERAL_ARG_BINDING_KWARG_FITS: ck.Check = ck.has_kind("null", "string")
 
 
 def _up_startup_details(edit: Edit) -> None:
@@ -194,50 +178,36 @@ def _up_task_arg_binding(edit: Edit) -> None:
 
 
 def _up_xcom_arg_binding(edit: Edit) -> None:
-    edit.skip_null("apply_map")
-    edit.on_field(
+    edit.refuse_undeclared(
         "apply_map",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_APPLY_MAP_FITS,
-            "version 2027-02-28 declares XComArgBinding.apply_map, and "
-            "this value does not fit it",
-        ),
+        [False, None],
+        "This argument must go through map(). Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "element_index",
-        lambda edit: edit.require(
-            _UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS,
-            "version 2027-02-28 declares XComArgBinding.element_index, "
-            "and this value does not fit it",
-        ),
+        [None],
+        "This argument is one element of an output. Upgrade the SDK "
+        "to schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "fallback",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_FALLBACK_FITS,
-            "version 2027-02-28 declares XComArgBinding.fallback, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This argument has a fallback value. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "kwarg",
-        lambda edit: edit.require(
-            _UP_LITERAL_ARG_BINDING_KWARG_FITS,
-            "version 2027-02-28 declares XComArgBinding.kwarg, and this "
-            "value does not fit it",
-        ),
+        [None],
+        "This argument is one key of a mapping. Upgrade the SDK to "
+        "schema 2027-02-28 or later.",
     )
-    edit.on_field(
+    edit.refuse_undeclared(
         "map_index",
-        lambda edit: edit.require(
-            _UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS,
-            "version 2027-02-28 declares XComArgBinding.map_index, and "
-            "this value does not fit it",
-        ),
+        [None],
+        "This argument comes from one row of a mapped task. Upgrade "
+        "the SDK to schema 2027-02-28 or later.",
     )
-
-
-_UP_XCOM_ARG_BINDING_ELEMENT_INDEX_FITS: ck.Check = ck.has_kind("null", "integer")
 
 
 DOWN = Hop(
@@ -271,22 +241,4 @@ UP = Hop(
         "TaskArgBinding": _up_task_arg_binding,
         "XComArgBinding": _up_xcom_arg_binding,
     },
-)
-
-_up_is_new_arg_part: ck.Check = ck.any_of(
-    ck.matches(lambda: _up_is_new_xcom_ref),
-    ck.matches(lambda: _up_is_new_literal_value),
-)
-_up_is_new_literal_value: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind"),
-    ck.prop("kind", ck.among("literal")),
-)
-_up_is_new_xcom_ref: ck.Check = ck.all_of(
-    ck.has_kind("object"),
-    ck.required("kind", "task_id"),
-    ck.prop("kind", ck.among("xcom")),
-    ck.prop("task_id", ck.has_kind("string")),
-    ck.prop("element_index", ck.has_kind("null", "integer")),
-    ck.prop("map_index", ck.has_kind("null", "integer")),
 )

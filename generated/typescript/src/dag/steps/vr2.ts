@@ -2,7 +2,6 @@
 
 /** The step between r1 and r2. */
 
-import * as check from "../../runtime/checks.js";
 import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
@@ -67,48 +66,17 @@ export const up: Hop = {
   },
 };
 
-const upIsNewArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.anyOf(upIsNewLiteralArgBinding, upIsNewXComArgBinding),
-);
-
-const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
-  () =>
-    check.allOf(
-      check.hasKind("object"),
-      check.required("kind", "name", "value"),
-      check.prop("kind", check.among(["literal"])),
-      check.prop("name", check.hasKind("string")),
-      check.prop("from_default", check.hasKind("boolean")),
-      check.prop("value_schema", check.hasKind("object")),
-    ),
-);
-
-const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "name", "task_id"),
-    check.prop("kind", check.among(["xcom"])),
-    check.prop("name", check.hasKind("string")),
-    check.prop("task_id", check.hasKind("string")),
-    check.prop("value_schema", check.hasKind("object")),
-  ),
-);
-
 function upDag(edit: Edit): void {
   edit.onField("tasks", () => edit.onItems(upTask));
 }
 
 function upOperator(edit: Edit): void {
-  edit.onField("_arg_bindings", () => {
-    edit.require(
-      upOperatorArgBindingsFits,
-      "version r2 declares Operator._arg_bindings, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "_arg_bindings",
+    [],
+    "This task has bound arguments, which need a reader of r2 or later.",
+  );
 }
-
-const upOperatorArgBindingsFits = /* @__PURE__ */ (() =>
-  check.allOf(check.hasKind("array"), check.itemsFrom(0, upIsNewArgBinding)))();
 
 function upTask(edit: Edit): void {
   edit.onField("__var", upOperator);

@@ -2,7 +2,6 @@
 
 /** The step between 2026-06-16 and 2026-10-30. */
 
-import * as check from "../../runtime/checks.js";
 import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
@@ -211,206 +210,76 @@ export const up: Hop = {
   },
 };
 
-const upIsNewArgValueSchema: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.hasKind("object"),
-);
-
-const upIsNewLiteralArgBinding: check.Check = /* @__PURE__ */ check.validator(
-  () =>
-    check.allOf(
-      check.hasKind("object"),
-      check.required("kind", "name"),
-      check.prop("kind", check.among(["literal"])),
-      check.prop("name", check.hasKind("string")),
-      check.prop("from_default", check.hasKind("null", "boolean")),
-      check.prop(
-        "value_schema",
-        check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
-      ),
-    ),
-);
-
-const upIsNewLoopContext: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required(
-      "node_id",
-      "index",
-      "max_iterations",
-      "terminal_task_id",
-      "terminal_is_mapped",
-      "region_id",
-      "trajectory",
-    ),
-    check.prop("node_id", check.hasKind("string")),
-    check.prop(
-      "index",
-      check.allOf(check.hasKind("integer"), check.minimum(1)),
-    ),
-    check.prop(
-      "max_iterations",
-      check.allOf(check.hasKind("integer"), check.exclusiveMinimum(0)),
-    ),
-    check.prop("terminal_task_id", check.hasKind("string")),
-    check.prop("terminal_is_mapped", check.hasKind("boolean")),
-    check.prop(
-      "region_id",
-      check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
-    ),
-    check.prop(
-      "trajectory",
-      check.allOf(check.hasKind("integer"), check.minimum(1)),
-    ),
-    check.prop(
-      "forked_from_region_id",
-      check.anyOf(
-        check.hasKind("null"),
-        check.allOf(check.hasKind("string"), check.hasFormat("uuid")),
-      ),
-    ),
-    check.prop("resumes_from_index", check.hasKind("null", "integer")),
-  ),
-);
-
-const upIsNewLoopDecisionPayload: check.Check = /* @__PURE__ */ check.validator(
-  () =>
-    check.allOf(
-      check.hasKind("object"),
-      check.required("stop"),
-      check.prop("stop", check.hasKind("boolean")),
-      check.prop("reason", check.hasKind("null", "string")),
-      check.otherProps(["stop", "reason"], [], check.anyOf()),
-    ),
-);
-
-const upIsNewTaskArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.anyOf(upIsNewXComArgBinding, upIsNewLiteralArgBinding),
-);
-
-const upIsNewXComArgBinding: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "name", "task_id"),
-    check.prop("kind", check.among(["xcom"])),
-    check.prop("name", check.hasKind("string")),
-    check.prop("task_id", check.hasKind("string")),
-    check.prop(
-      "value_schema",
-      check.anyOf(check.hasKind("null"), upIsNewArgValueSchema),
-    ),
-  ),
-);
-
 function upBundleInfo(edit: Edit): void {
-  edit.onField("version_data", () => {
-    edit.require(
-      upBundleInfoVersionDataFits,
-      "version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it",
-    );
-  });
+  edit.dropUndeclared("version_data", null);
 }
-
-const upBundleInfoVersionDataFits = /* @__PURE__ */ check.hasKind(
-  "null",
-  "object",
-);
 
 function upGetAssetEventByAsset(edit: Edit): void {
-  edit.onField("extra", () => {
-    edit.require(
-      upGetAssetEventByAssetExtraFits,
-      "version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
-    );
-  });
-  edit.onField("partition_key", () => {
-    edit.require(
-      upGetAssetEventByAssetPartitionKeyFits,
-      "version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
-    );
-  });
-  edit.onField("partition_key_regexp_pattern", () => {
-    edit.require(
-      upGetAssetEventByAssetPartitionKeyFits,
-      "version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "extra",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
+  edit.refuseUndeclared(
+    "partition_key",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
+  edit.refuseUndeclared(
+    "partition_key_regexp_pattern",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
 }
 
-const upGetAssetEventByAssetExtraFits = /* @__PURE__ */ (() =>
-  check.anyOf(
-    check.hasKind("null"),
-    check.allOf(
-      check.hasKind("object"),
-      check.otherProps([], [], check.hasKind("string")),
-    ),
-  ))();
-
-const upGetAssetEventByAssetPartitionKeyFits = /* @__PURE__ */ check.hasKind(
-  "null",
-  "string",
-);
-
 function upGetAssetEventByAssetAlias(edit: Edit): void {
-  edit.onField("extra", () => {
-    edit.require(
-      upGetAssetEventByAssetExtraFits,
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
-    );
-  });
-  edit.onField("partition_key", () => {
-    edit.require(
-      upGetAssetEventByAssetPartitionKeyFits,
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
-    );
-  });
-  edit.onField("partition_key_regexp_pattern", () => {
-    edit.require(
-      upGetAssetEventByAssetPartitionKeyFits,
-      "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "extra",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
+  edit.refuseUndeclared(
+    "partition_key",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
+  edit.refuseUndeclared(
+    "partition_key_regexp_pattern",
+    [null],
+    "This filter needs schema 2026-10-30 or later.",
+  );
 }
 
 function upGetXCom(edit: Edit): void {
-  edit.skipNull("previous_iteration");
-  edit.onField("previous_iteration", () => {
-    edit.require(
-      upGetXComPreviousIterationFits,
-      "version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "previous_iteration",
+    [false, null],
+    "Reading a previous iteration needs schema 2026-10-30 or later.",
+  );
 }
 
-const upGetXComPreviousIterationFits = /* @__PURE__ */ check.hasKind("boolean");
-
 function upGetXComCount(edit: Edit): void {
-  edit.skipNull("previous_iteration");
-  edit.onField("previous_iteration", () => {
-    edit.require(
-      upGetXComPreviousIterationFits,
-      "version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "previous_iteration",
+    [false, null],
+    "Reading a previous iteration needs schema 2026-10-30 or later.",
+  );
 }
 
 function upGetXComSequenceItem(edit: Edit): void {
-  edit.skipNull("previous_iteration");
-  edit.onField("previous_iteration", () => {
-    edit.require(
-      upGetXComPreviousIterationFits,
-      "version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "previous_iteration",
+    [false, null],
+    "Reading a previous iteration needs schema 2026-10-30 or later.",
+  );
 }
 
 function upGetXComSequenceSlice(edit: Edit): void {
-  edit.skipNull("previous_iteration");
-  edit.onField("previous_iteration", () => {
-    edit.require(
-      upGetXComPreviousIterationFits,
-      "version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "previous_iteration",
+    [false, null],
+    "Reading a previous iteration needs schema 2026-10-30 or later.",
+  );
 }
 
 function upStartupDetails(edit: Edit): void {
@@ -420,95 +289,27 @@ function upStartupDetails(edit: Edit): void {
 }
 
 function upTiRunContext(edit: Edit): void {
-  edit.onField("arg_bindings", () => {
-    edit.require(
-      upTiRunContextArgBindingsFits,
-      "version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
-    );
-  });
-  edit.skipNull("expanded_ti_count");
-  edit.onField("expanded_ti_count", () => {
-    edit.require(
-      upTiRunContextExpandedTiCountFits,
-      "version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
-    );
-  });
-  edit.onField("first_task_reschedule_start_date", () => {
-    edit.require(
-      upTiRunContextRescheduleStartDateFits,
-      "version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
-    );
-  });
-  edit.onField("loop", () => {
-    edit.require(
-      upTiRunContextLoopFits,
-      "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it",
-    );
-  });
-  edit.skipNull("multi_team");
-  edit.onField("multi_team", () => {
-    edit.require(
-      upGetXComPreviousIterationFits,
-      "version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
-    );
-  });
+  edit.dropUndeclared("arg_bindings", null);
+  edit.dropUndeclared("expanded_ti_count", null);
+  edit.dropUndeclared("first_task_reschedule_start_date", null);
+  edit.refuseUndeclared(
+    "loop",
+    [null],
+    "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.",
+  );
+  edit.dropUndeclared("multi_team", false, null);
 }
-
-const upTiRunContextArgBindingsFits = /* @__PURE__ */ (() =>
-  check.anyOf(
-    check.hasKind("null"),
-    check.allOf(
-      check.hasKind("array"),
-      check.itemsFrom(0, upIsNewTaskArgBinding),
-    ),
-  ))();
-
-const upTiRunContextExpandedTiCountFits =
-  /* @__PURE__ */ check.hasKind("integer");
-
-const upTiRunContextRescheduleStartDateFits = /* @__PURE__ */ (() =>
-  check.anyOf(
-    check.hasKind("null"),
-    check.allOf(check.hasKind("string"), check.hasFormat("date-time")),
-  ))();
-
-const upTiRunContextLoopFits = /* @__PURE__ */ (() =>
-  check.anyOf(check.hasKind("null"), upIsNewLoopContext))();
 
 function upTaskInstance(edit: Edit): void {
-  edit.skipNull("region_id");
-  edit.onField("region_id", () => {
-    edit.require(
-      upTaskInstanceRegionIdFits,
-      "version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it",
-    );
-  });
-  edit.skipNull("region_index");
-  edit.onField("region_index", () => {
-    edit.require(
-      upTiRunContextExpandedTiCountFits,
-      "version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
-    );
-  });
+  edit.dropUndeclared("region_id", null);
+  edit.dropUndeclared("region_index", null);
 }
-
-const upTaskInstanceRegionIdFits = /* @__PURE__ */ (() =>
-  check.allOf(check.hasKind("string"), check.hasFormat("uuid")))();
 
 function upTaskState(edit: Edit): void {
-  edit.onField("loop_decision", () => {
-    edit.require(
-      upTaskStateLoopDecisionFits,
-      "version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it",
-    );
-  });
-  edit.onField("retry_reason", () => {
-    edit.require(
-      upGetAssetEventByAssetPartitionKeyFits,
-      "version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "loop_decision",
+    [null],
+    "Loop decisions need schema 2026-10-30 or later.",
+  );
+  edit.dropUndeclared("retry_reason", null);
 }
-
-const upTaskStateLoopDecisionFits = /* @__PURE__ */ (() =>
-  check.anyOf(check.hasKind("null"), upIsNewLoopDecisionPayload))();

@@ -2,7 +2,6 @@
 
 /** The step between 2026-12-01 and 2027-02-28. */
 
-import * as check from "../../runtime/checks.js";
 import type { Edit, Hop } from "../../runtime/edit.js";
 
 export const down: Hop = {
@@ -168,61 +167,23 @@ export const up: Hop = {
   },
 };
 
-const upIsNewArgPart: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.anyOf(upIsNewXComRef, upIsNewLiteralValue),
-);
-
-const upIsNewLiteralValue: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind"),
-    check.prop("kind", check.among(["literal"])),
-  ),
-);
-
-const upIsNewXComRef: check.Check = /* @__PURE__ */ check.validator(() =>
-  check.allOf(
-    check.hasKind("object"),
-    check.required("kind", "task_id"),
-    check.prop("kind", check.among(["xcom"])),
-    check.prop("task_id", check.hasKind("string")),
-    check.prop("element_index", check.hasKind("null", "integer")),
-    check.prop("map_index", check.hasKind("null", "integer")),
-  ),
-);
-
 function upLiteralArgBinding(edit: Edit): void {
-  edit.skipNull("apply_map");
-  edit.onField("apply_map", () => {
-    edit.require(
-      upLiteralArgBindingApplyMapFits,
-      "version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
-    );
-  });
-  edit.onField("fallback", () => {
-    edit.require(
-      upLiteralArgBindingFallbackFits,
-      "version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
-    );
-  });
-  edit.onField("kwarg", () => {
-    edit.require(
-      upLiteralArgBindingKwargFits,
-      "version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "apply_map",
+    [false, null],
+    "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "fallback",
+    [null],
+    "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "kwarg",
+    [null],
+    "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
 }
-
-const upLiteralArgBindingApplyMapFits =
-  /* @__PURE__ */ check.hasKind("boolean");
-
-const upLiteralArgBindingFallbackFits = /* @__PURE__ */ (() =>
-  check.anyOf(check.hasKind("null"), upIsNewArgPart))();
-
-const upLiteralArgBindingKwargFits = /* @__PURE__ */ check.hasKind(
-  "null",
-  "string",
-);
 
 function upStartupDetails(edit: Edit): void {
   edit.onField("ti_context", upTiRunContext);
@@ -244,40 +205,29 @@ function upTaskArgBinding(edit: Edit): void {
 }
 
 function upXComArgBinding(edit: Edit): void {
-  edit.skipNull("apply_map");
-  edit.onField("apply_map", () => {
-    edit.require(
-      upLiteralArgBindingApplyMapFits,
-      "version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
-    );
-  });
-  edit.onField("element_index", () => {
-    edit.require(
-      upXComArgBindingElementIndexFits,
-      "version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
-    );
-  });
-  edit.onField("fallback", () => {
-    edit.require(
-      upLiteralArgBindingFallbackFits,
-      "version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
-    );
-  });
-  edit.onField("kwarg", () => {
-    edit.require(
-      upLiteralArgBindingKwargFits,
-      "version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it",
-    );
-  });
-  edit.onField("map_index", () => {
-    edit.require(
-      upXComArgBindingElementIndexFits,
-      "version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
-    );
-  });
+  edit.refuseUndeclared(
+    "apply_map",
+    [false, null],
+    "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "element_index",
+    [null],
+    "This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "fallback",
+    [null],
+    "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "kwarg",
+    [null],
+    "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
+  edit.refuseUndeclared(
+    "map_index",
+    [null],
+    "This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
+  );
 }
-
-const upXComArgBindingElementIndexFits = /* @__PURE__ */ check.hasKind(
-  "null",
-  "integer",
-);

@@ -32,7 +32,6 @@ object Converter : VersionConverter(listOf("2026-06-16", "2026-10-30", "2026-12-
 
     override fun types(): List<Lifetime> =
         listOf(
-            Lifetime("#", "2026-06-16"),
             Lifetime("ArgPart", "2027-02-28"),
             Lifetime("ArgValueSchema", "2026-10-30"),
             Lifetime("AssetAliasReferenceAssetEventDagRun", "2026-06-16"),

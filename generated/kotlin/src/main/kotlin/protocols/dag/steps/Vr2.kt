@@ -2,18 +2,8 @@
 
 package protocols.dag.steps
 
-import protocols.runtime.CheckTable
 import protocols.runtime.Edit
 import protocols.runtime.Hop
-import protocols.runtime.JsonKind
-import protocols.runtime.TreeCheck
-import protocols.runtime.allOf
-import protocols.runtime.among
-import protocols.runtime.anyOf
-import protocols.runtime.hasKind
-import protocols.runtime.itemsFrom
-import protocols.runtime.prop
-import protocols.runtime.required
 
 internal val downgradeFromVr2 =
     Hop(
@@ -43,8 +33,6 @@ internal val upgradeToVr2 =
                 "Task" to Edit::upTask,
             ),
     )
-
-private val checks = CheckTable()
 
 private fun Edit.downArgBinding() {
     refuse("version r1 has no ArgBinding")
@@ -80,13 +68,8 @@ private fun Edit.upDag() {
 }
 
 private fun Edit.upOperator() {
-    onField("_arg_bindings") {
-        require(checkUpOperatorArgBindingsFits(), "version r2 declares Operator._arg_bindings, and this value does not fit it")
-    }
+    refuseUndeclared("_arg_bindings", listOf(), "This task has bound arguments, which need a reader of r2 or later.")
 }
-
-private fun checkUpOperatorArgBindingsFits(): TreeCheck =
-    checks.named("checkUpOperatorArgBindingsFits") { allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, upIsNewArgBinding())) }
 
 private fun Edit.upTask() {
     onField("__var", Edit::upOperator)
@@ -95,30 +78,3 @@ private fun Edit.upTask() {
 private fun Edit.upRoot() {
     onField("dag", Edit::upDag)
 }
-
-private fun upIsNewArgBinding(): TreeCheck =
-    checks.named("upIsNewArgBinding") { anyOf(upIsNewLiteralArgBinding(), upIsNewXComArgBinding()) }
-
-private fun upIsNewLiteralArgBinding(): TreeCheck =
-    checks.named("upIsNewLiteralArgBinding") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("kind", "name", "value"),
-            prop("kind", among("literal")),
-            prop("name", hasKind(JsonKind.STRING)),
-            prop("from_default", hasKind(JsonKind.BOOLEAN)),
-            prop("value_schema", hasKind(JsonKind.OBJECT)),
-        )
-    }
-
-private fun upIsNewXComArgBinding(): TreeCheck =
-    checks.named("upIsNewXComArgBinding") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("kind", "name", "task_id"),
-            prop("kind", among("xcom")),
-            prop("name", hasKind(JsonKind.STRING)),
-            prop("task_id", hasKind(JsonKind.STRING)),
-            prop("value_schema", hasKind(JsonKind.OBJECT)),
-        )
-    }

@@ -2,22 +2,8 @@
 
 package protocols.supervisor.steps
 
-import protocols.runtime.CheckTable
 import protocols.runtime.Edit
 import protocols.runtime.Hop
-import protocols.runtime.JsonKind
-import protocols.runtime.TreeCheck
-import protocols.runtime.allOf
-import protocols.runtime.among
-import protocols.runtime.anyOf
-import protocols.runtime.exclusiveMinimum
-import protocols.runtime.hasFormat
-import protocols.runtime.hasKind
-import protocols.runtime.itemsFrom
-import protocols.runtime.minimum
-import protocols.runtime.otherProps
-import protocols.runtime.prop
-import protocols.runtime.required
 
 internal val downgradeFromV20261030 =
     Hop(
@@ -68,8 +54,6 @@ internal val upgradeToV20261030 =
                 "TaskState" to Edit::upTaskState,
             ),
     )
-
-private val checks = CheckTable()
 
 private fun Edit.downArgValueSchema() {
     refuse("version 2026-06-16 has no ArgValueSchema")
@@ -170,105 +154,35 @@ private fun Edit.downXComArgBinding() {
 }
 
 private fun Edit.upBundleInfo() {
-    onField("version_data") {
-        require(checkUpBundleInfoVersionDataFits(), "version 2026-10-30 declares BundleInfo.version_data, and this value does not fit it")
-    }
+    dropUndeclared("version_data", null)
 }
-
-private fun checkUpBundleInfoVersionDataFits(): TreeCheck =
-    checks.named("checkUpBundleInfoVersionDataFits") { hasKind(JsonKind.NULL, JsonKind.OBJECT) }
 
 private fun Edit.upGetAssetEventByAsset() {
-    onField("extra") {
-        require(
-            checkUpGetAssetEventByAssetExtraFits(),
-            "version 2026-10-30 declares GetAssetEventByAsset.extra, and this value does not fit it",
-        )
-    }
-    onField("partition_key") {
-        require(
-            checkUpGetAssetEventByAssetPartitionKeyFits(),
-            "version 2026-10-30 declares GetAssetEventByAsset.partition_key, and this value does not fit it",
-        )
-    }
-    onField("partition_key_regexp_pattern") {
-        require(
-            checkUpGetAssetEventByAssetPartitionKeyFits(),
-            "version 2026-10-30 declares GetAssetEventByAsset.partition_key_regexp_pattern, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("extra", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    refuseUndeclared("partition_key", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    refuseUndeclared("partition_key_regexp_pattern", listOf(null), "This filter needs schema 2026-10-30 or later.")
 }
 
-private fun checkUpGetAssetEventByAssetExtraFits(): TreeCheck =
-    checks.named("checkUpGetAssetEventByAssetExtraFits") {
-        anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.OBJECT), otherProps(setOf(), setOf(), hasKind(JsonKind.STRING))))
-    }
-
-private fun checkUpGetAssetEventByAssetPartitionKeyFits(): TreeCheck =
-    checks.named("checkUpGetAssetEventByAssetPartitionKeyFits") { hasKind(JsonKind.NULL, JsonKind.STRING) }
-
 private fun Edit.upGetAssetEventByAssetAlias() {
-    onField("extra") {
-        require(
-            checkUpGetAssetEventByAssetExtraFits(),
-            "version 2026-10-30 declares GetAssetEventByAssetAlias.extra, and this value does not fit it",
-        )
-    }
-    onField("partition_key") {
-        require(
-            checkUpGetAssetEventByAssetPartitionKeyFits(),
-            "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key, and this value does not fit it",
-        )
-    }
-    onField("partition_key_regexp_pattern") {
-        require(
-            checkUpGetAssetEventByAssetPartitionKeyFits(),
-            "version 2026-10-30 declares GetAssetEventByAssetAlias.partition_key_regexp_pattern, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("extra", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    refuseUndeclared("partition_key", listOf(null), "This filter needs schema 2026-10-30 or later.")
+    refuseUndeclared("partition_key_regexp_pattern", listOf(null), "This filter needs schema 2026-10-30 or later.")
 }
 
 private fun Edit.upGetXCom() {
-    skipNull("previous_iteration")
-    onField("previous_iteration") {
-        require(
-            checkUpGetXComPreviousIterationFits(),
-            "version 2026-10-30 declares GetXCom.previous_iteration, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
 }
 
-private fun checkUpGetXComPreviousIterationFits(): TreeCheck =
-    checks.named("checkUpGetXComPreviousIterationFits") { hasKind(JsonKind.BOOLEAN) }
-
 private fun Edit.upGetXComCount() {
-    skipNull("previous_iteration")
-    onField("previous_iteration") {
-        require(
-            checkUpGetXComPreviousIterationFits(),
-            "version 2026-10-30 declares GetXComCount.previous_iteration, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
 }
 
 private fun Edit.upGetXComSequenceItem() {
-    skipNull("previous_iteration")
-    onField("previous_iteration") {
-        require(
-            checkUpGetXComPreviousIterationFits(),
-            "version 2026-10-30 declares GetXComSequenceItem.previous_iteration, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
 }
 
 private fun Edit.upGetXComSequenceSlice() {
-    skipNull("previous_iteration")
-    onField("previous_iteration") {
-        require(
-            checkUpGetXComPreviousIterationFits(),
-            "version 2026-10-30 declares GetXComSequenceSlice.previous_iteration, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("previous_iteration", listOf(false, null), "Reading a previous iteration needs schema 2026-10-30 or later.")
 }
 
 private fun Edit.upStartupDetails() {
@@ -278,138 +192,19 @@ private fun Edit.upStartupDetails() {
 }
 
 private fun Edit.upTiRunContext() {
-    onField("arg_bindings") {
-        require(
-            checkUpTiRunContextArgBindingsFits(),
-            "version 2026-10-30 declares TIRunContext.arg_bindings, and this value does not fit it",
-        )
-    }
-    skipNull("expanded_ti_count")
-    onField("expanded_ti_count") {
-        require(
-            checkUpTiRunContextExpandedTiCountFits(),
-            "version 2026-10-30 declares TIRunContext.expanded_ti_count, and this value does not fit it",
-        )
-    }
-    onField("first_task_reschedule_start_date") {
-        require(
-            checkUpTiRunContextRescheduleStartDateFits(),
-            "version 2026-10-30 declares TIRunContext.first_task_reschedule_start_date, and this value does not fit it",
-        )
-    }
-    onField("loop") {
-        require(checkUpTiRunContextLoopFits(), "version 2026-10-30 declares TIRunContext.loop, and this value does not fit it")
-    }
-    skipNull("multi_team")
-    onField("multi_team") {
-        require(
-            checkUpGetXComPreviousIterationFits(),
-            "version 2026-10-30 declares TIRunContext.multi_team, and this value does not fit it",
-        )
-    }
+    dropUndeclared("arg_bindings", null)
+    dropUndeclared("expanded_ti_count", null)
+    dropUndeclared("first_task_reschedule_start_date", null)
+    refuseUndeclared("loop", listOf(null), "This task runs in a loop. Upgrade the SDK to schema 2026-10-30 or later.")
+    dropUndeclared("multi_team", false, null)
 }
-
-private fun checkUpTiRunContextArgBindingsFits(): TreeCheck =
-    checks.named("checkUpTiRunContextArgBindingsFits") {
-        anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.ARRAY), itemsFrom(0, upIsNewTaskArgBinding())))
-    }
-
-private fun checkUpTiRunContextExpandedTiCountFits(): TreeCheck =
-    checks.named("checkUpTiRunContextExpandedTiCountFits") { hasKind(JsonKind.INTEGER) }
-
-private fun checkUpTiRunContextRescheduleStartDateFits(): TreeCheck =
-    checks.named("checkUpTiRunContextRescheduleStartDateFits") {
-        anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.STRING), hasFormat("date-time")))
-    }
-
-private fun checkUpTiRunContextLoopFits(): TreeCheck =
-    checks.named("checkUpTiRunContextLoopFits") { anyOf(hasKind(JsonKind.NULL), upIsNewLoopContext()) }
 
 private fun Edit.upTaskInstance() {
-    skipNull("region_id")
-    onField("region_id") {
-        require(checkUpTaskInstanceRegionIdFits(), "version 2026-10-30 declares TaskInstance.region_id, and this value does not fit it")
-    }
-    skipNull("region_index")
-    onField("region_index") {
-        require(
-            checkUpTiRunContextExpandedTiCountFits(),
-            "version 2026-10-30 declares TaskInstance.region_index, and this value does not fit it",
-        )
-    }
+    dropUndeclared("region_id", null)
+    dropUndeclared("region_index", null)
 }
-
-private fun checkUpTaskInstanceRegionIdFits(): TreeCheck =
-    checks.named("checkUpTaskInstanceRegionIdFits") { allOf(hasKind(JsonKind.STRING), hasFormat("uuid")) }
 
 private fun Edit.upTaskState() {
-    onField("loop_decision") {
-        require(checkUpTaskStateLoopDecisionFits(), "version 2026-10-30 declares TaskState.loop_decision, and this value does not fit it")
-    }
-    onField("retry_reason") {
-        require(
-            checkUpGetAssetEventByAssetPartitionKeyFits(),
-            "version 2026-10-30 declares TaskState.retry_reason, and this value does not fit it",
-        )
-    }
+    refuseUndeclared("loop_decision", listOf(null), "Loop decisions need schema 2026-10-30 or later.")
+    dropUndeclared("retry_reason", null)
 }
-
-private fun checkUpTaskStateLoopDecisionFits(): TreeCheck =
-    checks.named("checkUpTaskStateLoopDecisionFits") { anyOf(hasKind(JsonKind.NULL), upIsNewLoopDecisionPayload()) }
-
-private fun upIsNewArgValueSchema(): TreeCheck = checks.named("upIsNewArgValueSchema") { hasKind(JsonKind.OBJECT) }
-
-private fun upIsNewLiteralArgBinding(): TreeCheck =
-    checks.named("upIsNewLiteralArgBinding") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("kind", "name"),
-            prop("kind", among("literal")),
-            prop("name", hasKind(JsonKind.STRING)),
-            prop("from_default", hasKind(JsonKind.NULL, JsonKind.BOOLEAN)),
-            prop("value_schema", anyOf(hasKind(JsonKind.NULL), upIsNewArgValueSchema())),
-        )
-    }
-
-private fun upIsNewLoopContext(): TreeCheck =
-    checks.named("upIsNewLoopContext") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("node_id", "index", "max_iterations", "terminal_task_id", "terminal_is_mapped", "region_id", "trajectory"),
-            prop("node_id", hasKind(JsonKind.STRING)),
-            prop("index", allOf(hasKind(JsonKind.INTEGER), minimum(1))),
-            prop("max_iterations", allOf(hasKind(JsonKind.INTEGER), exclusiveMinimum(0))),
-            prop("terminal_task_id", hasKind(JsonKind.STRING)),
-            prop("terminal_is_mapped", hasKind(JsonKind.BOOLEAN)),
-            prop("region_id", allOf(hasKind(JsonKind.STRING), hasFormat("uuid"))),
-            prop("trajectory", allOf(hasKind(JsonKind.INTEGER), minimum(1))),
-            prop("forked_from_region_id", anyOf(hasKind(JsonKind.NULL), allOf(hasKind(JsonKind.STRING), hasFormat("uuid")))),
-            prop("resumes_from_index", hasKind(JsonKind.NULL, JsonKind.INTEGER)),
-        )
-    }
-
-private fun upIsNewLoopDecisionPayload(): TreeCheck =
-    checks.named("upIsNewLoopDecisionPayload") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("stop"),
-            prop("stop", hasKind(JsonKind.BOOLEAN)),
-            prop("reason", hasKind(JsonKind.NULL, JsonKind.STRING)),
-            otherProps(setOf("stop", "reason"), setOf(), anyOf()),
-        )
-    }
-
-private fun upIsNewTaskArgBinding(): TreeCheck =
-    checks.named("upIsNewTaskArgBinding") { anyOf(upIsNewXComArgBinding(), upIsNewLiteralArgBinding()) }
-
-private fun upIsNewXComArgBinding(): TreeCheck =
-    checks.named("upIsNewXComArgBinding") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("kind", "name", "task_id"),
-            prop("kind", among("xcom")),
-            prop("name", hasKind(JsonKind.STRING)),
-            prop("task_id", hasKind(JsonKind.STRING)),
-            prop("value_schema", anyOf(hasKind(JsonKind.NULL), upIsNewArgValueSchema())),
-        )
-    }

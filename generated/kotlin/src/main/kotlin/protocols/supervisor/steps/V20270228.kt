@@ -2,17 +2,8 @@
 
 package protocols.supervisor.steps
 
-import protocols.runtime.CheckTable
 import protocols.runtime.Edit
 import protocols.runtime.Hop
-import protocols.runtime.JsonKind
-import protocols.runtime.TreeCheck
-import protocols.runtime.allOf
-import protocols.runtime.among
-import protocols.runtime.anyOf
-import protocols.runtime.hasKind
-import protocols.runtime.prop
-import protocols.runtime.required
 
 internal val downgradeFromV20270228 =
     Hop(
@@ -51,8 +42,6 @@ internal val upgradeToV20270228 =
                 "XComArgBinding" to Edit::upXComArgBinding,
             ),
     )
-
-private val checks = CheckTable()
 
 private fun Edit.downArgPart() {
     refuse("version 2026-12-01 has no ArgPart")
@@ -134,32 +123,14 @@ private fun Edit.downXComSequenceArgBinding() {
 }
 
 private fun Edit.upLiteralArgBinding() {
-    skipNull("apply_map")
-    onField("apply_map") {
-        require(
-            checkUpLiteralArgBindingApplyMapFits(),
-            "version 2027-02-28 declares LiteralArgBinding.apply_map, and this value does not fit it",
-        )
-    }
-    onField("fallback") {
-        require(
-            checkUpLiteralArgBindingFallbackFits(),
-            "version 2027-02-28 declares LiteralArgBinding.fallback, and this value does not fit it",
-        )
-    }
-    onField("kwarg") {
-        require(checkUpLiteralArgBindingKwargFits(), "version 2027-02-28 declares LiteralArgBinding.kwarg, and this value does not fit it")
-    }
+    refuseUndeclared(
+        "apply_map",
+        listOf(false, null),
+        "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
+    )
+    refuseUndeclared("fallback", listOf(null), "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.")
+    refuseUndeclared("kwarg", listOf(null), "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.")
 }
-
-private fun checkUpLiteralArgBindingApplyMapFits(): TreeCheck =
-    checks.named("checkUpLiteralArgBindingApplyMapFits") { hasKind(JsonKind.BOOLEAN) }
-
-private fun checkUpLiteralArgBindingFallbackFits(): TreeCheck =
-    checks.named("checkUpLiteralArgBindingFallbackFits") { anyOf(hasKind(JsonKind.NULL), upIsNewArgPart()) }
-
-private fun checkUpLiteralArgBindingKwargFits(): TreeCheck =
-    checks.named("checkUpLiteralArgBindingKwargFits") { hasKind(JsonKind.NULL, JsonKind.STRING) }
 
 private fun Edit.upStartupDetails() {
     onField("ti_context", Edit::upTiRunContext)
@@ -177,52 +148,21 @@ private fun Edit.upTaskArgBinding() {
 }
 
 private fun Edit.upXComArgBinding() {
-    skipNull("apply_map")
-    onField("apply_map") {
-        require(
-            checkUpLiteralArgBindingApplyMapFits(),
-            "version 2027-02-28 declares XComArgBinding.apply_map, and this value does not fit it",
-        )
-    }
-    onField("element_index") {
-        require(
-            checkUpXComArgBindingElementIndexFits(),
-            "version 2027-02-28 declares XComArgBinding.element_index, and this value does not fit it",
-        )
-    }
-    onField("fallback") {
-        require(
-            checkUpLiteralArgBindingFallbackFits(),
-            "version 2027-02-28 declares XComArgBinding.fallback, and this value does not fit it",
-        )
-    }
-    onField("kwarg") {
-        require(checkUpLiteralArgBindingKwargFits(), "version 2027-02-28 declares XComArgBinding.kwarg, and this value does not fit it")
-    }
-    onField("map_index") {
-        require(
-            checkUpXComArgBindingElementIndexFits(),
-            "version 2027-02-28 declares XComArgBinding.map_index, and this value does not fit it",
-        )
-    }
+    refuseUndeclared(
+        "apply_map",
+        listOf(false, null),
+        "This argument must go through map(). Upgrade the SDK to schema 2027-02-28 or later.",
+    )
+    refuseUndeclared(
+        "element_index",
+        listOf(null),
+        "This argument is one element of an output. Upgrade the SDK to schema 2027-02-28 or later.",
+    )
+    refuseUndeclared("fallback", listOf(null), "This argument has a fallback value. Upgrade the SDK to schema 2027-02-28 or later.")
+    refuseUndeclared("kwarg", listOf(null), "This argument is one key of a mapping. Upgrade the SDK to schema 2027-02-28 or later.")
+    refuseUndeclared(
+        "map_index",
+        listOf(null),
+        "This argument comes from one row of a mapped task. Upgrade the SDK to schema 2027-02-28 or later.",
+    )
 }
-
-private fun checkUpXComArgBindingElementIndexFits(): TreeCheck =
-    checks.named("checkUpXComArgBindingElementIndexFits") { hasKind(JsonKind.NULL, JsonKind.INTEGER) }
-
-private fun upIsNewArgPart(): TreeCheck = checks.named("upIsNewArgPart") { anyOf(upIsNewXComRef(), upIsNewLiteralValue()) }
-
-private fun upIsNewLiteralValue(): TreeCheck =
-    checks.named("upIsNewLiteralValue") { allOf(hasKind(JsonKind.OBJECT), required("kind"), prop("kind", among("literal"))) }
-
-private fun upIsNewXComRef(): TreeCheck =
-    checks.named("upIsNewXComRef") {
-        allOf(
-            hasKind(JsonKind.OBJECT),
-            required("kind", "task_id"),
-            prop("kind", among("xcom")),
-            prop("task_id", hasKind(JsonKind.STRING)),
-            prop("element_index", hasKind(JsonKind.NULL, JsonKind.INTEGER)),
-            prop("map_index", hasKind(JsonKind.NULL, JsonKind.INTEGER)),
-        )
-    }
