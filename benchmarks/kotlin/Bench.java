@@ -10,17 +10,22 @@ import com.fasterxml.jackson.module.blackbird.BlackbirdModule;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.msgpack.jackson.dataformat.MessagePackFactory;
 import protocols.runtime.DefinitionCodec;
+import protocols.runtime.JsonTree;
 import protocols.runtime.MessagePackTreeKt;
+import protocols.supervisor.Converter;
+import protocols.supervisor.Message;
+import protocols.supervisor.Versions;
 
 /** Prints the result and the best time in seconds of each kind of work. One JVM does them all, as a real program would. */
 public final class Bench {
     private static final int WARM_UP_ROUNDS = 12;
-    private static final int ROUNDS = 12;
+    private static final int ROUNDS = 16;
     private static final long ROUND_NANOS = 20_000_000;
     private static final ObjectMapper JSON =
         mapper(
@@ -89,6 +94,14 @@ public final class Bench {
         work.put("MessagePack decode, Jackson", () -> unpacker.readValue(given.packed));
         work.put("MessagePack encode", () -> MessagePackTreeKt.toMessagePack(codec, ours));
         work.put("MessagePack encode, Jackson", () -> packer.writeValueAsBytes(theirs));
+        if (ours instanceof Message) {
+            String oldest = Versions.KNOWN.get(0);
+            work.put("JSON decode as any message", () -> Message.Codec.fromJson(given.json));
+            work.put("JSON downgrade", () -> {
+                var older = Converter.INSTANCE.convert(JsonTree.parse(given.json), Versions.CURRENT, oldest);
+                return JsonTree.write(older.getValue()).getBytes(StandardCharsets.UTF_8);
+            });
+        }
         return work;
     }
 

@@ -61,11 +61,13 @@ def measure(folder: Path, path: str) -> Iterator[Row]:
     for key, result in report["results"].items():
         name, _, rest = key.partition(": ")
         work, _, peer = rest.partition(", ")
-        if not _is_right(messages[name], _read(work, result), peer):
+        if not _is_right(messages[name], _read(work, result), work, peer):
             raise RuntimeError(f"a wrong answer to {key}")
         if peer:
             ours, (title, target) = seconds[f"{name}: {work}"], _PEERS[peer]
             yield Row(f"{work}, {name}", ours, title, seconds[key], target)
+        elif f"{key}, Jackson" not in seconds:
+            yield Row(f"{work}, {name}", seconds[key])
 
 
 def _described(workload: Workload) -> dict[str, str]:
@@ -89,14 +91,16 @@ def _tag_first(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read(work: str, result: Any) -> Any:
-    if work.endswith("decode"):
+    if "decode" in work:
         return result
     data = base64.b64decode(result)
     return json.loads(data) if work.startswith("JSON") else msgpack.unpackb(data)
 
 
-def _is_right(message: Any, result: Any, peer: str) -> bool:
+def _is_right(message: Any, result: Any, work: str, peer: str) -> bool:
     """Peers leave out nulls, and dsl-json also empty values and undeclared fields."""
+    if work.endswith("downgrade"):
+        return "arg_bindings" not in result["ti_context"] and _holds(message, result)
     if not peer:
         return bool(result == message)
     if peer == "Jackson":

@@ -6,6 +6,7 @@ import java.time.Instant
 import java.time.LocalDate
 import java.time.OffsetDateTime
 import java.util.UUID
+import kotlin.reflect.KClass
 
 /** The codecs of the types that are spelled where they are used. */
 object Codecs {
@@ -15,18 +16,19 @@ object Codecs {
 
     @JvmField val NULL: TreeCodec<Nothing?> = codec({ if (it.value == null) null else throw invalid("must be null") }) { nil() }
 
-    @JvmField val BOOLEAN: TreeCodec<Boolean> = codec({ it.value as? Boolean ?: throw invalid("must be a boolean") }) { boolean(it) }
+    @JvmField val BOOLEAN: TreeCodec<Boolean> =
+        codec({ it.value as? Boolean ?: throw invalid("must be a boolean") }, Boolean::class) { boolean(it) }
 
-    @JvmField val LONG: TreeCodec<Long> = codec({ it.value as? Long ?: signed(it.value) }) { long(it) }
+    @JvmField val LONG: TreeCodec<Long> = codec({ signed(it.value) }, Long::class) { long(it) }
 
     @JvmField val UNSIGNED: TreeCodec<BigInteger> =
         codec({ uint64(exactDecimal(integer(it.value)).toBigInteger()) }) { unsigned(uint64(it)) }
 
-    @JvmField val DOUBLE: TreeCodec<Double> = codec(::double) { double(finite(it).toDouble()) }
+    @JvmField val DOUBLE: TreeCodec<Double> = codec(::double, Double::class) { double(finite(it).toDouble()) }
 
     @JvmField val DECIMAL: TreeCodec<BigDecimal> = codec(::decimal) { decimal(inRange(it)) }
 
-    @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }) { string(it) }
+    @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }, String::class) { string(it) }
 
     @JvmField val DATE_TIME: TreeCodec<OffsetDateTime> = codec({ it.respelled(dateTime(it)) }) { string(dateTimeText(it)) }
 
@@ -92,9 +94,10 @@ internal fun <T : Any> Input.respelled(typed: T): T = typed.also { if (walk.watc
 
 private inline fun <T> codec(
     crossinline reader: (Input) -> T,
+    plain: KClass<*>? = null,
     crossinline writer: Output<*>.(T) -> Unit,
 ): TreeCodec<T> =
-    object : TreeCodec<T>() {
+    object : TreeCodec<T>(plain?.let { Shortcut(it.javaObjectType) }) {
         override fun read(input: Input): T = reader(input)
 
         override fun write(

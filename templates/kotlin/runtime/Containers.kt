@@ -4,19 +4,21 @@ package runtime
 
 internal data class NullableCodec<T>(
     val inner: TreeCodec<T>,
-) : TreeCodec<T?>() {
-    override fun read(input: Input): T? = if (input.value == null) null else inner.read(input)
+) : TreeCodec<T?>(inner.shortcut) {
+    override fun texts(): List<String> = inner.texts()
+
+    override fun read(input: Input): T? = if (input.value == null) null else inner.readPart(input)
 
     override fun write(
         value: T?,
         output: Output<*>,
-    ) = if (value == null) output.nil() else inner.write(value, output)
+    ) = if (value == null) output.nil() else inner.writePart(value, output)
 }
 
 internal data class ListCodec<T>(
     private val item: TreeCodec<T>,
 ) : TreeCodec<List<T>>() {
-    override fun read(input: Input): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.read(input)) } }
+    override fun read(input: Input): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.readPart(input)) } }
 
     override fun write(
         value: List<T>,
@@ -25,7 +27,7 @@ internal data class ListCodec<T>(
         var index = 0
         try {
             for (each in value) {
-                item.write(each, output)
+                item.writePart(each, output)
                 index++
             }
         } catch (error: CodecException) {
@@ -43,7 +45,7 @@ internal data class MapCodec<T>(
             if (key == null) return@inObject emptyMap()
             val entries = LinkedHashMap<String, T>()
             while (key != null) {
-                entries[unicode(key)] = each.read(input)
+                entries[unicode(key)] = each.readPart(input)
                 key = input.nextKey(null)
             }
             entries
@@ -61,7 +63,7 @@ internal data class MapCodec<T>(
         for (entry in entries) {
             val key = keyOf(entry.key)
             output.key(key)
-            at(key) { each.write(entry.value, output) }
+            at(key) { each.writePart(entry.value, output) }
         }
     }
 }
@@ -69,7 +71,7 @@ internal data class MapCodec<T>(
 internal data class CheckedCodec<T>(
     val inner: TreeCodec<T>,
     val check: TreeCheck,
-) : TreeCodec<T>() {
+) : TreeCodec<T>(inner.shortcut?.and((check as? ShallowCheck)?.shortcut)) {
     private val watchers = if (check is ShallowCheck) 0 else 1
 
     override fun read(input: Input): T {

@@ -6,10 +6,12 @@ abstract class EnumCodec<T>(
     version: String,
     private val members: List<T>,
 ) : LazyCodec<T>(typeKey, version) where T : Enum<T>, T : WireModel {
+    final override fun texts(): List<String> = members.mapNotNull { it.toTree() as? String }
+
     final override fun body(): TreeCodec<T> =
         object : TreeCodec<T>() {
             private val byValue = members.associateByTo(HashMap()) { it.toTree() }
-            private val keys = members.map { (it.toTree() as? String)?.let(::Key) }.toTypedArray()
+            private val keys = members.map { (it.toTree() as? String)?.let { text -> Key(text) } }.toTypedArray()
 
             override fun owns(member: WireModel): Boolean = member.javaClass == members[0].javaClass
 

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.StreamReadFeature
 import java.lang.invoke.MethodHandles
 import java.math.BigDecimal
 import java.nio.ByteOrder
+import java.util.Arrays
 
 internal const val MAX_DIGITS = 1000
 
@@ -23,7 +24,7 @@ internal class JsonInput(
             read(this).also { if (parser.nextToken() != null) throw invalid("is not JSON: more follows the value") }
         }
 
-    /** Each branch assigns, since Kotlin would cast the value of the whole `when` to an interface, which is slow. */
+    /** Each branch assigns, since Kotlin would cast the value of the whole `when` to an interface. */
     fun moveTo(token: JsonToken?) {
         when (token?.id()) {
             JsonTokenId.ID_STRING -> value = parser.text
@@ -69,9 +70,19 @@ internal class JsonInput(
                 parser.nextFieldName(expected.json) -> expected.text
                 parser.currentToken() == JsonToken.FIELD_NAME -> parser.currentName()
                 else -> null
-            }
-        if (key != null) moveTo(parser.nextToken())
+            } ?: return null
+        val token = parser.nextToken()
+        val usual = if (token == JsonToken.VALUE_STRING && key === expected?.text) expected.usualValues else null
+        if (usual == null) moveTo(token) else value = textAmong(usual)
         return key
+    }
+
+    private fun textAmong(usual: Array<Key>): String {
+        val chars = parser.textCharacters
+        val start = parser.textOffset
+        val length = parser.textLength
+        val found = usual.find { it.chars.size == length && Arrays.equals(chars, start, start + length, it.chars, 0, length) }
+        return found?.text ?: parser.text
     }
 
     override fun nextItem(): Boolean {

@@ -4,13 +4,13 @@ package runtime
  * Reads a union's object from a stream, in which the tag may come last or not at all. Until the branch is known, a field is read as
  * the type that all branches give it, or else kept as a tree. If that proves wrong, the read fails and is repeated over a tree.
  */
-internal class ObjectReader<T : WireModel>(
+internal class ObjectReader<T : Any>(
     private val union: UnionBody<T>,
 ) {
-    private val tag = union.tag?.let { Key(it.intern()) }
+    private val tag = union.tag?.let { Key(it, union.branches.flatMap { branch -> branch.tags.asList() }) }
     private val candidates = union.branches.filter { it.tags.isNotEmpty() || it.isFallback || JsonKind.OBJECT in it.kinds }
     private val records = candidates.associateWith { RecordBranch.of(it, union.tag) }
-    private val byTag = candidates.flatMap { branch -> branch.tags.map { it to records[branch] } }.toMap(HashMap())
+    private val byTag = candidates.flatMap { branch -> branch.tags.map { it.intern() to records[branch] } }.toMap(HashMap())
     private val fallback = candidates.find { it.isFallback }?.let(records::get)
     private val watchers = if (candidates.any { it.guard != null || records[it]?.check != null }) 1 else 0
     private val agreed = agreedCodecs()

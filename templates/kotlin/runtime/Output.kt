@@ -4,10 +4,21 @@ import com.fasterxml.jackson.core.io.SerializedString
 import java.math.BigDecimal
 import java.math.BigInteger
 
+private const val MOST_USUAL = 32
+
 /** A text that is read and written often, such as a field's key, with its encodings. */
 internal class Key(
-    @JvmField val text: String,
+    given: String,
+    usual: Collection<String> = emptyList(),
 ) {
+    /** Interned like the keys that Jackson reads, which makes comparing them quickest. */
+    @JvmField val text = given.intern()
+
+    /** The few texts that stand at this key, such as tags. A reader that meets one need not build it. */
+    @JvmField val usualValues: Array<Key>? = if (usual.size in 1..MOST_USUAL) usual.map { Key(it) }.toTypedArray() else null
+
+    @JvmField val chars = text.toCharArray()
+
     @JvmField val json = SerializedString(text)
 
     @JvmField val jsonKey = "\"${String(json.asQuotedChars())}\":".toByteArray()

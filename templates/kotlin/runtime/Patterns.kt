@@ -83,7 +83,8 @@ private val compiled = ConcurrentHashMap<String, TextPattern>()
 
 fun regex(source: String): TextPattern = compiled[source] ?: compiled.computeIfAbsent(source, ::JavaPattern)
 
-fun pattern(regex: TextPattern): TreeCheck = holdsItself({ "must match $regex" }) { textOf(it)?.let(regex::isFoundIn) ?: true }
+fun pattern(regex: TextPattern): TreeCheck =
+    holdsItself({ "must match $regex" }, Shortcut(pattern = regex)) { textOf(it)?.let(regex::isFoundIn) ?: true }
 
 fun patternProps(
     regex: TextPattern,

@@ -5,7 +5,7 @@ class PropertyValues private constructor(
     private val table: FieldTable,
     private val values: Array<Any?>,
 ) {
-    constructor(fields: FieldReader) : this(fields.table, Array(fields.table.keys().size) { fields.next() })
+    constructor(fields: FieldsCodec.FieldReader) : this(fields.table, Array(fields.table.keys().size) { fields.next() })
 
     /** With nothing set. */
     constructor(codec: FieldsCodec<*>) : this(FieldReader(codec.table))

@@ -71,7 +71,7 @@ internal class RecordBody<T : RecordModel>(
             if (expected == null) {
                 if (previous == null) table.first = field else previous.next = field
             }
-            values[field] = field.codec.read(input)
+            values[field] = field.codec.readPart(input)
             previous = field
         }
     }
@@ -108,7 +108,7 @@ internal class RecordBody<T : RecordModel>(
         output.inObject(size) {
             forEachSet(values) { field, part ->
                 output.key(field.key)
-                at(field.key.text) { field.codec.write(part, output) }
+                at(field.key.text) { field.codec.writePart(part, output) }
             }
             if (others != null) {
                 val declared = others.keys.find { table[keyOf(it)] != null }

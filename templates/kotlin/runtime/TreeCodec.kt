@@ -1,9 +1,13 @@
 package runtime
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside
+import com.fasterxml.jackson.annotation.JsonCreator
 import com.fasterxml.jackson.core.JsonProcessingException
 
 /** Reads and writes values of type [T], and checks them both ways. Faults are [CodecException]s. */
-abstract class TreeCodec<out T> {
+abstract class TreeCodec<out T> internal constructor(
+    @JvmField internal val shortcut: Shortcut? = null,
+) {
     internal abstract fun read(input: Input): T
 
     internal abstract fun write(
@@ -13,6 +17,9 @@ abstract class TreeCodec<out T> {
 
     /** The codec that does the work, if this one only names it. */
     internal open fun actual(): TreeCodec<T> = this
+
+    /** All the texts that it reads, if it knows them. */
+    internal open fun texts(): List<String> = emptyList()
 
     /** Whether a union's member is of the type that this codec reads. */
     internal open fun owns(member: WireModel): Boolean = false
@@ -57,6 +64,11 @@ abstract class DefinitionCodec<T>(
 ) : TreeCodec<T>() {
     /** What the schema asks beyond the type. */
     protected open fun check(): TreeCheck? = null
+
+    /** Sends Jackson 3 through a codec. It ignores Jackson 2's deserializers, but shares these annotations. */
+    @JacksonAnnotationsInside
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    annotation class JacksonCreator
 
     /** For Jackson 3, which has read the tree by its own settings. */
     protected fun fromJackson(tree: Any?): T = readTree(tree, mayBeRounded = true)
@@ -108,9 +120,6 @@ fun interface TreeCheck {
         walk: Walk,
     ): Fault?
 }
-
-/** A check that does not look at the parts of an object or an array. */
-internal fun interface ShallowCheck : TreeCheck
 
 /** Why a [TreeCheck] failed, and the keys and indexes that lead there, innermost first. */
 class Fault internal constructor(

@@ -22,31 +22,31 @@ abstract class UnionCodec<T : WireModel>(
     protected abstract fun declare(branches: BranchTable<T>)
 
     final override fun body(): TreeCodec<T> = UnionBody(tag, BranchTable<T>().also(::declare).all)
-}
 
-/** A union's branches, in the order in which they are tried. */
-class BranchTable<T : WireModel> internal constructor() {
-    internal val all = ArrayList<Branch<T>>()
+    /** A union's branches, in the order in which they are tried. */
+    class BranchTable<T : WireModel> internal constructor() {
+        internal val all = ArrayList<Branch<T>>()
 
-    /** The [fallback] takes an object with a tag that no other branch has. */
-    fun add(
-        codec: TreeCodec<T>,
-        vararg tags: String,
-        kinds: Set<JsonKind> = emptySet(),
-        guard: TreeCheck? = null,
-        fallback: Boolean = false,
-    ) {
-        all += Branch(codec, tags, kinds, guard, fallback)
+        /** The [fallback] takes an object with a tag that no other branch has. */
+        fun add(
+            codec: TreeCodec<T>,
+            vararg tags: String,
+            kinds: Set<JsonKind> = emptySet(),
+            guard: TreeCheck? = null,
+            fallback: Boolean = false,
+        ) {
+            all += Branch(codec, tags, kinds, guard, fallback)
+        }
+
+        /** A branch whose values stand in a class of their own. */
+        inline fun <V, reified W : T> wrap(
+            codec: TreeCodec<V>,
+            noinline wrapper: (V) -> W,
+            vararg tags: String,
+            kinds: Set<JsonKind> = emptySet(),
+            guard: TreeCheck? = null,
+        ): Unit = add(WrapperCodec(W::class.java, codec, wrapper), *tags, kinds = kinds, guard = guard)
     }
-
-    /** A branch whose values stand in a class of their own. */
-    inline fun <V, reified W : T> wrap(
-        codec: TreeCodec<V>,
-        noinline wrapper: (V) -> W,
-        vararg tags: String,
-        kinds: Set<JsonKind> = emptySet(),
-        guard: TreeCheck? = null,
-    ): Unit = add(WrapperCodec(W::class.java, codec, wrapper), *tags, kinds = kinds, guard = guard)
 }
 
 @PublishedApi
@@ -74,7 +74,8 @@ internal class Branch<T>(
     val isFallback: Boolean,
 )
 
-internal class UnionBody<T : WireModel>(
+/** [T] has no bound, since before JDK 23 it is slow to cast one object to two interfaces in turn. */
+internal class UnionBody<T : Any>(
     val tag: String?,
     val branches: List<Branch<T>>,
 ) : TreeCodec<T>() {
@@ -121,7 +122,7 @@ internal class UnionBody<T : WireModel>(
     private fun badTag() = invalid("the tag \"$tag\" must be one of ${byTag.keys.joinToString()}").under("$tag")
 
     private fun writerOf(member: T): TreeCodec<T> {
-        val own = branches.filter { it.codec.owns(member) }
+        val own = branches.filter { it.codec.owns(member as WireModel) }
         val only = own.singleOrNull()?.takeIf { tag == null || RecordBranch.of(it, tag)?.hasConstantTag == true }
         return only?.codec?.actual() ?: Ambiguous(own)
     }

@@ -70,6 +70,25 @@ class WritingTest {
     }
 
     @Test
+    fun `a bound holds at its very edge, both ways`() {
+        val edges =
+            listOf(
+                Triple(Codecs.checked(Codecs.DOUBLE, exclusiveMinimum(0)), Double.MIN_VALUE, -0.0),
+                Triple(Codecs.checked(Codecs.DOUBLE, allOf(minimum(0), exclusiveMaximum(1))), -0.0, 1.0),
+                Triple(Codecs.checked(Codecs.LONG, maximum(9007199254740992)), 9007199254740992, 9007199254740993),
+                Triple(Codecs.checked(Codecs.LONG, allOf(maximum(9), multipleOf(2))), 8L, 7L),
+                Triple(Codecs.checked(Codecs.STRING, allOf(minLength(2), maxLength(2))), "😀😀", "😀"),
+                Triple(Codecs.checked(Codecs.STRING, allOf(pattern(regex("a")), pattern(regex("b")))), "ab", "aa"),
+            )
+        for ((item, good, bad) in edges) {
+            val codec = Codecs.list<Any>(item)
+            assertEquals(listOf(good), codec.fromJson(JsonOutput.text().write(codec, listOf(good))))
+            assertFails(INVALID, "/0") { codec.fromJson(JsonTree.write(listOf(bad))) }
+            assertFails(INVALID, "/0") { JsonOutput.text().write(codec, listOf(bad)) }
+        }
+    }
+
+    @Test
     fun `an unknown branch cannot have a known tag`() {
         assertRefused("/parts/0/kind", Group(listOf(ShapeUnknown("circle"))))
     }

@@ -18,7 +18,7 @@ RESERVED = frozenset(
         *WINDOWS_DEVICES,
         *"Any Boolean Deprecated Double Int JvmField JvmStatic List Long Map Nothing Pair".split(),
         *"Set String Suppress Unit Codec Converter TypeCatalog Validators VectorsTest".split(),
-        "Versions",
+        *"Versions BranchTable FieldReader FieldTable JacksonCreator".split(),
     ]
 )
 

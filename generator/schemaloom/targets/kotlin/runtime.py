@@ -14,7 +14,8 @@ _FOR_ALL = _parts(
         "runtime/Checks": "CheckTable hasKind among minimum exclusiveMinimum maximum"
         " exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties"
         " maxProperties hasFormat uniqueItems item itemsFrom contains required prop propNames"
-        " allOf anyOf oneOf noneOf ifElse otherProps TextPattern",
+        " allOf anyOf oneOf noneOf ifElse otherProps",
+        "runtime/Shortcut": "TextPattern",
         "runtime/Patterns": "regex pattern patternProps",
         "runtime/TreeCodec": "TreeCheck AliasCodec DefinitionCodec",
         "runtime/Trees": "JsonKind outOfLine treeOf",
@@ -25,14 +26,13 @@ FOR_MODELS = _FOR_ALL | _parts(
     {
         "runtime/Codecs": "Codecs",
         "runtime/EnumCodec": "EnumCodec OpenEnumCodec",
-        "runtime/Fields": "FieldTable FieldReader",
         "runtime/FieldInfo": "FieldInfo",
         "runtime/Maybe": "Maybe Absent Present orElse",
         "runtime/Records": "RecordModel RecordCodec",
         "runtime/Tuples": "TupleModel TupleCodec",
-        "runtime/UnionCodec": "UnionCodec BranchTable WrapperModel",
+        "runtime/UnionCodec": "UnionCodec WrapperModel",
         "runtime/PropertyValues": "PropertyValues",
-        "runtime/WireModel": "WireModel JacksonCreator",
+        "runtime/WireModel": "WireModel",
         "harness/CodecCatalog": "CodecCatalog",
         "harness/ConversionSuite": "ConversionSuite",
         "harness/VectorSuite": "VectorSuite",
@@ -41,12 +41,12 @@ FOR_MODELS = _FOR_ALL | _parts(
 """The runtime's names that can meet a schema's, each with its file."""
 DECLARED = FOR_MODELS
 _CORE = """
-    CodecException Codecs Containers Formats FreeForm Input JsonInput JsonOutput JsonTree Maybe
-    ModelDeserializer Output TreeCodec Trees Walk WireModel
+    CodecException Codecs Containers Fields Formats FreeForm Input JsonInput JsonOutput JsonTree
+    Maybe ModelDeserializer Output Shortcut TreeCodec Trees Walk WireModel
 """
 ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
 NEEDS = {
-    "runtime/UnionCodec": ("runtime/ObjectReader", "runtime/Records", "runtime/Fields"),
+    "runtime/UnionCodec": ("runtime/ObjectReader", "runtime/Records"),
     "runtime/Checks": ("runtime/Equality",),
     "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
     "runtime/VersionConverter": ("runtime/Conversions", "runtime/Edit"),
