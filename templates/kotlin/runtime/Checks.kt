@@ -32,7 +32,7 @@ internal inline fun holds(
 
 internal inline fun holdsItself(
     crossinline reason: () -> String,
-    shortcut: Shortcut? = null,
+    shortcut: ScalarShortcut? = null,
     crossinline test: (Any?) -> Boolean,
 ): TreeCheck =
     object : ShallowCheck(shortcut) {
@@ -47,7 +47,10 @@ internal fun TreeCheck.faultIn(
     walk: Walk,
 ): Fault? = fault(walk.open(part), walk)
 
-fun hasKind(vararg kinds: JsonKind): TreeCheck = holdsItself({ "must be ${kinds.joinToString(" or ").lowercase()}" }) { kindOf(it) in kinds }
+fun hasKind(vararg kinds: JsonKind): TreeCheck =
+    holdsItself({
+        "must be ${kinds.joinToString(" or ").lowercase()}"
+    }) { kindOf(it) in kinds }
 
 fun among(vararg values: Any?): TreeCheck {
     val allowed = values.mapTo(HashSet()) { comparable(it, Walk()) }
@@ -57,7 +60,7 @@ fun among(vararg values: Any?): TreeCheck {
 private inline fun bound(
     relation: String,
     limit: Number,
-    shortcut: Shortcut,
+    shortcut: ScalarShortcut,
     crossinline test: (Int) -> Boolean,
 ) = holdsItself({ "must be $relation $limit" }, shortcut) { tree -> numberOf(tree)?.let { test(compare(it, limit)) } ?: true }
 
@@ -72,13 +75,16 @@ private fun compare(
     return if (Math.abs(own) < SAFE_INTEGER) 0 else exactDecimal(number).compareTo(exactDecimal(limit))
 }
 
-fun minimum(limit: Number): TreeCheck = bound("at least", limit, Shortcut(least = limit.toDouble())) { it >= 0 }
+fun minimum(limit: Number): TreeCheck = bound("at least", limit, ScalarShortcut(least = limit.toDouble())) { it >= 0 }
 
-fun exclusiveMinimum(limit: Number): TreeCheck = bound("more than", limit, Shortcut(least = Math.nextUp(limit.toDouble()))) { it > 0 }
+fun exclusiveMinimum(limit: Number): TreeCheck = bound("more than", limit, ScalarShortcut(least = Math.nextUp(limit.toDouble()))) { it > 0 }
 
-fun maximum(limit: Number): TreeCheck = bound("at most", limit, Shortcut(most = limit.toDouble())) { it <= 0 }
+fun maximum(limit: Number): TreeCheck = bound("at most", limit, ScalarShortcut(most = limit.toDouble())) { it <= 0 }
 
-fun exclusiveMaximum(limit: Number): TreeCheck = bound("less than", limit, Shortcut(most = Math.nextDown(limit.toDouble()))) { it < 0 }
+fun exclusiveMaximum(limit: Number): TreeCheck =
+    bound("less than", limit, ScalarShortcut(most = Math.nextDown(limit.toDouble()))) {
+        it < 0
+    }
 
 /** Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05. */
 fun multipleOf(divisor: Number): TreeCheck {
@@ -94,20 +100,20 @@ private fun length(tree: Any?) = textOf(tree)?.let { it.codePointCount(0, it.len
 private inline fun atLeast(
     limit: Number,
     unit: String,
-    shortcut: Shortcut? = null,
+    shortcut: ScalarShortcut? = null,
     crossinline size: (Any?) -> Int?,
 ) = holdsItself({ "must have at least $limit $unit" }, shortcut) { tree -> size(tree)?.let { it >= limit.toDouble() } ?: true }
 
 private inline fun atMost(
     limit: Number,
     unit: String,
-    shortcut: Shortcut? = null,
+    shortcut: ScalarShortcut? = null,
     crossinline size: (Any?) -> Int?,
 ) = holdsItself({ "must have at most $limit $unit" }, shortcut) { tree -> size(tree)?.let { it <= limit.toDouble() } ?: true }
 
-fun minLength(limit: Number): TreeCheck = atLeast(limit, "characters", Shortcut(shortest = limit.toDouble().toInt()), ::length)
+fun minLength(limit: Number): TreeCheck = atLeast(limit, "characters", ScalarShortcut(shortest = limit.toDouble().toInt()), ::length)
 
-fun maxLength(limit: Number): TreeCheck = atMost(limit, "characters", Shortcut(longest = limit.toDouble().toInt()), ::length)
+fun maxLength(limit: Number): TreeCheck = atMost(limit, "characters", ScalarShortcut(longest = limit.toDouble().toInt()), ::length)
 
 fun minItems(limit: Number): TreeCheck = atLeast(limit, "items") { (it as? List<*>)?.size }
 
@@ -197,7 +203,7 @@ fun otherProps(
 
 fun allOf(vararg checks: TreeCheck): TreeCheck {
     val all = TreeCheck { tree, walk -> checks.firstNotNullOfOrNull { it.fault(tree, walk) } }
-    var shortcut: Shortcut? = Shortcut()
+    var shortcut: ScalarShortcut? = ScalarShortcut()
     for (check in checks) shortcut = (check as? ShallowCheck ?: return all).shortcut?.and(shortcut)
     return object : ShallowCheck(shortcut), TreeCheck by all {}
 }

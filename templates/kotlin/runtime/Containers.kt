@@ -7,22 +7,22 @@ internal data class NullableCodec<T>(
 ) : TreeCodec<T?>(inner.shortcut) {
     override fun texts(): List<String> = inner.texts()
 
-    override fun read(input: Input): T? = if (input.value == null) null else inner.readPart(input)
+    override fun read(input: WireInput): T? = if (input.value == null) null else inner.readPart(input)
 
     override fun write(
         value: T?,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = if (value == null) output.nil() else inner.writePart(value, output)
 }
 
 internal data class ListCodec<T>(
     private val item: TreeCodec<T>,
 ) : TreeCodec<List<T>>() {
-    override fun read(input: Input): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.readPart(input)) } }
+    override fun read(input: WireInput): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.readPart(input)) } }
 
     override fun write(
         value: List<T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = output.inArray(value.size) {
         var index = 0
         try {
@@ -39,7 +39,7 @@ internal data class ListCodec<T>(
 internal data class MapCodec<T>(
     private val each: TreeCodec<T>,
 ) : TreeCodec<Map<String, T>>() {
-    override fun read(input: Input): Map<String, T> =
+    override fun read(input: WireInput): Map<String, T> =
         input.inObject {
             var key = input.nextKey(null)
             if (key == null) return@inObject emptyMap()
@@ -53,12 +53,12 @@ internal data class MapCodec<T>(
 
     override fun write(
         value: Map<String, T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = output.inObject(value.size) { writeEntries(value, output) }
 
     fun writeEntries(
         entries: Map<*, T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         for (entry in entries) {
             val key = keyOf(entry.key)
@@ -74,9 +74,9 @@ internal data class CheckedCodec<T>(
 ) : TreeCodec<T>(inner.shortcut?.and((check as? ShallowCheck)?.shortcut)) {
     private val watchers = if (check is ShallowCheck) 0 else 1
 
-    override fun read(input: Input): T {
-        val asRead = if (input.value is Start) input.raw() else input.value
-        if (asRead !is Start) return inner.read(input).also { check.enforce(asRead, input.walk) }
+    override fun read(input: WireInput): T {
+        val asRead = if (input.value is Unread) input.raw() else input.value
+        if (asRead !is Unread) return inner.read(input).also { check.enforce(asRead, input.walk) }
         input.walk.watchers += watchers
         val value = inner.read(input)
         input.walk.watchers -= watchers
@@ -86,7 +86,7 @@ internal data class CheckedCodec<T>(
 
     override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         inner.write(value, output)
         check.enforce(value, output.walk)

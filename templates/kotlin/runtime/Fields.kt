@@ -19,9 +19,9 @@ abstract class FieldsCodec<T>(
         /** What the last property holds when there are no other fields or items. */
         @JvmField internal val emptyRest: Any,
     ) {
-        private val byKey = HashMap<String, Field>()
+        private val byKey = HashMap<String, WireField>()
 
-        @JvmField internal var all = emptyArray<Field>()
+        @JvmField internal var all = emptyArray<WireField>()
 
         @JvmField internal var constants = 0
 
@@ -31,9 +31,9 @@ abstract class FieldsCodec<T>(
         @JvmField internal var rest: TreeCodec<Any?>? = null
 
         /** The field that first opened a message. */
-        @JvmField internal var first: Field? = null
+        @JvmField internal var first: WireField? = null
 
-        internal operator fun get(key: String): Field? = byKey[key]
+        internal operator fun get(key: String): WireField? = byKey[key]
 
         /** It is always written. */
         fun constant(
@@ -83,7 +83,7 @@ abstract class FieldsCodec<T>(
             unset: Any?,
             default: Any?,
         ) {
-            val field = Field(all.size, Key(key, codec.texts()), codec, isRequired, unset, default)
+            val field = WireField(all.size, KnownText(key, codec.texts()), codec, isRequired, unset, default)
             all += field
             byKey[field.key.text] = field
             if (isRequired) required++
@@ -112,7 +112,7 @@ abstract class FieldsCodec<T>(
         }
 
         internal operator fun set(
-            field: Field,
+            field: WireField,
             value: Any?,
         ) {
             // Only a stream can repeat a key. In its tree, the last one wins.
@@ -138,9 +138,9 @@ internal typealias FieldTable = FieldsCodec.FieldTable
 internal typealias FieldReader = FieldsCodec.FieldReader
 
 /** One declared field of a record, or one leading item of a tuple. */
-internal class Field(
+internal class WireField(
     @JvmField val index: Int,
-    @JvmField val key: Key,
+    @JvmField val key: KnownText,
     @JvmField val codec: TreeCodec<Any?>,
     @JvmField val isRequired: Boolean,
     /** What its property holds when it is not set. No property of a required field holds [Unit]. */
@@ -149,7 +149,7 @@ internal class Field(
     @JvmField val default: Any?,
 ) {
     /** The field that first followed this one in a message. It is only a guess, so threads may race for it. */
-    @JvmField var next: Field? = null
+    @JvmField var next: WireField? = null
 
     /** The value on the wire, given that of a property that is set. */
     fun valueIn(property: Any?): Any? = if (unset === Absent) (property as Present<*>).value else property

@@ -16,9 +16,9 @@ internal const val MAX_DIGITS = 1000
 
 internal class JsonInput(
     private val parser: JsonParser,
-) : Input(Walk(isTyped = true)) {
+) : WireInput(Walk(isTyped = true)) {
     /** Reads a document that holds one value and nothing more. */
-    inline fun <T> whole(read: (Input) -> T): T =
+    inline fun <T> whole(read: (WireInput) -> T): T =
         parser.use {
             moveTo(parser.nextToken())
             read(this).also { if (parser.nextToken() != null) throw invalid("is not JSON: more follows the value") }
@@ -28,8 +28,8 @@ internal class JsonInput(
     fun moveTo(token: JsonToken?) {
         when (token?.id()) {
             JsonTokenId.ID_STRING -> value = parser.text
-            JsonTokenId.ID_START_OBJECT -> value = Start.OBJECT
-            JsonTokenId.ID_START_ARRAY -> value = Start.ARRAY
+            JsonTokenId.ID_START_OBJECT -> value = Unread.OBJECT
+            JsonTokenId.ID_START_ARRAY -> value = Unread.ARRAY
             JsonTokenId.ID_NUMBER_INT -> value = integer()
             JsonTokenId.ID_NUMBER_FLOAT -> value = double()
             JsonTokenId.ID_TRUE -> value = true
@@ -63,7 +63,7 @@ internal class JsonInput(
 
     override fun start(fields: FieldTable?) {}
 
-    override fun nextKey(expected: Key?): String? {
+    override fun nextKey(expected: KnownText?): String? {
         val key =
             when {
                 expected == null -> parser.nextFieldName()
@@ -77,7 +77,7 @@ internal class JsonInput(
         return key
     }
 
-    private fun textAmong(usual: Array<Key>): String {
+    private fun textAmong(usual: Array<KnownText>): String {
         val chars = parser.textCharacters
         val start = parser.textOffset
         val length = parser.textLength

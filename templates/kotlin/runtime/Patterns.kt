@@ -84,7 +84,7 @@ private val compiled = ConcurrentHashMap<String, TextPattern>()
 fun regex(source: String): TextPattern = compiled[source] ?: compiled.computeIfAbsent(source, ::JavaPattern)
 
 fun pattern(regex: TextPattern): TreeCheck =
-    holdsItself({ "must match $regex" }, Shortcut(pattern = regex)) { textOf(it)?.let(regex::isFoundIn) ?: true }
+    holdsItself({ "must match $regex" }, ScalarShortcut(pattern = regex)) { textOf(it)?.let(regex::isFoundIn) ?: true }
 
 fun patternProps(
     regex: TextPattern,

@@ -51,13 +51,13 @@ internal class RecordBody<T : RecordModel>(
 
     override fun owns(member: WireModel): Boolean = member is RecordModel && member.codec() === owner
 
-    override fun read(input: Input): T = input.inObject(table) { readOn(input, FieldReader(table), null) }
+    override fun read(input: WireInput): T = input.inObject(table) { readOn(input, FieldReader(table), null) }
 
     /** Reads to the end of the object, in which [last] was the last field. */
     fun readOn(
-        input: Input,
+        input: WireInput,
         values: FieldReader,
-        last: Field?,
+        last: WireField?,
     ): T {
         var previous = last
         while (true) {
@@ -79,7 +79,7 @@ internal class RecordBody<T : RecordModel>(
     @Suppress("UNCHECKED_CAST")
     fun readUndeclared(
         key: String,
-        input: Input,
+        input: WireInput,
         values: FieldReader,
     ) {
         val codec = table.rest ?: throw invalid("is not a known field")
@@ -99,7 +99,7 @@ internal class RecordBody<T : RecordModel>(
 
     override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         val values = value.properties()
         val others = others(values)
@@ -132,7 +132,7 @@ internal class RecordBody<T : RecordModel>(
 
     private inline fun forEachSet(
         values: Array<Any?>,
-        action: (Field, Any?) -> Unit,
+        action: (WireField, Any?) -> Unit,
     ) {
         for (field in fields) {
             val property = if (field.index < constants) field.default else values[field.index - constants]

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonProcessingException
 
 /** Reads and writes values of type [T], and checks them both ways. Faults are [CodecException]s. */
 abstract class TreeCodec<out T> internal constructor(
-    @JvmField internal val shortcut: Shortcut? = null,
+    @JvmField internal val shortcut: ScalarShortcut? = null,
 ) {
-    internal abstract fun read(input: Input): T
+    internal abstract fun read(input: WireInput): T
 
     internal abstract fun write(
         value: @UnsafeVariance T,
-        output: Output<*>,
+        output: WireOutput<*>,
     )
 
     /** The codec that does the work, if this one only names it. */
@@ -91,11 +91,11 @@ abstract class LazyCodec<T>(
 
     final override fun actual(): TreeCodec<T> = built ?: build().also { built = it }
 
-    final override fun read(input: Input): T = actual().read(input)
+    final override fun read(input: WireInput): T = actual().read(input)
 
     final override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = actual().write(value, output)
 
     final override fun owns(member: WireModel): Boolean = actual().owns(member)

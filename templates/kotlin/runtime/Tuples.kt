@@ -31,7 +31,7 @@ abstract class TupleCodec<T : TupleModel>(
     ) : TreeCodec<T>() {
         override fun owns(member: WireModel): Boolean = member is TupleModel && member.codec() === this@TupleCodec
 
-        override fun read(input: Input): T {
+        override fun read(input: WireInput): T {
             // A wrong size is the first fault, and only a tree tells it in advance.
             (input.raw() as? List<*>)?.let { checkSize(it.size) }
             val values = FieldReader(table)
@@ -49,7 +49,7 @@ abstract class TupleCodec<T : TupleModel>(
 
         override fun write(
             value: T,
-            output: Output<*>,
+            output: WireOutput<*>,
         ) {
             val items = value.view()
             output.inArray(items.size) { items.forEachIndexed { index, item -> at(index) { codecAt(index).write(item, output) } } }

@@ -25,7 +25,7 @@ abstract class UnionCodec<T : WireModel>(
 
     /** A union's branches, in the order in which they are tried. */
     class BranchTable<T : WireModel> internal constructor() {
-        internal val all = ArrayList<Branch<T>>()
+        internal val all = ArrayList<UnionBranch<T>>()
 
         /** The [fallback] takes an object with a tag that no other branch has. */
         fun add(
@@ -35,7 +35,7 @@ abstract class UnionCodec<T : WireModel>(
             guard: TreeCheck? = null,
             fallback: Boolean = false,
         ) {
-            all += Branch(codec, tags, kinds, guard, fallback)
+            all += UnionBranch(codec, tags, kinds, guard, fallback)
         }
 
         /** A branch whose values stand in a class of their own. */
@@ -57,16 +57,16 @@ internal class WrapperCodec<V, W>(
 ) : TreeCodec<W>() {
     override fun owns(member: WireModel): Boolean = type.isInstance(member)
 
-    override fun read(input: Input): W = wrapper(inner.read(input))
+    override fun read(input: WireInput): W = wrapper(inner.read(input))
 
     @Suppress("UNCHECKED_CAST")
     override fun write(
         value: W,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = inner.write((value as WrapperModel).value as V, output)
 }
 
-internal class Branch<T>(
+internal class UnionBranch<T>(
     val codec: TreeCodec<T>,
     val tags: Array<out String>,
     val kinds: Set<JsonKind>,
@@ -77,7 +77,7 @@ internal class Branch<T>(
 /** [T] has no bound, since before JDK 23 it is slow to cast one object to two interfaces in turn. */
 internal class UnionBody<T : Any>(
     val tag: String?,
-    val branches: List<Branch<T>>,
+    val branches: List<UnionBranch<T>>,
 ) : TreeCodec<T>() {
     private val byTag = branches.flatMap { branch -> branch.tags.map { it to branch } }.toMap()
     private val fallback = branches.find { it.isFallback }
@@ -87,22 +87,22 @@ internal class UnionBody<T : Any>(
 
     override fun owns(member: WireModel): Boolean = branches.any { it.codec.owns(member) }
 
-    override fun read(input: Input): T {
-        val start = input.value as? Start ?: return choose(input.value, input.walk).codec.read(input)
+    override fun read(input: WireInput): T {
+        val start = input.value as? Unread ?: return choose(input.value, input.walk).codec.read(input)
         val tree = input.raw()
-        if (tree !is Start) return choose(tree, input.walk).codec.read(input)
-        if (start == Start.OBJECT && tag != null) return objects.read(input)
-        val first = byKind[(if (start == Start.OBJECT) JsonKind.OBJECT else JsonKind.ARRAY).ordinal].firstOrNull()
+        if (tree !is Unread) return choose(tree, input.walk).codec.read(input)
+        if (start == Unread.OBJECT && tag != null) return objects.read(input)
+        val first = byKind[(if (start == Unread.OBJECT) JsonKind.OBJECT else JsonKind.ARRAY).ordinal].firstOrNull()
         return when {
             first != null && first.guard == null -> first.codec.read(input)
-            start == Start.OBJECT -> objects.read(input)
+            start == Unread.OBJECT -> objects.read(input)
             else -> read(TreeInput(input.readTree(), input.walk))
         }
     }
 
     override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         val writer = writers[value.javaClass] ?: writerOf(value).also { writers[value.javaClass] = it }
         writer.write(value, output)
@@ -111,7 +111,7 @@ internal class UnionBody<T : Any>(
     fun choose(
         tree: Any?,
         walk: Walk,
-    ): Branch<T> {
+    ): UnionBranch<T> {
         if (tag != null && tree is Map<*, *> && tree.containsKey(tag)) {
             return byTag[textOf(walk.open(tree[tag]))] ?: fallback ?: throw badTag()
         }
@@ -129,13 +129,13 @@ internal class UnionBody<T : Any>(
 
     /** Writes a class that does not by itself settle which branch a reader will take. */
     private inner class Ambiguous(
-        private val own: List<Branch<T>>,
+        private val own: List<UnionBranch<T>>,
     ) : TreeCodec<T>() {
-        override fun read(input: Input): T = this@UnionBody.read(input)
+        override fun read(input: WireInput): T = this@UnionBody.read(input)
 
         override fun write(
             value: T,
-            output: Output<*>,
+            output: WireOutput<*>,
         ) {
             val view = output.walk.open(value)
             val fitting = own.singleOrNull() ?: own.find { it.guard?.fault(view, output.walk) == null } ?: own.first()

@@ -119,21 +119,6 @@ def statements(items: Sequence[Code]) -> Sequence[Code]:
     return [block("outOfLine<Unit>", *batch, broken=True) for batch in batches]
 
 
-def whens(subject: str, arms: Sequence[Code]) -> list[Code]:
-    """A `when` that may match nothing, as several if one method could not hold it."""
-    found = [block(f"when ({subject})", *batch, broken=True) for batch in _batches(arms) if batch]
-    return [block("outOfLine<Unit>", each) for each in found] if len(found) > 1 else [*found]
-
-
-def listing(head: str, items: Sequence[Code], element: str) -> Nested:
-    """One item a line, so that one more is a diff of one line."""
-    return call(head, *varargs(items, element), broken=len(items) > 1)
-
-
-def strings(head: str, texts: Sequence[str]) -> Nested:
-    return call(head, *varargs([string(text) for text in texts], "String"))
-
-
 def number(value: int | float) -> str:
     if isinstance(value, float):
         return repr(value).replace("e+", "e")

@@ -15,7 +15,7 @@ _FOR_ALL = _parts(
         " exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties"
         " maxProperties hasFormat uniqueItems item itemsFrom contains required prop propNames"
         " allOf anyOf oneOf noneOf ifElse otherProps",
-        "runtime/Shortcut": "TextPattern",
+        "runtime/ScalarShortcut": "TextPattern",
         "runtime/Patterns": "regex pattern patternProps",
         "runtime/TreeCodec": "TreeCheck AliasCodec DefinitionCodec",
         "runtime/Trees": "JsonKind outOfLine treeOf",
@@ -41,8 +41,8 @@ FOR_MODELS = _FOR_ALL | _parts(
 """The runtime's names that can meet a schema's, each with its file."""
 DECLARED = FOR_MODELS
 _CORE = """
-    CodecException Codecs Containers Fields Formats FreeForm Input JsonInput JsonOutput JsonTree
-    Maybe ModelDeserializer Output Shortcut TreeCodec Trees Walk WireModel
+    CodecException Codecs Containers Fields Formats FreeFormCodec JsonInput JsonOutput JsonTree
+    Maybe ModelDeserializer ScalarShortcut TreeCodec Trees Walk WireInput WireModel WireOutput
 """
 ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
 NEEDS = {

@@ -7,7 +7,7 @@ import java.math.BigInteger
 private const val MOST_USUAL = 32
 
 /** A text that is read and written often, such as a field's key, with its encodings. */
-internal class Key(
+internal class KnownText(
     given: String,
     usual: Collection<String> = emptyList(),
 ) {
@@ -15,7 +15,7 @@ internal class Key(
     @JvmField val text = given.intern()
 
     /** The few texts that stand at this key, such as tags. A reader that meets one need not build it. */
-    @JvmField val usualValues: Array<Key>? = if (usual.size in 1..MOST_USUAL) usual.map { Key(it) }.toTypedArray() else null
+    @JvmField val usualValues: Array<KnownText>? = if (usual.size in 1..MOST_USUAL) usual.map { KnownText(it) }.toTypedArray() else null
 
     @JvmField val chars = text.toCharArray()
 
@@ -29,7 +29,7 @@ internal class Key(
 }
 
 /** A sink of tokens: JSON, MessagePack or a tree. It refuses text that is not Unicode. */
-internal abstract class Output<out R> {
+internal abstract class WireOutput<out R> {
     @JvmField val walk = Walk(isTyped = true)
 
     abstract fun nil()
@@ -46,17 +46,17 @@ internal abstract class Output<out R> {
 
     abstract fun string(value: String)
 
-    open fun string(value: Key): Unit = string(value.text)
+    open fun string(value: KnownText): Unit = string(value.text)
 
     abstract fun key(key: String)
 
-    open fun key(key: Key): Unit = key(key.text)
+    open fun key(key: KnownText): Unit = key(key.text)
 
     abstract fun startObject(size: Int)
 
     abstract fun startArray(size: Int)
 
-    abstract fun end(what: Start)
+    abstract fun end(what: Unread)
 
     protected abstract fun result(): R
 
@@ -75,7 +75,7 @@ internal abstract class Output<out R> {
     ) = walk.inside {
         startObject(size)
         write()
-        end(Start.OBJECT)
+        end(Unread.OBJECT)
     }
 
     inline fun inArray(
@@ -84,11 +84,11 @@ internal abstract class Output<out R> {
     ) = walk.inside {
         startArray(size)
         write()
-        end(Start.ARRAY)
+        end(Unread.ARRAY)
     }
 }
 
-internal class TreeOutput : Output<Any?>() {
+internal class TreeOutput : WireOutput<Any?>() {
     private class Level(
         val parent: Level?,
         val entries: LinkedHashMap<String, Any?>? = null,
@@ -129,7 +129,7 @@ internal class TreeOutput : Output<Any?>() {
         level = Level(level, items = ArrayList<Any?>(size).also(::add))
     }
 
-    override fun end(what: Start) {
+    override fun end(what: Unread) {
         level = checkNotNull(level.parent)
     }
 

@@ -9,7 +9,7 @@ interface TextPattern {
  * Scalars that are sure to be valid, and to be the same in a model as on the wire. Most are, and each would otherwise take several
  * virtual calls. It never refuses: any other value goes to its codec and its checks.
  */
-internal data class Shortcut(
+internal data class ScalarShortcut(
     /** String, Long, Double or Boolean, or null while only the bounds are known. */
     private val type: Class<*>? = null,
     private val least: Double = -SAFE_INTEGER + 1,
@@ -28,9 +28,9 @@ internal data class Shortcut(
         }
 
     /** What both take, unless that needs two patterns. */
-    infix fun and(other: Shortcut?): Shortcut? {
+    infix fun and(other: ScalarShortcut?): ScalarShortcut? {
         if (other == null || (pattern != null && other.pattern != null)) return null
-        return Shortcut(
+        return ScalarShortcut(
             type ?: other.type,
             maxOf(least, other.least),
             minOf(most, other.most),
@@ -43,12 +43,12 @@ internal data class Shortcut(
 
 /** A check that does not look at the parts of an object or an array. All that its [shortcut] takes passes it. */
 internal abstract class ShallowCheck(
-    val shortcut: Shortcut?,
+    val shortcut: ScalarShortcut?,
 ) : TreeCheck
 
 /** Reads a field, an item or an entry. */
 @Suppress("UNCHECKED_CAST")
-internal fun <T> TreeCodec<T>.readPart(input: Input): T {
+internal fun <T> TreeCodec<T>.readPart(input: WireInput): T {
     val codec = if (this is LazyCodec) actual() else this
     return if (codec.shortcut?.takes(input.value) == true) input.value as T else codec.read(input)
 }
@@ -56,7 +56,7 @@ internal fun <T> TreeCodec<T>.readPart(input: Input): T {
 /** Writes a field, an item or an entry. */
 internal fun <T> TreeCodec<T>.writePart(
     value: T,
-    output: Output<*>,
+    output: WireOutput<*>,
 ) {
     val codec = if (this is LazyCodec) actual() else this
     when {
