@@ -36,7 +36,7 @@ JACKSON_3 = """<dependency><groupId>tools.jackson.module</groupId>
 </dependency></dependencies>"""
 BREAKS = {
     "supervisor/TaskInstance.kt": ('fields.optional("map_index"', 'fields.optional("other"'),
-    "dag/steps/Vr2.kt": ('node.leaveOut("fail_fast"', 'node.leaveOut("other"'),
+    "dag/steps/Vr2.kt": ('leaveOut("fail_fast"', 'leaveOut("other"'),
 }
 
 

@@ -2,9 +2,6 @@
 
 package protocols.dag
 
-import protocols.runtime.FieldReader
-import protocols.runtime.FieldTable
-import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 

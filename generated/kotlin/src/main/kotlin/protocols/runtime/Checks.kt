@@ -6,11 +6,6 @@ import java.util.concurrent.ConcurrentHashMap
 
 // As in JSON Schema, a check about one kind of value passes every other kind.
 
-/** A regular expression that may match anywhere in a text. */
-interface TextPattern {
-    fun isFoundIn(text: String): Boolean
-}
-
 /** Builds each named check once and on first use, so that checks can refer to themselves. */
 class CheckTable {
     private val checks = ConcurrentHashMap<String, TreeCheck>()
@@ -39,15 +34,25 @@ internal inline fun holds(
 
 internal inline fun holdsItself(
     crossinline reason: () -> String,
+    shortcut: ScalarShortcut? = null,
     crossinline test: (Any?) -> Boolean,
-): TreeCheck = ShallowCheck { tree, _ -> if (test(tree)) null else Fault(reason()) }
+): TreeCheck =
+    object : ShallowCheck(shortcut) {
+        override fun fault(
+            tree: Any?,
+            walk: Walk,
+        ) = if (test(tree)) null else Fault(reason())
+    }
 
 internal fun TreeCheck.faultIn(
     part: Any?,
     walk: Walk,
 ): Fault? = fault(walk.open(part), walk)
 
-fun hasKind(vararg kinds: JsonKind): TreeCheck = holdsItself({ "must be ${kinds.joinToString(" or ").lowercase()}" }) { kindOf(it) in kinds }
+fun hasKind(vararg kinds: JsonKind): TreeCheck =
+    holdsItself({
+        "must be ${kinds.joinToString(" or ").lowercase()}"
+    }) { kindOf(it) in kinds }
 
 fun among(vararg values: Any?): TreeCheck {
     val allowed = values.mapTo(HashSet()) { comparable(it, Walk()) }
@@ -57,37 +62,31 @@ fun among(vararg values: Any?): TreeCheck {
 private inline fun bound(
     relation: String,
     limit: Number,
+    shortcut: ScalarShortcut,
     crossinline test: (Int) -> Boolean,
-): TreeCheck {
-    val exact = Limit(limit)
-    return holdsItself({ "must be $relation $limit" }) { tree -> numberOf(tree)?.let { test(exact.signOf(it)) } ?: true }
-}
+) = holdsItself({ "must be $relation $limit" }, shortcut) { tree -> numberOf(tree)?.let { test(compare(it, limit)) } ?: true }
 
-private class Limit(
+/** Rounding keeps order, so only equal doubles leave a doubt, and only past 2^53. */
+private fun compare(
+    number: Number,
     limit: Number,
-) {
-    private val decimal = exactDecimal(limit)
-    private val double = limit.toDouble()
-
-    /** Rounding keeps order, so only equal doubles leave a doubt, and only past 2^53. */
-    fun signOf(number: Number): Int {
-        val other = number.toDouble()
-        return when {
-            other > double -> 1
-            other < double -> -1
-            Math.abs(other) < SAFE_INTEGER -> 0
-            else -> exactDecimal(number).compareTo(decimal)
-        }
-    }
+): Int {
+    val own = number.toDouble()
+    val other = limit.toDouble()
+    if (own != other) return own.compareTo(other)
+    return if (Math.abs(own) < SAFE_INTEGER) 0 else exactDecimal(number).compareTo(exactDecimal(limit))
 }
 
-fun minimum(limit: Number): TreeCheck = bound("at least", limit) { it >= 0 }
+fun minimum(limit: Number): TreeCheck = bound("at least", limit, ScalarShortcut(least = limit.toDouble())) { it >= 0 }
 
-fun exclusiveMinimum(limit: Number): TreeCheck = bound("more than", limit) { it > 0 }
+fun exclusiveMinimum(limit: Number): TreeCheck = bound("more than", limit, ScalarShortcut(least = Math.nextUp(limit.toDouble()))) { it > 0 }
 
-fun maximum(limit: Number): TreeCheck = bound("at most", limit) { it <= 0 }
+fun maximum(limit: Number): TreeCheck = bound("at most", limit, ScalarShortcut(most = limit.toDouble())) { it <= 0 }
 
-fun exclusiveMaximum(limit: Number): TreeCheck = bound("less than", limit) { it < 0 }
+fun exclusiveMaximum(limit: Number): TreeCheck =
+    bound("less than", limit, ScalarShortcut(most = Math.nextDown(limit.toDouble()))) {
+        it < 0
+    }
 
 /** Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05. */
 fun multipleOf(divisor: Number): TreeCheck {
@@ -103,24 +102,20 @@ private fun length(tree: Any?) = textOf(tree)?.let { it.codePointCount(0, it.len
 private inline fun atLeast(
     limit: Number,
     unit: String,
+    shortcut: ScalarShortcut? = null,
     crossinline size: (Any?) -> Int?,
-): TreeCheck {
-    val least = limit.toDouble()
-    return holdsItself({ "must have at least $limit $unit" }) { tree -> size(tree)?.let { it >= least } ?: true }
-}
+) = holdsItself({ "must have at least $limit $unit" }, shortcut) { tree -> size(tree)?.let { it >= limit.toDouble() } ?: true }
 
 private inline fun atMost(
     limit: Number,
     unit: String,
+    shortcut: ScalarShortcut? = null,
     crossinline size: (Any?) -> Int?,
-): TreeCheck {
-    val most = limit.toDouble()
-    return holdsItself({ "must have at most $limit $unit" }) { tree -> size(tree)?.let { it <= most } ?: true }
-}
+) = holdsItself({ "must have at most $limit $unit" }, shortcut) { tree -> size(tree)?.let { it <= limit.toDouble() } ?: true }
 
-fun minLength(limit: Number): TreeCheck = atLeast(limit, "characters", ::length)
+fun minLength(limit: Number): TreeCheck = atLeast(limit, "characters", ScalarShortcut(shortest = limit.toDouble().toInt()), ::length)
 
-fun maxLength(limit: Number): TreeCheck = atMost(limit, "characters", ::length)
+fun maxLength(limit: Number): TreeCheck = atMost(limit, "characters", ScalarShortcut(longest = limit.toDouble().toInt()), ::length)
 
 fun minItems(limit: Number): TreeCheck = atLeast(limit, "items") { (it as? List<*>)?.size }
 
@@ -210,7 +205,9 @@ fun otherProps(
 
 fun allOf(vararg checks: TreeCheck): TreeCheck {
     val all = TreeCheck { tree, walk -> checks.firstNotNullOfOrNull { it.fault(tree, walk) } }
-    return if (checks.all { it is ShallowCheck }) ShallowCheck(all::fault) else all
+    var shortcut: ScalarShortcut? = ScalarShortcut()
+    for (check in checks) shortcut = (check as? ShallowCheck ?: return all).shortcut?.and(shortcut)
+    return object : ShallowCheck(shortcut), TreeCheck by all {}
 }
 
 fun anyOf(vararg checks: TreeCheck): TreeCheck =

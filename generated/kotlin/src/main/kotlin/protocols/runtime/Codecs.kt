@@ -8,27 +8,30 @@ import java.time.Instant
 import java.time.LocalDate
 import java.time.OffsetDateTime
 import java.util.UUID
+import kotlin.reflect.KClass
 
 /** The codecs of the types that are spelled where they are used. */
 object Codecs {
-    @JvmField val JSON: TreeCodec<Any?> = FreeForm
+    @JvmField val JSON: TreeCodec<Any?> = FreeFormCodec
 
-    @JvmField val NOT_NULL: TreeCodec<Any> = codec({ FreeForm.read(it) ?: throw invalid("must not be null") }) { FreeForm.write(it, this) }
+    @JvmField val NOT_NULL: TreeCodec<Any> =
+        codec({ FreeFormCodec.read(it) ?: throw invalid("must not be null") }) { FreeFormCodec.write(it, this) }
 
     @JvmField val NULL: TreeCodec<Nothing?> = codec({ if (it.value == null) null else throw invalid("must be null") }) { nil() }
 
-    @JvmField val BOOLEAN: TreeCodec<Boolean> = codec({ it.value as? Boolean ?: throw invalid("must be a boolean") }) { boolean(it) }
+    @JvmField val BOOLEAN: TreeCodec<Boolean> =
+        codec({ it.value as? Boolean ?: throw invalid("must be a boolean") }, Boolean::class) { boolean(it) }
 
-    @JvmField val LONG: TreeCodec<Long> = codec({ it.value as? Long ?: signed(it.value) }) { long(it) }
+    @JvmField val LONG: TreeCodec<Long> = codec({ signed(it.value) }, Long::class) { long(it) }
 
     @JvmField val UNSIGNED: TreeCodec<BigInteger> =
         codec({ uint64(exactDecimal(integer(it.value)).toBigInteger()) }) { unsigned(uint64(it)) }
 
-    @JvmField val DOUBLE: TreeCodec<Double> = codec(::double) { double(finite(it).toDouble()) }
+    @JvmField val DOUBLE: TreeCodec<Double> = codec(::double, Double::class) { double(finite(it).toDouble()) }
 
     @JvmField val DECIMAL: TreeCodec<BigDecimal> = codec(::decimal) { decimal(inRange(it)) }
 
-    @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }) { string(it) }
+    @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }, String::class) { string(it) }
 
     @JvmField val DATE_TIME: TreeCodec<OffsetDateTime> = codec({ it.respelled(dateTime(it)) }) { string(dateTimeText(it)) }
 
@@ -37,7 +40,7 @@ object Codecs {
     @JvmField val UUID: TreeCodec<UUID> = codec({ it.respelled(parseUuid(text(it))) }) { string(it.toString()) }
 
     fun constant(value: String): TreeCodec<String> =
-        Key(value).let { key -> codec({ only(value, textOf(it.value)) }) { string(key.also { _ -> only(value, it) }) } }
+        KnownText(value).let { key -> codec({ only(value, textOf(it.value)) }) { string(key.also { _ -> only(value, it) }) } }
 
     fun constant(value: Boolean): TreeCodec<Boolean> = codec({ only(value, it.value) }) { boolean(only(value, it)) }
 
@@ -59,9 +62,9 @@ object Codecs {
         found: Any?,
     ): T = if (value == found) value else throw invalid("must be ${JsonTree.write(value)}")
 
-    private fun text(input: Input): String = textOf(input.value) ?: throw invalid("must be a string")
+    private fun text(input: WireInput): String = textOf(input.value) ?: throw invalid("must be a string")
 
-    private fun dateTime(input: Input): OffsetDateTime = (input.value as? Instant)?.let(::inUtc) ?: parseDateTime(text(input))
+    private fun dateTime(input: WireInput): OffsetDateTime = (input.value as? Instant)?.let(::inUtc) ?: parseDateTime(text(input))
 
     private fun integer(value: Any?): Number {
         longOf(value)?.let { return it }
@@ -73,9 +76,9 @@ object Codecs {
 
     private fun uint64(value: BigInteger): BigInteger = if (value.isUnsignedLong()) value else throw outOfRange("does not fit a uint64")
 
-    private fun double(input: Input): Double = exactDouble(numberOf(input.value) ?: throw invalid("must be a number"))
+    private fun double(input: WireInput): Double = exactDouble(numberOf(input.value) ?: throw invalid("must be a number"))
 
-    private fun decimal(input: Input): BigDecimal {
+    private fun decimal(input: WireInput): BigDecimal {
         val value = input.fraction()
         if (value is Double && input is TreeInput && input.mayBeRounded) {
             throw outOfRange("may have been rounded: enable the mapper's USE_BIG_DECIMAL_FOR_FLOATS")
@@ -90,17 +93,18 @@ internal fun inRange(value: BigDecimal): BigDecimal =
     if (value.precision() < MAX_DIGITS && value.toDouble().isFinite()) value else throw outOfRange("is too large, or has too many digits")
 
 /** Notes that [typed] may be written in another way than it was read. */
-internal fun <T : Any> Input.respelled(typed: T): T = typed.also { if (walk.watchers > 0) walk.remember(it, value) }
+internal fun <T : Any> WireInput.respelled(typed: T): T = typed.also { if (walk.watchers > 0) walk.remember(it, value) }
 
 private inline fun <T> codec(
-    crossinline reader: (Input) -> T,
-    crossinline writer: Output<*>.(T) -> Unit,
+    crossinline reader: (WireInput) -> T,
+    plain: KClass<*>? = null,
+    crossinline writer: WireOutput<*>.(T) -> Unit,
 ): TreeCodec<T> =
-    object : TreeCodec<T>() {
-        override fun read(input: Input): T = reader(input)
+    object : TreeCodec<T>(plain?.let { ScalarShortcut(it.javaObjectType) }) {
+        override fun read(input: WireInput): T = reader(input)
 
         override fun write(
             value: T,
-            output: Output<*>,
+            output: WireOutput<*>,
         ) = output.writer(value)
     }

@@ -6,28 +6,30 @@ package protocols.runtime
 
 internal data class NullableCodec<T>(
     val inner: TreeCodec<T>,
-) : TreeCodec<T?>() {
-    override fun read(input: Input): T? = if (input.value == null) null else inner.read(input)
+) : TreeCodec<T?>(inner.shortcut) {
+    override fun texts(): List<String> = inner.texts()
+
+    override fun read(input: WireInput): T? = if (input.value == null) null else inner.readPart(input)
 
     override fun write(
         value: T?,
-        output: Output<*>,
-    ) = if (value == null) output.nil() else inner.write(value, output)
+        output: WireOutput<*>,
+    ) = if (value == null) output.nil() else inner.writePart(value, output)
 }
 
 internal data class ListCodec<T>(
     private val item: TreeCodec<T>,
 ) : TreeCodec<List<T>>() {
-    override fun read(input: Input): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.read(input)) } }
+    override fun read(input: WireInput): List<T> = ArrayList<T>().apply { input.forEachItem { add(item.readPart(input)) } }
 
     override fun write(
         value: List<T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = output.inArray(value.size) {
         var index = 0
         try {
             for (each in value) {
-                item.write(each, output)
+                item.writePart(each, output)
                 index++
             }
         } catch (error: CodecException) {
@@ -39,13 +41,13 @@ internal data class ListCodec<T>(
 internal data class MapCodec<T>(
     private val each: TreeCodec<T>,
 ) : TreeCodec<Map<String, T>>() {
-    override fun read(input: Input): Map<String, T> =
+    override fun read(input: WireInput): Map<String, T> =
         input.inObject {
             var key = input.nextKey(null)
             if (key == null) return@inObject emptyMap()
             val entries = LinkedHashMap<String, T>()
             while (key != null) {
-                entries[unicode(key)] = each.read(input)
+                entries[unicode(key)] = each.readPart(input)
                 key = input.nextKey(null)
             }
             entries
@@ -53,17 +55,17 @@ internal data class MapCodec<T>(
 
     override fun write(
         value: Map<String, T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = output.inObject(value.size) { writeEntries(value, output) }
 
     fun writeEntries(
         entries: Map<*, T>,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         for (entry in entries) {
             val key = keyOf(entry.key)
             output.key(key)
-            at(key) { each.write(entry.value, output) }
+            at(key) { each.writePart(entry.value, output) }
         }
     }
 }
@@ -71,12 +73,12 @@ internal data class MapCodec<T>(
 internal data class CheckedCodec<T>(
     val inner: TreeCodec<T>,
     val check: TreeCheck,
-) : TreeCodec<T>() {
+) : TreeCodec<T>(inner.shortcut?.and((check as? ShallowCheck)?.shortcut)) {
     private val watchers = if (check is ShallowCheck) 0 else 1
 
-    override fun read(input: Input): T {
-        val asRead = if (input.value is Start) input.raw() else input.value
-        if (asRead !is Start) return inner.read(input).also { check.enforce(asRead, input.walk) }
+    override fun read(input: WireInput): T {
+        val asRead = if (input.value is Unread) input.raw() else input.value
+        if (asRead !is Unread) return inner.read(input).also { check.enforce(asRead, input.walk) }
         input.walk.watchers += watchers
         val value = inner.read(input)
         input.walk.watchers -= watchers
@@ -86,7 +88,7 @@ internal data class CheckedCodec<T>(
 
     override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         inner.write(value, output)
         check.enforce(value, output.walk)

@@ -8,22 +8,24 @@ abstract class EnumCodec<T>(
     version: String,
     private val members: List<T>,
 ) : LazyCodec<T>(typeKey, version) where T : Enum<T>, T : WireModel {
+    final override fun texts(): List<String> = members.mapNotNull { it.toTree() as? String }
+
     final override fun body(): TreeCodec<T> =
         object : TreeCodec<T>() {
             private val byValue = members.associateByTo(HashMap()) { it.toTree() }
-            private val keys = members.map { (it.toTree() as? String)?.let(::Key) }.toTypedArray()
+            private val keys = members.map { (it.toTree() as? String)?.let { text -> KnownText(text) } }.toTypedArray()
 
             override fun owns(member: WireModel): Boolean = member.javaClass == members[0].javaClass
 
-            override fun read(input: Input): T =
+            override fun read(input: WireInput): T =
                 byValue[input.value] ?: byValue[textOf(input.value) ?: longOf(input.value)] ?: throw unknown()
 
             private fun unknown() = invalid("must be one of ${byValue.keys.joinToString(limit = 20)}")
 
             override fun write(
                 value: T,
-                output: Output<*>,
-            ) = keys[value.ordinal]?.let(output::string) ?: FreeForm.write(value.toTree(), output)
+                output: WireOutput<*>,
+            ) = keys[value.ordinal]?.let(output::string) ?: FreeFormCodec.write(value.toTree(), output)
         }
 }
 
@@ -39,11 +41,11 @@ abstract class OpenEnumCodec<T : WireModel, V>(
         object : TreeCodec<T>() {
             override fun owns(member: WireModel): Boolean = member.javaClass == this@OpenEnumCodec.javaClass.enclosingClass
 
-            override fun read(input: Input): T = create(inner.read(input))
+            override fun read(input: WireInput): T = create(inner.read(input))
 
             override fun write(
                 value: T,
-                output: Output<*>,
-            ) = FreeForm.write(value.toTree(), output)
+                output: WireOutput<*>,
+            ) = FreeFormCodec.write(value.toTree(), output)
         }
 }

@@ -30,8 +30,22 @@ internal fun areDistinct(
 
 private fun StringBuilder.spell(tree: Any?): StringBuilder =
     when (tree) {
-        is String -> append(tree.length).append('"').append(tree)
-        is Map<*, *> -> tree.keys.sortedBy { "$it" }.fold(append('{')) { text, key -> text.spell(key).spell(tree[key]) }.append('}')
-        is List<*> -> tree.fold(append('[')) { text, item -> text.spell(item) }.append(']')
-        else -> append(tree).append(',')
+        is String -> {
+            append(tree.length).append('"').append(tree)
+        }
+
+        is Map<*, *> -> {
+            tree.keys
+                .sortedBy { "$it" }
+                .fold(append('{')) { text, key -> text.spell(key).spell(tree[key]) }
+                .append('}')
+        }
+
+        is List<*> -> {
+            tree.fold(append('[')) { text, item -> text.spell(item) }.append(']')
+        }
+
+        else -> {
+            append(tree).append(',')
+        }
     }

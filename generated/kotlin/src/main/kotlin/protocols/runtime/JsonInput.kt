@@ -12,25 +12,26 @@ import com.fasterxml.jackson.core.StreamReadFeature
 import java.lang.invoke.MethodHandles
 import java.math.BigDecimal
 import java.nio.ByteOrder
+import java.util.Arrays
 
 internal const val MAX_DIGITS = 1000
 
 internal class JsonInput(
     private val parser: JsonParser,
-) : Input(Walk(isTyped = true)) {
+) : WireInput(Walk(isTyped = true)) {
     /** Reads a document that holds one value and nothing more. */
-    inline fun <T> whole(read: (Input) -> T): T =
+    inline fun <T> whole(read: (WireInput) -> T): T =
         parser.use {
             moveTo(parser.nextToken())
             read(this).also { if (parser.nextToken() != null) throw invalid("is not JSON: more follows the value") }
         }
 
-    /** Each branch assigns, since Kotlin would cast the value of the whole `when` to an interface, which is slow. */
+    /** Each branch assigns, since Kotlin would cast the value of the whole `when` to an interface. */
     fun moveTo(token: JsonToken?) {
         when (token?.id()) {
             JsonTokenId.ID_STRING -> value = parser.text
-            JsonTokenId.ID_START_OBJECT -> value = Start.OBJECT
-            JsonTokenId.ID_START_ARRAY -> value = Start.ARRAY
+            JsonTokenId.ID_START_OBJECT -> value = Unread.OBJECT
+            JsonTokenId.ID_START_ARRAY -> value = Unread.ARRAY
             JsonTokenId.ID_NUMBER_INT -> value = integer()
             JsonTokenId.ID_NUMBER_FLOAT -> value = double()
             JsonTokenId.ID_TRUE -> value = true
@@ -64,16 +65,26 @@ internal class JsonInput(
 
     override fun start(fields: FieldTable?) {}
 
-    override fun nextKey(expected: Key?): String? {
+    override fun nextKey(expected: KnownText?): String? {
         val key =
             when {
                 expected == null -> parser.nextFieldName()
                 parser.nextFieldName(expected.json) -> expected.text
                 parser.currentToken() == JsonToken.FIELD_NAME -> parser.currentName()
                 else -> null
-            }
-        if (key != null) moveTo(parser.nextToken())
+            } ?: return null
+        val token = parser.nextToken()
+        val usual = if (token == JsonToken.VALUE_STRING && key === expected?.text) expected.usualValues else null
+        if (usual == null) moveTo(token) else value = textAmong(usual)
         return key
+    }
+
+    private fun textAmong(usual: Array<KnownText>): String {
+        val chars = parser.textCharacters
+        val start = parser.textOffset
+        val length = parser.textLength
+        val found = usual.find { it.chars.size == length && Arrays.equals(chars, start, start + length, it.chars, 0, length) }
+        return found?.text ?: parser.text
     }
 
     override fun nextItem(): Boolean {

@@ -14,7 +14,7 @@ import java.math.BigInteger
  */
 internal class JsonOutput<R>(
     private val finish: (bytes: ByteArray, size: Int) -> R,
-) : Output<R>() {
+) : WireOutput<R>() {
     // Taken and not shared, since a getter of a user's object may write JSON too.
     private val spare = spares.get()?.get() ?: Spare().also { spares.set(SoftReference(it)) }
     private var bytes = spare.bytes?.also { spare.bytes = null } ?: ByteArray(FIRST_SIZE)
@@ -44,20 +44,20 @@ internal class JsonOutput<R>(
 
     override fun string(value: String) = quoted(value, ',')
 
-    override fun string(value: Key) = append(value.jsonValue)
+    override fun string(value: KnownText) = append(value.jsonValue)
 
     override fun key(key: String) = quoted(key, ':')
 
-    override fun key(key: Key) = append(key.jsonKey)
+    override fun key(key: KnownText) = append(key.jsonKey)
 
     override fun startObject(size: Int) = open('{')
 
     override fun startArray(size: Int) = open('[')
 
-    override fun end(what: Start) {
+    override fun end(what: Unread) {
         reserve(0)
         if (bytes[size - 1] == ','.code.toByte()) size--
-        append(if (what == Start.OBJECT) '}' else ']')
+        append(if (what == Unread.OBJECT) '}' else ']')
         append(',')
     }
 

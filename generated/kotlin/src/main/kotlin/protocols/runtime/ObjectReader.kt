@@ -6,18 +6,18 @@ package protocols.runtime
  * Reads a union's object from a stream, in which the tag may come last or not at all. Until the branch is known, a field is read as
  * the type that all branches give it, or else kept as a tree. If that proves wrong, the read fails and is repeated over a tree.
  */
-internal class ObjectReader<T : WireModel>(
+internal class ObjectReader<T : Any>(
     private val union: UnionBody<T>,
 ) {
-    private val tag = union.tag?.let { Key(it.intern()) }
+    private val tag = union.tag?.let { KnownText(it, union.branches.flatMap { branch -> branch.tags.asList() }) }
     private val candidates = union.branches.filter { it.tags.isNotEmpty() || it.isFallback || JsonKind.OBJECT in it.kinds }
     private val records = candidates.associateWith { RecordBranch.of(it, union.tag) }
-    private val byTag = candidates.flatMap { branch -> branch.tags.map { it to records[branch] } }.toMap(HashMap())
+    private val byTag = candidates.flatMap { branch -> branch.tags.map { it.intern() to records[branch] } }.toMap(HashMap())
     private val fallback = candidates.find { it.isFallback }?.let(records::get)
     private val watchers = if (candidates.any { it.guard != null || records[it]?.check != null }) 1 else 0
     private val agreed = agreedCodecs()
 
-    fun read(input: Input): T {
+    fun read(input: WireInput): T {
         input.walk.watchers += watchers
         input.enter(null)
         val first = input.nextKey(tag)
@@ -28,12 +28,12 @@ internal class ObjectReader<T : WireModel>(
 
     private fun recordAt(
         key: String?,
-        input: Input,
+        input: WireInput,
     ): RecordBranch<T>? = if (key != null && key == tag?.text && input.value is String) byTag.getOrDefault(input.value, fallback) else null
 
     private fun readUntagged(
         first: String?,
-        input: Input,
+        input: WireInput,
     ): T {
         val early = EarlyFields()
         var key = first
@@ -62,11 +62,11 @@ internal class EarlyFields {
 
     fun read(
         key: String,
-        input: Input,
+        input: WireInput,
         agreed: TreeCodec<Any?>?,
     ) {
         if (values.containsKey(key)) throw invalid("is repeated")
-        if (agreed != null && input.value is Start) {
+        if (agreed != null && input.value is Unread) {
             typed = (typed ?: HashSet()).apply { add(key) }
             values[key] = agreed.read(input)
         } else {
@@ -94,14 +94,14 @@ internal class EarlyFields {
 internal class RecordBranch<T> private constructor(
     private val body: RecordBody<*>,
     val check: TreeCheck?,
-    private val tagField: Field?,
+    private val tagField: WireField?,
     tags: Array<out String>,
 ) {
     val fields = body.table.all.asList()
     val hasConstantTag = tagField != null && tagField.index < body.table.constants && tags.size == 1 && tagField.default == tags[0]
 
     fun readFromTag(
-        input: Input,
+        input: WireInput,
         early: EarlyFields?,
     ): T {
         val field = tagField ?: throw invalid("does not declare its tag")
@@ -130,7 +130,7 @@ internal class RecordBranch<T> private constructor(
 
     companion object {
         fun <T> of(
-            branch: Branch<T>,
+            branch: UnionBranch<T>,
             tag: String?,
         ): RecordBranch<T>? {
             val checked = branch.codec.actual() as? CheckedCodec<*>

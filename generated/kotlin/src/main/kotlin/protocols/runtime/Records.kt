@@ -53,13 +53,13 @@ internal class RecordBody<T : RecordModel>(
 
     override fun owns(member: WireModel): Boolean = member is RecordModel && member.codec() === owner
 
-    override fun read(input: Input): T = input.inObject(table) { readOn(input, FieldReader(table), null) }
+    override fun read(input: WireInput): T = input.inObject(table) { readOn(input, FieldReader(table), null) }
 
     /** Reads to the end of the object, in which [last] was the last field. */
     fun readOn(
-        input: Input,
+        input: WireInput,
         values: FieldReader,
-        last: Field?,
+        last: WireField?,
     ): T {
         var previous = last
         while (true) {
@@ -73,7 +73,7 @@ internal class RecordBody<T : RecordModel>(
             if (expected == null) {
                 if (previous == null) table.first = field else previous.next = field
             }
-            values[field] = field.codec.read(input)
+            values[field] = field.codec.readPart(input)
             previous = field
         }
     }
@@ -81,7 +81,7 @@ internal class RecordBody<T : RecordModel>(
     @Suppress("UNCHECKED_CAST")
     fun readUndeclared(
         key: String,
-        input: Input,
+        input: WireInput,
         values: FieldReader,
     ) {
         val codec = table.rest ?: throw invalid("is not a known field")
@@ -101,7 +101,7 @@ internal class RecordBody<T : RecordModel>(
 
     override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         val values = value.properties()
         val others = others(values)
@@ -110,7 +110,7 @@ internal class RecordBody<T : RecordModel>(
         output.inObject(size) {
             forEachSet(values) { field, part ->
                 output.key(field.key)
-                at(field.key.text) { field.codec.write(part, output) }
+                at(field.key.text) { field.codec.writePart(part, output) }
             }
             if (others != null) {
                 val declared = others.keys.find { table[keyOf(it)] != null }
@@ -134,7 +134,7 @@ internal class RecordBody<T : RecordModel>(
 
     private inline fun forEachSet(
         values: Array<Any?>,
-        action: (Field, Any?) -> Unit,
+        action: (WireField, Any?) -> Unit,
     ) {
         for (field in fields) {
             val property = if (field.index < constants) field.default else values[field.index - constants]

@@ -2,19 +2,26 @@
 
 package protocols.runtime
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside
+import com.fasterxml.jackson.annotation.JsonCreator
 import com.fasterxml.jackson.core.JsonProcessingException
 
 /** Reads and writes values of type [T], and checks them both ways. Faults are [CodecException]s. */
-abstract class TreeCodec<out T> {
-    internal abstract fun read(input: Input): T
+abstract class TreeCodec<out T> internal constructor(
+    @JvmField internal val shortcut: ScalarShortcut? = null,
+) {
+    internal abstract fun read(input: WireInput): T
 
     internal abstract fun write(
         value: @UnsafeVariance T,
-        output: Output<*>,
+        output: WireOutput<*>,
     )
 
     /** The codec that does the work, if this one only names it. */
     internal open fun actual(): TreeCodec<T> = this
+
+    /** All the texts that it reads, if it knows them. */
+    internal open fun texts(): List<String> = emptyList()
 
     /** Whether a union's member is of the type that this codec reads. */
     internal open fun owns(member: WireModel): Boolean = false
@@ -60,6 +67,11 @@ abstract class DefinitionCodec<T>(
     /** What the schema asks beyond the type. */
     protected open fun check(): TreeCheck? = null
 
+    /** Sends Jackson 3 through a codec. It ignores Jackson 2's deserializers, but shares these annotations. */
+    @JacksonAnnotationsInside
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    annotation class JacksonCreator
+
     /** For Jackson 3, which has read the tree by its own settings. */
     protected fun fromJackson(tree: Any?): T = readTree(tree, mayBeRounded = true)
 
@@ -81,11 +93,11 @@ abstract class LazyCodec<T>(
 
     final override fun actual(): TreeCodec<T> = built ?: build().also { built = it }
 
-    final override fun read(input: Input): T = actual().read(input)
+    final override fun read(input: WireInput): T = actual().read(input)
 
     final override fun write(
         value: T,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) = actual().write(value, output)
 
     final override fun owns(member: WireModel): Boolean = actual().owns(member)
@@ -110,9 +122,6 @@ fun interface TreeCheck {
         walk: Walk,
     ): Fault?
 }
-
-/** A check that does not look at the parts of an object or an array. */
-internal fun interface ShallowCheck : TreeCheck
 
 /** Why a [TreeCheck] failed, and the keys and indexes that lead there, innermost first. */
 class Fault internal constructor(

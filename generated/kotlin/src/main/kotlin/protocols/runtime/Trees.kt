@@ -78,8 +78,10 @@ internal const val SAFE_INTEGER = 9007199254740992.0
 
 internal fun BigInteger.isUnsignedLong(): Boolean = signum() >= 0 && bitLength() <= Long.SIZE_BITS
 
+internal fun String.hasSurrogate(): Boolean = any { it.isSurrogate() }
+
 internal fun unicode(text: String): String {
-    if (text.any { it.isSurrogate() } && !Charsets.UTF_8.newEncoder().canEncode(text)) throw invalid("is not Unicode text")
+    if (text.hasSurrogate() && !Charsets.UTF_8.newEncoder().canEncode(text)) throw invalid("is not Unicode text")
     return text
 }
 

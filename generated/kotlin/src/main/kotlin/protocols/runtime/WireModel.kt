@@ -2,8 +2,6 @@
 
 package protocols.runtime
 
-import com.fasterxml.jackson.annotation.JacksonAnnotationsInside
-import com.fasterxml.jackson.annotation.JsonCreator
 import com.fasterxml.jackson.annotation.JsonValue
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize
 
@@ -19,11 +17,6 @@ interface WireModel {
     /** JSON in UTF-8. */
     fun toJsonBytes(): ByteArray = JsonOutput.utf8().write(Codecs.JSON, this)
 }
-
-/** Sends Jackson 3 through a codec. It ignores Jackson 2's deserializers, but shares these annotations. */
-@JacksonAnnotationsInside
-@JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-annotation class JacksonCreator
 
 /** A model that holds other values. */
 abstract class CompositeModel(

@@ -2,8 +2,6 @@
 
 package protocols.supervisor
 
-import protocols.runtime.BranchTable
-import protocols.runtime.JacksonCreator
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel
 

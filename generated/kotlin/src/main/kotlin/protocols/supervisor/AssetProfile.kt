@@ -4,9 +4,6 @@ package protocols.supervisor
 
 import protocols.runtime.Absent
 import protocols.runtime.Codecs
-import protocols.runtime.FieldReader
-import protocols.runtime.FieldTable
-import protocols.runtime.JacksonCreator
 import protocols.runtime.Maybe
 import protocols.runtime.Present
 import protocols.runtime.RecordCodec

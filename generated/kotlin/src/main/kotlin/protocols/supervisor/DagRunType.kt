@@ -3,7 +3,6 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
-import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 /** What caused a Dag run. */

@@ -2,9 +2,7 @@
 
 package protocols.supervisor
 
-import protocols.runtime.BranchTable
 import protocols.runtime.Codecs
-import protocols.runtime.JacksonCreator
 import protocols.runtime.JsonKind
 import protocols.runtime.UnionCodec
 import protocols.runtime.WireModel

@@ -3,7 +3,6 @@
 package protocols.supervisor
 
 import protocols.runtime.EnumCodec
-import protocols.runtime.JacksonCreator
 import protocols.runtime.WireModel
 
 enum class TaskStateState(

@@ -3,9 +3,6 @@
 package protocols.supervisor
 
 import protocols.runtime.Codecs
-import protocols.runtime.FieldReader
-import protocols.runtime.FieldTable
-import protocols.runtime.JacksonCreator
 import protocols.runtime.RecordCodec
 import protocols.runtime.RecordModel
 

@@ -36,7 +36,7 @@ private fun broken() = invalid("is not MessagePack")
 /** The library's own `unpackValue` has no depth limit, and allocates whatever size a header claims. */
 internal class MessagePackInput(
     private val bytes: ByteArray,
-) : Input(Walk(isTyped = true)) {
+) : WireInput(Walk(isTyped = true)) {
     private val unpacker = MessagePack.newDefaultUnpacker(bytes)
 
     /** How many entries or items are left in the innermost map or array, and in those around it. */
@@ -44,7 +44,7 @@ internal class MessagePackInput(
     private var outer = IntArray(8)
     private var level = 0
 
-    fun <T> whole(read: (Input) -> T): T =
+    fun <T> whole(read: (WireInput) -> T): T =
         try {
             advance()
             read(this).also { if (unpacker.hasNext()) throw broken() }
@@ -61,10 +61,10 @@ internal class MessagePackInput(
     override fun start(fields: FieldTable?) {
         if (level == outer.size) outer = outer.copyOf(level * 2)
         outer[level++] = left
-        left = if (value === Start.OBJECT) unpacker.unpackMapHeader() else unpacker.unpackArrayHeader()
+        left = if (value === Unread.OBJECT) unpacker.unpackMapHeader() else unpacker.unpackArrayHeader()
     }
 
-    override fun nextKey(expected: Key?): String? {
+    override fun nextKey(expected: KnownText?): String? {
         if (!hasNext()) return null
         return (if (unpacker.nextFormat.valueType == ValueType.STRING) text(expected) else keyOf(null)).also { advance() }
     }
@@ -94,8 +94,8 @@ internal class MessagePackInput(
             ValueType.INTEGER -> value = integer(format)
             ValueType.FLOAT -> value = unpacker.unpackDouble()
             ValueType.BOOLEAN -> value = unpacker.unpackBoolean()
-            ValueType.ARRAY -> value = Start.ARRAY
-            ValueType.MAP -> value = Start.OBJECT
+            ValueType.ARRAY -> value = Unread.ARRAY
+            ValueType.MAP -> value = Unread.OBJECT
             ValueType.BINARY -> value = payload(unpacker.unpackBinaryHeader())
             ValueType.EXTENSION -> value = extension(unpacker.unpackExtensionTypeHeader())
             else -> value = null.also { unpacker.unpackNil() }
@@ -107,7 +107,7 @@ internal class MessagePackInput(
 
     private fun extension(header: ExtensionTypeHeader): Any = if (header.isTimestampType) timestamp(header) else payload(header.length)
 
-    private fun text(expected: Key?): String {
+    private fun text(expected: KnownText?): String {
         val length = unpacker.unpackRawStringHeader()
         val start = unpacker.totalReadBytes.toInt()
         if (length > bytes.size - start) throw broken()
@@ -130,7 +130,7 @@ internal class MessagePackInput(
     }
 }
 
-private class MessagePackOutput : Output<ByteArray>() {
+private class MessagePackOutput : WireOutput<ByteArray>() {
     private val packer = SETTINGS.newBufferPacker()
 
     override fun nil() {
@@ -162,11 +162,11 @@ private class MessagePackOutput : Output<ByteArray>() {
 
     override fun string(value: String) = text(unicode(value).toByteArray())
 
-    override fun string(value: Key) = text(value.utf8)
+    override fun string(value: KnownText) = text(value.utf8)
 
     override fun key(key: String) = string(key)
 
-    override fun key(key: Key) = string(key)
+    override fun key(key: KnownText) = string(key)
 
     override fun startObject(size: Int) {
         packer.packMapHeader(size)
@@ -176,7 +176,7 @@ private class MessagePackOutput : Output<ByteArray>() {
         packer.packArrayHeader(size)
     }
 
-    override fun end(what: Start) {}
+    override fun end(what: Unread) {}
 
     override fun result(): ByteArray = packer.toByteArray()
 

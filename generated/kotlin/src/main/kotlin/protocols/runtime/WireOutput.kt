@@ -6,10 +6,21 @@ import com.fasterxml.jackson.core.io.SerializedString
 import java.math.BigDecimal
 import java.math.BigInteger
 
+private const val MOST_USUAL = 32
+
 /** A text that is read and written often, such as a field's key, with its encodings. */
-internal class Key(
-    @JvmField val text: String,
+internal class KnownText(
+    given: String,
+    usual: Collection<String> = emptyList(),
 ) {
+    /** Interned like the keys that Jackson reads, which makes comparing them quickest. */
+    @JvmField val text = given.intern()
+
+    /** The few texts that stand at this key, such as tags. A reader that meets one need not build it. */
+    @JvmField val usualValues: Array<KnownText>? = if (usual.size in 1..MOST_USUAL) usual.map { KnownText(it) }.toTypedArray() else null
+
+    @JvmField val chars = text.toCharArray()
+
     @JvmField val json = SerializedString(text)
 
     @JvmField val jsonKey = "\"${String(json.asQuotedChars())}\":".toByteArray()
@@ -20,7 +31,7 @@ internal class Key(
 }
 
 /** A sink of tokens: JSON, MessagePack or a tree. It refuses text that is not Unicode. */
-internal abstract class Output<out R> {
+internal abstract class WireOutput<out R> {
     @JvmField val walk = Walk(isTyped = true)
 
     abstract fun nil()
@@ -37,17 +48,17 @@ internal abstract class Output<out R> {
 
     abstract fun string(value: String)
 
-    open fun string(value: Key): Unit = string(value.text)
+    open fun string(value: KnownText): Unit = string(value.text)
 
     abstract fun key(key: String)
 
-    open fun key(key: Key): Unit = key(key.text)
+    open fun key(key: KnownText): Unit = key(key.text)
 
     abstract fun startObject(size: Int)
 
     abstract fun startArray(size: Int)
 
-    abstract fun end(what: Start)
+    abstract fun end(what: Unread)
 
     protected abstract fun result(): R
 
@@ -66,7 +77,7 @@ internal abstract class Output<out R> {
     ) = walk.inside {
         startObject(size)
         write()
-        end(Start.OBJECT)
+        end(Unread.OBJECT)
     }
 
     inline fun inArray(
@@ -75,11 +86,11 @@ internal abstract class Output<out R> {
     ) = walk.inside {
         startArray(size)
         write()
-        end(Start.ARRAY)
+        end(Unread.ARRAY)
     }
 }
 
-internal class TreeOutput : Output<Any?>() {
+internal class TreeOutput : WireOutput<Any?>() {
     private class Level(
         val parent: Level?,
         val entries: LinkedHashMap<String, Any?>? = null,
@@ -120,7 +131,7 @@ internal class TreeOutput : Output<Any?>() {
         level = Level(level, items = ArrayList<Any?>(size).also(::add))
     }
 
-    override fun end(what: Start) {
+    override fun end(what: Unread) {
         level = checkNotNull(level.parent)
     }
 

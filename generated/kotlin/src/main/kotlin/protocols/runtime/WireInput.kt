@@ -3,13 +3,13 @@
 package protocols.runtime
 
 /** Stands for an object or an array whose contents are yet to be read. */
-internal enum class Start { OBJECT, ARRAY }
+internal enum class Unread { OBJECT, ARRAY }
 
 /** A source of tokens: JSON, MessagePack or a tree. It stands at one value at a time. */
-internal abstract class Input(
+internal abstract class WireInput(
     @JvmField val walk: Walk,
 ) {
-    /** A scalar as a tree has it, or a [Start]. */
+    /** A scalar as a tree has it, or a [Unread]. */
     @JvmField var value: Any? = null
 
     /** Like [value], but with every digit of a fraction, and with the whole object or array if that is at hand. */
@@ -22,7 +22,7 @@ internal abstract class Input(
     protected abstract fun start(fields: FieldTable?)
 
     /** Moves to the next key's value, or returns null at the object's end. It is quickest if the key is the [expected] one. */
-    abstract fun nextKey(expected: Key?): String?
+    abstract fun nextKey(expected: KnownText?): String?
 
     /** Moves to the next item, unless the array ends. */
     abstract fun nextItem(): Boolean
@@ -31,13 +31,13 @@ internal abstract class Input(
         fields: FieldTable? = null,
         read: () -> T,
     ): T {
-        if (value !== Start.OBJECT) throw invalid("must be an object")
+        if (value !== Unread.OBJECT) throw invalid("must be an object")
         enter(fields)
         return read().also { walk.leave() }
     }
 
     inline fun forEachItem(read: () -> Unit) {
-        if (value !== Start.ARRAY) throw invalid("must be an array")
+        if (value !== Unread.ARRAY) throw invalid("must be an array")
         enter(null)
         while (nextItem()) read()
         walk.leave()
@@ -51,8 +51,8 @@ internal abstract class Input(
     /** The value as it is, with no check but that of its depth. */
     open fun readTree(): Any? =
         when (value) {
-            Start.OBJECT -> inObject { LinkedHashMap<String?, Any?>().also(::readEntries) }
-            Start.ARRAY -> ArrayList<Any?>().also { items -> forEachItem { items.add(readTree()) } }
+            Unread.OBJECT -> inObject { LinkedHashMap<String?, Any?>().also(::readEntries) }
+            Unread.ARRAY -> ArrayList<Any?>().also { items -> forEachItem { items.add(readTree()) } }
             else -> raw()
         }
 
@@ -68,7 +68,7 @@ internal class TreeInput(
     private val isOrdered: Boolean = false,
     /** Its fractions went through doubles that someone else parsed. */
     val mayBeRounded: Boolean = false,
-) : Input(walk) {
+) : WireInput(walk) {
     private class Level(
         val parent: Level?,
         val parts: Iterator<Any?>,
@@ -98,14 +98,14 @@ internal class TreeInput(
     override fun start(fields: FieldTable?) {
         val parts =
             when {
-                value === Start.ARRAY -> arrayIn(tree).iterator()
+                value === Unread.ARRAY -> arrayIn(tree).iterator()
                 isOrdered -> inOrder(objectOf(tree), fields)
                 else -> objectOf(tree).entries.iterator()
             }
         level = Level(level, parts)
     }
 
-    override fun nextKey(expected: Key?): String? {
+    override fun nextKey(expected: KnownText?): String? {
         val own = checkNotNull(level)
         own.key = null
         if (!own.parts.hasNext()) return null.also { level = own.parent }
@@ -129,8 +129,8 @@ internal class TreeInput(
         value =
             when (part) {
                 null, is String, is Number, is Boolean -> part
-                is Map<*, *> -> Start.OBJECT
-                is List<*> -> Start.ARRAY
+                is Map<*, *> -> Unread.OBJECT
+                is List<*> -> Unread.ARRAY
                 else -> part
             }
     }

@@ -23,16 +23,16 @@ import java.time.ZonedDateTime
 import java.util.UUID
 
 /** Any JSON. It reads plain trees, and writes those, models and the user's own objects. */
-internal object FreeForm : TreeCodec<Any?>() {
+internal object FreeFormCodec : TreeCodec<Any?>() {
     private val list = ListCodec(this)
     private val map = MapCodec(this)
 
-    override fun read(input: Input): Any? =
+    override fun read(input: WireInput): Any? =
         when (val value = input.value) {
             is String -> unicode(value)
             null, is Long, is Boolean -> value
-            Start.OBJECT -> map.read(input)
-            Start.ARRAY -> list.read(input)
+            Unread.OBJECT -> map.read(input)
+            Unread.ARRAY -> list.read(input)
             is Number -> held(value)
             else -> textOf(value) ?: throw invalid("is not a JSON value")
         }
@@ -40,7 +40,7 @@ internal object FreeForm : TreeCodec<Any?>() {
     @Suppress("UNCHECKED_CAST")
     override fun write(
         value: Any?,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         when (value) {
             null -> output.nil()
@@ -57,7 +57,7 @@ internal object FreeForm : TreeCodec<Any?>() {
 
     private fun writeNumber(
         value: Number,
-        output: Output<*>,
+        output: WireOutput<*>,
     ) {
         if (value is BigDecimal && value.scale() != 0) return output.decimal(inRange(value))
         when (val number = held(value)) {
@@ -135,7 +135,11 @@ private object OwnObjects {
     private class KotlinNames : JacksonAnnotationIntrospector() {
         override fun findImplicitPropertyName(member: AnnotatedMember): String? {
             val owner = member.declaringClass
-            if (member !is AnnotatedMethod || !owner.isAnnotationPresent(Metadata::class.java)) return super.findImplicitPropertyName(member)
+            if (member !is AnnotatedMethod ||
+                !owner.isAnnotationPresent(Metadata::class.java)
+            ) {
+                return super.findImplicitPropertyName(member)
+            }
             val getter = member.name.substringBefore('-')
             val names = owner.declaredFields.map { it.name }
             return names.find { getter == "get" + it.replaceFirstChar(Char::uppercaseChar) || (getter == it && it.startsWith("is")) }
