@@ -137,3 +137,14 @@ def test_one_field_may_choose_the_types_of_several(tmp_path):
     assert labels == ["other", "run", "stop", "any other"]
     values = [{"method": method, "result": {}} for method in ("run", "other")]
     assert [read_as(snapshot, "T", value) for value in values] == ["T(run)", "/result/id"]
+
+
+def test_an_open_union_leaves_a_known_tag_to_the_branch_beside_it(tmp_path):
+    shapes = {name: record("kind", kind={"const": name}) for name in "abc"}
+    schema = defs(Shape=one_of(ref("a"), ref("b")), T=one_of(ref("Shape"), ref("c")), **shapes)
+    snapshot = lowered(tmp_path, schema, 'open = ["Shape"]')
+    assert [read_as(snapshot, "T", {"kind": kind}) for kind in "acz"] == [
+        "a",
+        "c",
+        "Shape(unknown)",
+    ]

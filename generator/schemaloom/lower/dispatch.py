@@ -35,6 +35,7 @@ def _dispatched(union: Union, schema: Schema, footprints: Footprints, *, exclusi
     )
     if not tag:
         ordered.sort(key=lambda branch: _generality(footprints.of(branch.type)))
+        ordered.sort(key=lambda branch: _takes_any_tag(schema, branch))
     prints = [footprints.of(branch.type) for branch in ordered]
     kinds = [_untagged_kinds(own, tag) for own in prints]
     declared = [frozenset(m.key for m in schema.fields(branch.type)) for branch in ordered]
@@ -65,6 +66,12 @@ def _extended(added: frozenset[str], extensions: Sequence[Branch], schema: Schem
     holds_one = call("any_of", *(call("required", key) for key in sorted(added)))
     fits_one = call("any_of", *(schema.check_of(branch.type) for branch in extensions))
     return call("all_of", holds_one, fits_one)
+
+
+def _takes_any_tag(schema: Schema, branch: Branch) -> bool:
+    """An open union must not take as unknown what another branch knows."""
+    body, _ = schema.resolve(branch.type)
+    return isinstance(body, Union) and body.fallback is not None
 
 
 def _untagged_kinds(footprint: Footprint, tag: str | None) -> frozenset[Kind]:
