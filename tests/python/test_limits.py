@@ -1,6 +1,7 @@
 """Messages that are too deep, too large or endless get a quick error."""
 
 import json
+import sys
 import tracemalloc
 
 import msgpack
@@ -96,3 +97,11 @@ def test_an_integer_that_a_double_may_have_rounded_is_out_of_range(shapes, load,
     decode = load("shapes.codec").decode_json
     assert fault(decode, shapes.Layout, f'{{"size": {number}}}') == ("range", "/size")
     assert decode(shapes.Layout, '{"size": 9007199254740991.0}').size == 2**53 - 1
+
+
+def test_unique_items_never_compares_numbers_whose_hashes_collide(load):
+    """A set of these would take minutes to fill."""
+    numbers = [n * sys.hash_info.modulus for n in range(200_000)]
+    unique = load("_runtime.checks").unique_items()
+    assert unique(numbers) is unique([[n] for n in numbers]) is None
+    assert unique([*numbers, 0.0]) is not None

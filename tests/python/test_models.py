@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 from datetime import UTC, datetime, timedelta, timezone
+from decimal import Decimal
 
 import msgpack
 import pytest
@@ -196,3 +197,52 @@ def test_field_tables(load):
     assert rows["retries"] == ("retries", "retries", "int", 0, False)
     assert rows["task_id"] == ("task_id", "task_id", "str", tables.NO_DEFAULT, True)
     assert "_arg_bindings" not in rows
+
+
+def test_an_open_enum_keeps_any_value_of_its_kind(accounts):
+    known = accounts.Bill.model_validate({"state": "paid", "size": 2})
+    assert (known.state, known.size) == (accounts.State.PAID, 2)
+    assert (type(known.state), type(known.size)) == (accounts.State, accounts.Size)
+    assert written(accounts.Bill(state="lost", size=7)) == {"state": "lost", "size": 7}
+    for wrong in ({"state": 1}, {"size": "1"}, {"size": True}):
+        with pytest.raises(ValidationError, match="1 validation error"):
+            accounts.Bill.model_validate(wrong)
+
+
+def test_an_open_union_keeps_an_unknown_branch(accounts, load):
+    tree = {"shapes": [{"shapeKind": "disc"}, {"shapeKind": "star", "points": 5}]}
+    bill = accounts.Bill.model_validate(tree)
+    assert [type(shape) for shape in bill.shapes] == [accounts.Disc, accounts.ShapeUnknown]
+    assert written(bill) == written(accounts.Bill(shapes=bill.shapes)) == tree
+    with pytest.raises(load("accounts").DecodeError, match="^/shapes/0/side"):
+        load("accounts.codec").decode(accounts.Bill, {"shapes": [{"shapeKind": "square"}]})
+    with pytest.raises(ValidationError):
+        accounts.ShapeUnknown(shape_kind="disc")
+
+
+def test_a_decimal_is_exact_or_out_of_range(accounts, load):
+    codec, error = load("accounts.codec"), load("accounts").DecodeError
+    text = '{"parts":[0.10000000000000000001,1E+999,3],"ratio":0.1,"total":99999999999999.99}'
+    bill = accounts.Bill.model_validate_json(text.replace(":0.1,", ":0.10000000000000000001,"))
+    assert (bill.total, bill.ratio) == (Decimal("99999999999999.99"), 0.1)
+    assert bill.model_dump_json() == codec.encode_json(bill).decode() == text
+    for encode in (codec.encode, load("accounts.msgpack").encode_msgpack):
+        with pytest.raises(error) as raised:
+            encode(bill)
+        assert raised.value.kind == "range"
+    with pytest.raises(ValidationError, match="type=range"):
+        TypeAdapter(accounts.Bill).validate_python(json.loads('{"total": 99999999999999.99}'))
+    for total in ("0.1", "19.99"):
+        assert written(accounts.Bill(total=Decimal(total))) == {"total": float(total)}
+    for total in ('"1"', "0.09", "1.001", "1.0000000000000000001", "true"):
+        with pytest.raises(error, match="^/total"):
+            codec.decode_json(accounts.Bill, f'{{"total": {total}}}')
+
+
+def test_a_subclass_converts_as_its_generated_class(wire, load):
+    class Request(wire.GetVariable):
+        pass
+
+    codec = load("supervisor.codec")
+    old = codec.encode_for(Request(key="k"), "2026-06-16").message
+    assert codec.decode_from(Request, old, "2026-06-16").message == Request(key="k")

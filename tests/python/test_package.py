@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 from schemaloom.base.findings import CommandError
@@ -16,6 +17,7 @@ TYPED_USE = """\
 from typing import assert_never, assert_type
 
 from protocols.supervisor import codec, models
+from protocols.shapes.models import Counts, Layout
 
 
 def source(binding: models.TaskArgBinding) -> str:
@@ -39,6 +41,9 @@ source(codec.decode(models.TaskArgBinding, {}))
 reply = codec.decode_json(models.TaskHandlerParsingResult, "{}")
 assert_type(reply.task_handlers, dict[str, list[models.TaskHandlerDeclaration]])
 assert_type(codec.decode_from(models.GetXCom, {}, "").message, models.GetXCom)
+assert_type(Layout(row_key="a", size=1).size, int)
+assert_type(Counts().total, int | None)
+Layout(size="1")  # type: ignore[arg-type]
 models.GetVariable(key=1)  # type: ignore[arg-type]
 models.GetVariable()  # type: ignore[call-arg]
 models.GetVariable(key="").kye = ""  # type: ignore[attr-defined]
@@ -73,6 +78,22 @@ def test_output_installs_with_pip(generated, tmp_path):
     script = "from protocols.supervisor import codec; print(codec.__file__)"
     assert str(tmp_path) in tools.succeed(tmp_path, "-c", script)
     assert (tmp_path / "protocols" / "py.typed").exists()
+
+
+@pytest.mark.parametrize("release", ["2.12.5", "2.13.0"])
+def test_an_older_pydantic_keeps_the_contract_and_the_habits(release, tmp_path, monkeypatch):
+    install = ["pip", "install", "--python", sys.executable, "--target=.", f"pydantic=={release}"]
+    tools.succeed(tmp_path, "-m", "uv", *install)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert release in tools.succeed(ROOT, "-c", "import pydantic; print(pydantic.VERSION)")
+    files = ["tests/python/test_models.py", "tests/python/test_habits.py"]
+    tools.succeed(ROOT, "-m", "pytest", "-q", "-W", "error", "-p", "no:cacheprovider", *files)
+
+
+def test_pyright_reads_the_models_as_mypy_does(generated):
+    config = '{"include": ["typed_use.py"], "reportUnnecessaryTypeIgnoreComment": "error"}'
+    write(generated, {"typed_use.py": TYPED_USE, "pyrightconfig.json": config})
+    assert "0 errors" in tools.succeed(generated, "-m", "pyright", "--pythonpath", sys.executable)
 
 
 def test_generated_suite_passes(generated):

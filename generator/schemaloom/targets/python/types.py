@@ -150,6 +150,8 @@ class Types(Spelling):
 
     def _plain(self, shape: ir.Shape) -> Doc:
         match shape:
+            case ir.String("date-time") if self._with_checks:
+                return self._imported(PYDANTIC["AwareDatetime"])
             case ir.String(name):
                 return self.use(_FORMATS[name]) if name in _FORMATS else "str"
             case ir.Integer():
