@@ -54,6 +54,8 @@ SCHEMA = defs(
     Disc=record("shapeKind", shapeKind={"const": "disc"}),
     Square=record("shapeKind", "side", shapeKind={"const": "square"}, side=INTEGER),
     Code=STRING | {"pattern": "^(?!x)", "maxLength": 3},
+    Nick=ref("Code"),
+    Short=ref("Code") | {"maxLength": 1},
     Ids=list_of(INTEGER, minItems=1),
     Mixed={"type": ["integer", "boolean"]},
     When={"type": "string", "format": "date-time"},

@@ -160,7 +160,7 @@ def test_the_example_gives_the_reason_for_a_refusal(service):
 @pytest.mark.parametrize(
     "body",
     [
-        '{"id": 3, "name": "Cy", "role": "admin", "time_zone": "CET"}',
+        '{"id": 3, "name": "Cy", "role": "admin", "display_name": "C"}',
         '{"id": "3", "name": "Cy", "role": "admin"}',
         "[1]",
         "{",

@@ -266,6 +266,8 @@ def test_a_subclass_can_have_a_constructor(accounts):
     [
         ("UserId", 5, ["5", -5, True, 2**63]),
         ("Code", "abc", ["abcd", "x", b"a", 1]),
+        ("Nick", "abc", ["abcd", 1]),
+        ("Short", "a", ["ab", "x"]),
         ("Ids", [1], [[], ["1"], [True]]),
         ("Mixed", True, ["1", "true", 1.5]),
         ("When", "2027-01-02T03:04:05.25Z", [0, "2027-01-02", "2027-01-02T03:04:05"]),
@@ -284,6 +286,15 @@ def test_an_alias_keeps_its_checks_in_any_model(accounts, name, right, wrongs):
     for wrong in wrongs:
         with pytest.raises(ValidationError):
             Own(value=wrong)
+
+
+@pytest.mark.parametrize("protocol", ["accounts", "dag", "supervisor", "shapes", "knots", "class_"])
+@pytest.mark.parametrize("mode", ["validation", "serialization"])
+def test_every_type_has_a_json_schema(load, protocol, mode):
+    types = tuple(load(f"{protocol}.models").TYPES.values())
+    schema = TypeAdapter(tuple[types]).json_schema(mode=mode)
+    Draft202012Validator.check_schema(schema, format_checker=None)
+    assert len(schema["prefixItems"]) == len(types)
 
 
 def test_a_whole_number_is_an_integer_in_any_model(accounts):

@@ -199,15 +199,17 @@ def _formatted(
         "error": f"{plain['type']}_format",
         "custom_error_message": f"Input should be {what}",
     }
-    reader = cs.json_or_python_schema(
+    reader: Schema = cs.json_or_python_schema(
         _either(text, _call(read), **error),
         _either(native, text, _call(read), **error),
     )
-    steps: list[Schema] = [reader]
-    if limits := without(plain, "metadata", "serialization", "type", "strict"):
-        limits.pop("microseconds_precision", None)
-        steps += [limits | {"type": plain["type"]}] if limits else []
-    return noted(_then(*steps) | {"serialization": {"type": plain["type"]}}, read=read)
+    # A subclass may add limits, which pydantic then checks.
+    limits = {
+        k: v for k, v in plain.items() if k in (*_BOUND_ERRORS, "now_op", "version")
+    }
+    if limits:
+        reader = _then(reader, limits | {"type": plain["type"]})
+    return noted(reader | {"serialization": {"type": plain["type"]}}, read=read)
 
 
 def _write_date_time(moment: datetime) -> datetime | str:

@@ -35,9 +35,8 @@ class Exact:
         self, schema: Schema, handler: GetJsonSchemaHandler
     ) -> Any:
         result = handler(described(schema))
-        module, name = origin_of(schema.get("ref", ""))
-        if module:
-            describe(handler.resolve_ref_schema(result), module, name)
+        if "ref" in schema:
+            describe(result, *origin_of(schema["ref"]))
         return result
 
 
@@ -74,10 +73,7 @@ class Check:
     def __get_pydantic_json_schema__(
         self, schema: Schema, handler: GetJsonSchemaHandler
     ) -> Any:
-        result = handler(schema)
-        own = handler.resolve_ref_schema(result) if "ref" in schema else result
-        own.update(self.keywords)
-        return result
+        return handler(schema) | self.keywords
 
 
 class Items(Exact):
@@ -111,8 +107,7 @@ class Items(Exact):
         self, schema: Schema, handler: GetJsonSchemaHandler
     ) -> Any:
         result = super().__get_pydantic_json_schema__(schema, handler)
-        handler.resolve_ref_schema(result)["minItems"] = self._required
-        return result
+        return result | {"minItems": self._required}
 
 
 class _Unsigned(Exact):

@@ -3,10 +3,12 @@
 """The base of every generated record, and the marks that their definitions use."""
 
 from collections.abc import Mapping
+from copy import copy
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
+    AwareDatetime,
     BaseModel,
     ConfigDict,
     Field,
@@ -24,6 +26,7 @@ from .reading import adapt_fields
 from .records import NULLABLE, OPTIONAL, Presence, Record, default, required
 from .schemas import Schema, described, layers, noted, notes_of
 from .unions import Branches, Tagged, When
+from .workarounds import build_on_use
 from .writing import guard_numbers, leave_out_absent
 
 __all__ = [
@@ -34,6 +37,7 @@ __all__ = [
     "OPEN",
     "OPTIONAL",
     "UINT64",
+    "AwareDatetime",
     "Branches",
     "Check",
     "Decimal",
@@ -51,6 +55,7 @@ __all__ = [
 
 CLOSED = ConfigDict(extra="forbid")
 EXTRAS: Any = Field(init=False)
+"""Tells type checkers that `__pydantic_extra__` is no argument of the constructor."""
 
 
 class Model(BaseModel):
@@ -73,6 +78,16 @@ class Model(BaseModel):
         if "__null_as_absent__" not in vars(cls):  # Else it is a base with no fields.
             cls.__record__ = Record(cls, getattr(cls, "__record__", None))
         cls.__codec__ = Codec(cls)
+        if vars(cls).get("__pydantic_extra__") is EXTRAS:
+            del cls.__pydantic_extra__  # It would hide the slot of that name.
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        # Importing need not build every class, but an adapter of one should not wait:
+        # FastAPI silences pydantic's warnings only while it makes its adapters.
+        if hasattr(cls, "__record__"):
+            cls.model_config["defer_build"] = False
+            build_on_use(cls)
 
     @classmethod
     def __get_pydantic_core_schema__(
@@ -217,8 +232,9 @@ def _complete(record: Record, schema: Schema, json_schema: dict[str, Any]) -> No
 
 
 def _assign(model: Model, changes: Mapping[str, Any]) -> None:
-    """Makes all of the changes or none. MISSING unsets a field."""
-    record, before = model.__record__, model.__copy__()
+    """MISSING unsets a field. If the record's checks then fail, nothing is changed."""
+    record = model.__record__
+    before = copy(model) if record.check else model
     try:
         for name, value in changes.items():
             record.assign(model, name, value)

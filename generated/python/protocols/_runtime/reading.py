@@ -13,6 +13,7 @@ from .exact import exact, free_form
 from .records import Member, Presence, Record, is_none
 from .schemas import Schema, layers, noted, without
 from .trees import KINDS
+from .workarounds import DROPS_KEYS
 
 Members = dict[str, Member]
 Parts = tuple[dict[str, Any], dict[str, Any] | None, set[str]]
@@ -48,6 +49,9 @@ def adapt_fields(record: Record, model: Schema) -> Schema:
                 cs.str_schema(min_length=0),
             )
             inner = cs.no_info_after_validator_function(_undisguise, inner)
+        if DROPS_KEYS and any(member.key != name for name, member in members.items()):
+            parsed = cs.no_info_before_validator_function(lambda tree: tree, inner)
+            inner = noted(parsed, wire_only=True)
     if settle := _settler(record, members):
         inner = cs.no_info_after_validator_function(settle, inner)
     if record.check:
@@ -77,7 +81,7 @@ def _field(name: str, member: Member, field: Schema, is_declared: bool) -> Schem
         schema = noted(schema, plain=lambda own: without(own, "default"))
     elif member.presence is Presence.ALWAYS and "serialization" not in schema:
         # With no default to compare with, `exclude_defaults` leaves a tag in.
-        if schema["schema"]["type"] == "literal":
+        if [*layers(schema)][-1]["type"] == "literal":
             schema = schema | {"serialization": {"type": "any"}}
     elif member.default in ([], {}):
         # This is far quicker than the deep copy that pydantic would make.

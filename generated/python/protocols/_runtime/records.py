@@ -75,44 +75,35 @@ class Member:
         return self.null_is_absent or self.presence is Presence.OPTIONAL
 
 
-def _member(key: str, schema: Schema) -> Member:
-    """What the generated declaration of a field says."""
+def _member(key: str, schema: Schema, null_as_absent: bool) -> Member:
+    """What the declaration of a field says."""
     factory, value = schema.get("default_factory"), schema.get("default", MISSING)
     if schema["type"] != "default":
         return Member(key, Presence.REQUIRED)
     if factory is _optional:
-        return Member(key, Presence.OPTIONAL)
+        return Member(key, Presence.OPTIONAL, null_is_absent=null_as_absent)
     if factory is _nullable:
         return Member(key, Presence.NULLABLE)
     if isinstance(factory, Constant):
         return Member(key, Presence.CONSTANT, factory.value)
-    is_literal = [*layers(schema)][-1]["type"] == "literal"
-    is_tag = (
-        is_literal and not schema.get("validate_default") and not _takes_null(schema)
-    )
-    if is_tag or factory:
-        return Member(key, Presence.ALWAYS, value)
-    return Member(key, Presence.DEFAULT, value)
-
-
-def _takes_null(schema: Schema) -> bool:
-    return any(
-        part["type"] in ("nullable", "none", "any") or notes_of(part).get("free_form")
-        for part in layers(schema)
-    )
+    inner = schema["schema"]
+    takes_null = inner["type"] in ("nullable", "none") or "free_form" in notes_of(inner)
+    is_tag = inner["type"] == "literal" and not schema.get("validate_default")
+    presence = Presence.ALWAYS if is_tag else Presence.DEFAULT
+    return Member(key, presence, value, null_as_absent and not takes_null)
 
 
 def _heir(own: Member, inherited: Member | None) -> Member:
-    """A subclass's field. No reader knows a default that the snapshot lacks."""
-    if inherited and own.default is None and inherited.default is MISSING:
-        is_optional = inherited.presence in (Presence.OPTIONAL, Presence.NULLABLE)
-        if is_optional:
-            return Member(own.key, inherited.presence)
+    """A subclass's field. A default that the snapshot lacks has to be written."""
     if own.presence not in (Presence.DEFAULT, Presence.ALWAYS):
         return own
-    if inherited and own.default is not MISSING and own.default == inherited.default:
-        return Member(own.key, inherited.presence, own.default)
-    return replace(own, presence=Presence.ALWAYS)
+    if inherited is None:
+        return Member(own.key, Presence.ALWAYS, own.default)
+    reads_as_none = inherited.presence in (Presence.OPTIONAL, Presence.NULLABLE)
+    usual = None if reads_as_none else inherited.default
+    if own.default is not MISSING and own.default == usual:
+        return replace(inherited, key=own.key)
+    return Member(own.key, Presence.ALWAYS, own.default, inherited.null_is_absent)
 
 
 class Record:
@@ -149,15 +140,10 @@ class Record:
         members = {}
         for name, field in fields.items():
             key = inherited[name].key if name in inherited else name
-            member = _member(field.get("serialization_alias", key), field["schema"])
+            key = field.get("serialization_alias", key)
+            members[name] = _member(key, field["schema"], self.cls.__null_as_absent__)
             if self.generated is not self:
-                member = _heir(member, inherited.get(name))
-            may_lack = member.presence not in (Presence.REQUIRED, Presence.CONSTANT)
-            if self.cls.__null_as_absent__ and may_lack:
-                is_optional = member.presence is Presence.OPTIONAL
-                forbids_null = is_optional or not _takes_null(field["schema"])
-                member = replace(member, null_is_absent=forbids_null)
-            members[name] = member
+                members[name] = _heir(members[name], inherited.get(name))
         return members
 
     @cached_property
@@ -193,9 +179,11 @@ class Record:
         # pydantic would move an undeclared key into the field that has it as a name.
         others = model.__pydantic_extra__ or {}
         apart = {key: others.pop(key) for key in others.keys() & self.members.keys()}
-        self.builder.validate_assignment(model, name, value)
-        if apart:
-            model.__pydantic_extra__.update(apart)
+        try:
+            self.builder.validate_assignment(model, name, value)
+        finally:
+            if apart:
+                model.__pydantic_extra__.update(apart)
 
     def read_undeclared(self, key: str, value: Any) -> Any:
         self.admit(key)

@@ -77,9 +77,8 @@ class Branches(Exact):
         self, schema: Schema, handler: GetJsonSchemaHandler
     ) -> Any:
         result = super().__get_pydantic_json_schema__(schema, handler)
-        inner = handler.resolve_ref_schema(result) if "ref" in schema else result
-        if "oneOf" in inner and "discriminator" not in inner:
-            inner["anyOf"] = inner.pop("oneOf")
+        if "discriminator" not in result:  # Branches with guards can overlap.
+            result["anyOf"] = result.pop("oneOf")
         return result
 
 

@@ -40,8 +40,9 @@ class Versioned:
 
     def _key(self, hint: Any) -> str | None:
         """None for a union of messages, where the tag decides."""
-        if hint in self._keys:
-            return self._keys[hint]
+        for known in getattr(hint, "__mro__", [hint]):  # It may be a user's subclass.
+            if known in self._keys:
+                return self._keys[known]
         members = get_args(getattr(hint, "__value__", None))[:1]
         if members and self._keys.keys() >= {*(get_args(members[0]) or members)}:
             return None

@@ -4,11 +4,10 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from typing import Annotated, Any, Final, Literal, Union
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 from typing_extensions import TypeAliasType
 
 from .._runtime import model as rt
@@ -90,7 +89,7 @@ class AssetEventDagRunReference(_Model):
     source_map_index: int | None
     source_aliases: list[AssetAliasReferenceAssetEventDagRun]
     """The aliases that the event came through."""
-    timestamp: dt.datetime
+    timestamp: AwareDatetime
     partition_key: str | None = None
     """The partition that was updated, if the asset has partitions."""
 
@@ -99,7 +98,7 @@ class AssetEventResponse(_Model):
     """One recorded update of an asset."""
 
     id: int
-    timestamp: dt.datetime
+    timestamp: AwareDatetime
     asset: AssetResponse
     created_dagruns: list[DagRunAssetReference]
     """The runs that this event started."""
@@ -206,14 +205,14 @@ class DagRun(_Model):
 
     dag_id: str
     run_id: str
-    logical_date: dt.datetime | None
+    logical_date: AwareDatetime | None
     """The moment that the run stands for, if any."""
-    data_interval_start: dt.datetime | None
-    data_interval_end: dt.datetime | None
-    run_after: dt.datetime
+    data_interval_start: AwareDatetime | None
+    data_interval_end: AwareDatetime | None
+    run_after: AwareDatetime
     """The run was not eligible to start before this."""
-    start_date: dt.datetime | None
-    end_date: dt.datetime | None
+    start_date: AwareDatetime | None
+    end_date: AwareDatetime | None
     run_type: DagRunType
     state: DagRunState
     consumed_asset_events: list[AssetEventDagRunReference]
@@ -226,7 +225,7 @@ class DagRun(_Model):
     """The configuration given when the run was triggered."""
     note: str | None = None
     """A user's remark on the run."""
-    partition_date: dt.datetime | None = None
+    partition_date: AwareDatetime | None = None
     """The date of that partition, where it has one."""
     team_name: str | None = None
     """The team that owns the Dag, if any."""
@@ -240,13 +239,13 @@ class DagRunAssetReference(_Model):
 
     run_id: str
     dag_id: str
-    logical_date: dt.datetime | None
+    logical_date: AwareDatetime | None
     """The moment that the run stands for, if any."""
-    start_date: dt.datetime | None
-    end_date: dt.datetime | None
+    start_date: AwareDatetime | None
+    end_date: AwareDatetime | None
     state: str
-    data_interval_start: dt.datetime | None
-    data_interval_end: dt.datetime | None
+    data_interval_start: AwareDatetime | None
+    data_interval_end: AwareDatetime | None
     partition_key: str | None
     """The partition that the run works on, if any."""
 
@@ -310,11 +309,11 @@ class GetAssetEventByAsset(_Model):
     type: Literal["GetAssetEventByAsset"] = "GetAssetEventByAsset"
     name: str | None
     uri: str | None
-    after: dt.datetime | None = None
+    after: AwareDatetime | None = None
     """Leaves out earlier events."""
     ascending: bool = True
     """True puts the oldest first."""
-    before: dt.datetime | None = None
+    before: AwareDatetime | None = None
     """Leaves out later events."""
     extra: dict[str, str] | None = None
     """Keeps only events whose metadata has these entries."""
@@ -331,11 +330,11 @@ class GetAssetEventByAssetAlias(_Model):
 
     type: Literal["GetAssetEventByAssetAlias"] = "GetAssetEventByAssetAlias"
     alias_name: str
-    after: dt.datetime | None = None
+    after: AwareDatetime | None = None
     """Leaves out earlier events."""
     ascending: bool = True
     """True puts the oldest first."""
-    before: dt.datetime | None = None
+    before: AwareDatetime | None = None
     """Leaves out later events."""
     extra: dict[str, str] | None = None
     """Keeps only events whose metadata has these entries."""
@@ -523,7 +522,7 @@ class RetryTask(_Model):
 
     state: Literal["up_for_retry"] = "up_for_retry"
     type: Literal["RetryTask"] = "RetryTask"
-    end_date: dt.datetime
+    end_date: AwareDatetime
     rendered_map_index: str | None = None
     """A label to show in place of the map index."""
     retry_delay_seconds: float | None = None
@@ -559,7 +558,7 @@ class StartupDetails(_Model):
     dag_rel_path: str
     """The Dag's file, from the root of its bundle."""
     bundle_info: BundleInfo
-    start_date: dt.datetime
+    start_date: AwareDatetime
     """When this try began."""
     ti_context: TIRunContext
     sentry_integration: str
@@ -575,7 +574,7 @@ class SucceedTask(_Model):
 
     state: Literal["success"] = "success"
     type: Literal["SucceedTask"] = "SucceedTask"
-    end_date: dt.datetime
+    end_date: AwareDatetime
     loop_decision: LoopDecisionPayload | None = None
     """Set by the task that decides whether a loop goes on."""
     outlet_events: list[dict[str, JsonValue]] | None = None
@@ -598,7 +597,7 @@ class TIRunContext(_Model):
     """Connections sent ahead, to spare a request."""
     expanded_ti_count: int | None = rt.OPTIONAL
     """How many instances a mapped task expanded into."""
-    first_task_reschedule_start_date: dt.datetime | None = None
+    first_task_reschedule_start_date: AwareDatetime | None = None
     """When a rescheduled task first ran."""
     loop: LoopContext | None = None
     """Null outside a loop."""
@@ -610,7 +609,7 @@ class TIRunContext(_Model):
     """After a deferral, the method to resume in."""
     should_retry: bool = False
     """On failure, send RetryTask if true and TaskState if false."""
-    start_date: dt.datetime | None = None
+    start_date: AwareDatetime | None = None
     """When the instance started, if that is on record."""
     task_reschedule_count: int = 0
     """How often the instance has been rescheduled so far."""
@@ -709,7 +708,7 @@ class TaskState(_Model):
 
     type: Literal["TaskState"] = "TaskState"
     state: TaskStateState
-    end_date: dt.datetime | None = None
+    end_date: AwareDatetime | None = None
     loop_decision: LoopDecisionPayload | None = None
     """Set by the task that decides whether a loop goes on."""
     rendered_map_index: str | None = None

@@ -33,7 +33,7 @@ _KEYWORDS = {
 _ABOUT_THE_VALUE = {*_KEYWORDS, "pattern", "unique_items", "among", "has_kind"}
 """Their faults all have the value's own pointer, so their order does not show."""
 _BEYOND_RUST = re.compile(r"\(\?[^:]|\\ud[89a-f]|\\U")
-_LARGEST_PATTERN = 2000
+_LARGEST_PATTERN = 5000
 """Well inside the limit that pydantic's regex engine sets on a compiled pattern."""
 
 
