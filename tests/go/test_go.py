@@ -151,7 +151,7 @@ def test_a_new_field_adds_a_few_lines_and_renames_nothing(tmp_path):
     before, after = lines(), lines(userId=INTEGER)
     changed = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
     assert len(changed) == 7
-    assert all("NewKeys" in line for line in changed if line[0] == "-")
+    assert all("KeyTable" in line for line in changed if line[0] == "-")
 
 
 @pytest.mark.parametrize(

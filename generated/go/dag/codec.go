@@ -7,14 +7,14 @@ import "protocols/wire"
 // ReadWire implements [wire.Model].
 func (m *SerializedDag) ReadWire(r *wire.Reader) {
 	*m = SerializedDag{}
-	r.Record(keysSerializedDag, func(key []byte) {
+	r.Record(&keysSerializedDag, func(key []byte) {
 		switch string(key) {
 		case "__version":
 			asSerializedDagVersion.Read(r.Required(0), &m.Version)
 		case "dag":
-			asDag.Read(r.Required(1), &m.Dag)
+			wire.ReadModel(r.Required(1), &m.Dag)
 		case "client_defaults":
-			wire.ReadOptional(r, &m.ClientDefaults, asClientDefaults)
+			wire.ReadOptional(r, &m.ClientDefaults, wire.ReadModel)
 		default:
 			r.Reject()
 		}
@@ -23,20 +23,16 @@ func (m *SerializedDag) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *SerializedDag) WriteWire(w *wire.Writer) {
-	record := w.Record(keysSerializedDag)
+	record := w.Record(&keysSerializedDag)
 	asSerializedDagVersion.Write(w.Key("__version"), &m.Version)
-	asDag.Write(w.Key("dag"), &m.Dag)
-	wire.Optional(w, "client_defaults", &m.ClientDefaults, asClientDefaults)
+	wire.WriteModel(w.Key("dag"), &m.Dag)
+	wire.Optional(w, "client_defaults", &m.ClientDefaults, wire.WriteModel)
 	record.Close()
 }
 
-var keysSerializedDag = wire.NewKeys().Required("__version", "dag").Optional("client_defaults")
+var keysSerializedDag = wire.KeyTable{Required: []string{"__version", "dag"}, Optional: []string{"client_defaults"}}
 
 var asSerializedDagVersion = wire.Checked(wire.AsInt, wire.ExclusiveMinimum(0))
-
-var asDag = wire.AsModel[Dag]()
-
-var asClientDefaults = wire.AsModel[ClientDefaults]()
 
 var asArgBinding = wire.AsTaggedUnion[ArgBinding](
 	"kind",
@@ -49,10 +45,10 @@ var asArgBinding = wire.AsTaggedUnion[ArgBinding](
 // ReadWire implements [wire.Model].
 func (m *ClientDefaults) ReadWire(r *wire.Reader) {
 	*m = ClientDefaults{}
-	r.Record(keysClientDefaults, func(key []byte) {
+	r.Record(&keysClientDefaults, func(key []byte) {
 		switch string(key) {
 		case "tasks":
-			wire.ReadOptional(r, &m.Tasks, asTaskDefaults)
+			wire.ReadOptional(r, &m.Tasks, wire.ReadModel)
 		default:
 			r.Reject()
 		}
@@ -61,19 +57,17 @@ func (m *ClientDefaults) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *ClientDefaults) WriteWire(w *wire.Writer) {
-	record := w.Record(keysClientDefaults)
-	wire.Optional(w, "tasks", &m.Tasks, asTaskDefaults)
+	record := w.Record(&keysClientDefaults)
+	wire.Optional(w, "tasks", &m.Tasks, wire.WriteModel)
 	record.Close()
 }
 
-var keysClientDefaults = wire.NewKeys().Optional("tasks")
-
-var asTaskDefaults = wire.AsModel[TaskDefaults]()
+var keysClientDefaults = wire.KeyTable{Optional: []string{"tasks"}}
 
 // ReadWire implements [wire.Model].
 func (m *Dag) ReadWire(r *wire.Reader) {
 	*m = Dag{}
-	r.Record(keysDag, func(key []byte) {
+	r.Record(&keysDag, func(key []byte) {
 		switch string(key) {
 		case "dag_id":
 			wire.AsString.Read(r.Required(0), &m.DagID)
@@ -82,43 +76,43 @@ func (m *Dag) ReadWire(r *wire.Reader) {
 		case "tasks":
 			asTaskList.Read(r.Required(2), &m.Tasks)
 		case "bundle_name":
-			wire.ReadOrNull(r, &m.BundleName, wire.AsString)
+			wire.ReadOrNull(r, &m.BundleName, wire.AsString.Read)
 		case "catchup":
-			wire.ReadOptional(r, &m.Catchup, wire.AsBool)
+			wire.ReadOptional(r, &m.Catchup, wire.AsBool.Read)
 		case "dag_display_name":
-			wire.ReadOptional(r, &m.DagDisplayName, wire.AsString)
+			wire.ReadOptional(r, &m.DagDisplayName, wire.AsString.Read)
 		case "dagrun_timeout":
-			wire.ReadOptional(r, &m.DagrunTimeout, asSeconds)
+			wire.ReadOptional(r, &m.DagrunTimeout, wire.ReadValue)
 		case "description":
-			wire.ReadOptional(r, &m.Description, wire.AsString)
+			wire.ReadOptional(r, &m.Description, wire.AsString.Read)
 		case "disable_bundle_versioning":
-			wire.ReadOptional(r, &m.DisableBundleVersioning, wire.AsBool)
+			wire.ReadOptional(r, &m.DisableBundleVersioning, wire.AsBool.Read)
 		case "doc_md":
-			wire.ReadOptional(r, &m.DocMd, wire.AsString)
+			wire.ReadOptional(r, &m.DocMd, wire.AsString.Read)
 		case "end_date":
-			wire.ReadOptional(r, &m.EndDate, asTimestamp)
+			wire.ReadOptional(r, &m.EndDate, wire.ReadValue)
 		case "fail_fast":
-			wire.ReadOptional(r, &m.FailFast, wire.AsBool)
+			wire.ReadOptional(r, &m.FailFast, wire.AsBool.Read)
 		case "is_paused_upon_creation":
-			wire.ReadOptional(r, &m.IsPausedUponCreation, wire.AsBool)
+			wire.ReadOptional(r, &m.IsPausedUponCreation, wire.AsBool.Read)
 		case "max_active_runs":
-			wire.ReadOptional(r, &m.MaxActiveRuns, asDagMaxActiveRuns)
+			wire.ReadOptional(r, &m.MaxActiveRuns, asDagMaxActiveRuns.Read)
 		case "max_active_tasks":
-			wire.ReadOptional(r, &m.MaxActiveTasks, asDagMaxActiveTasks)
+			wire.ReadOptional(r, &m.MaxActiveTasks, asDagMaxActiveTasks.Read)
 		case "max_consecutive_failed_dag_runs":
-			wire.ReadOptional(r, &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns)
+			wire.ReadOptional(r, &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns.Read)
 		case "relative_fileloc":
-			wire.ReadOptional(r, &m.RelativeFileloc, wire.AsString)
+			wire.ReadOptional(r, &m.RelativeFileloc, wire.AsString.Read)
 		case "render_template_as_native_obj":
-			wire.ReadOptional(r, &m.RenderTemplateAsNativeObj, wire.AsBool)
+			wire.ReadOptional(r, &m.RenderTemplateAsNativeObj, wire.AsBool.Read)
 		case "start_date":
-			wire.ReadOptional(r, &m.StartDate, asTimestamp)
+			wire.ReadOptional(r, &m.StartDate, wire.ReadValue)
 		case "tags":
-			wire.ReadOptional(r, &m.Tags, asStringList)
+			wire.ReadOptional(r, &m.Tags, asStringList.Read)
 		case "timetable":
-			wire.ReadOptional(r, &m.Timetable, wire.AsJSONMap)
+			wire.ReadOptional(r, &m.Timetable, wire.AsJSONMap.Read)
 		case "timezone":
-			wire.ReadOptional(r, &m.Timezone, asDagTimezone)
+			wire.ReadOptional(r, &m.Timezone, asDagTimezone.Read)
 		default:
 			r.Reject()
 		}
@@ -127,59 +121,40 @@ func (m *Dag) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *Dag) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDag)
+	record := w.Record(&keysDag)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
 	asTaskList.Write(w.Key("tasks"), &m.Tasks)
-	wire.OptionalOrNull(w, "bundle_name", &m.BundleName, wire.AsString)
-	wire.Optional(w, "catchup", &m.Catchup, wire.AsBool)
-	wire.Optional(w, "dag_display_name", &m.DagDisplayName, wire.AsString)
-	wire.Optional(w, "dagrun_timeout", &m.DagrunTimeout, asSeconds)
-	wire.Optional(w, "description", &m.Description, wire.AsString)
-	wire.Optional(w, "disable_bundle_versioning", &m.DisableBundleVersioning, wire.AsBool)
-	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString)
-	wire.Optional(w, "end_date", &m.EndDate, asTimestamp)
-	wire.Optional(w, "fail_fast", &m.FailFast, wire.AsBool).Default("false")
-	wire.Optional(w, "is_paused_upon_creation", &m.IsPausedUponCreation, wire.AsBool)
-	wire.Optional(w, "max_active_runs", &m.MaxActiveRuns, asDagMaxActiveRuns)
-	wire.Optional(w, "max_active_tasks", &m.MaxActiveTasks, asDagMaxActiveTasks)
-	wire.Optional(w, "max_consecutive_failed_dag_runs", &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns)
-	wire.Optional(w, "relative_fileloc", &m.RelativeFileloc, wire.AsString)
-	wire.Optional(w, "render_template_as_native_obj", &m.RenderTemplateAsNativeObj, wire.AsBool).Default("false")
-	wire.Optional(w, "start_date", &m.StartDate, asTimestamp)
-	wire.Optional(w, "tags", &m.Tags, asStringList)
-	wire.Optional(w, "timetable", &m.Timetable, wire.AsJSONMap)
-	wire.Optional(w, "timezone", &m.Timezone, asDagTimezone)
+	wire.OptionalOrNull(w, "bundle_name", &m.BundleName, wire.AsString.Write)
+	wire.Optional(w, "catchup", &m.Catchup, wire.AsBool.Write)
+	wire.Optional(w, "dag_display_name", &m.DagDisplayName, wire.AsString.Write)
+	wire.Optional(w, "dagrun_timeout", &m.DagrunTimeout, wire.WriteValue)
+	wire.Optional(w, "description", &m.Description, wire.AsString.Write)
+	wire.Optional(w, "disable_bundle_versioning", &m.DisableBundleVersioning, wire.AsBool.Write)
+	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString.Write)
+	wire.Optional(w, "end_date", &m.EndDate, wire.WriteValue)
+	wire.Optional(w, "fail_fast", &m.FailFast, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "is_paused_upon_creation", &m.IsPausedUponCreation, wire.AsBool.Write)
+	wire.Optional(w, "max_active_runs", &m.MaxActiveRuns, asDagMaxActiveRuns.Write)
+	wire.Optional(w, "max_active_tasks", &m.MaxActiveTasks, asDagMaxActiveTasks.Write)
+	wire.Optional(w, "max_consecutive_failed_dag_runs", &m.MaxConsecutiveFailedDagRuns, asDagMaxConsecutiveFailedDagRuns.Write)
+	wire.Optional(w, "relative_fileloc", &m.RelativeFileloc, wire.AsString.Write)
+	wire.Optional(w, "render_template_as_native_obj", &m.RenderTemplateAsNativeObj, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "start_date", &m.StartDate, wire.WriteValue)
+	wire.Optional(w, "tags", &m.Tags, asStringList.Write)
+	wire.Optional(w, "timetable", &m.Timetable, wire.AsJSONMap.Write)
+	wire.Optional(w, "timezone", &m.Timezone, asDagTimezone.Write)
 	record.Close()
 }
 
-var keysDag = wire.NewKeys().Required("dag_id", "fileloc", "tasks").Optional(
-	"bundle_name",
-	"catchup",
-	"dag_display_name",
-	"dagrun_timeout",
-	"description",
-	"disable_bundle_versioning",
-	"doc_md",
-	"end_date",
-	"fail_fast",
-	"is_paused_upon_creation",
-	"max_active_runs",
-	"max_active_tasks",
-	"max_consecutive_failed_dag_runs",
-	"relative_fileloc",
-	"render_template_as_native_obj",
-	"start_date",
-	"tags",
-	"timetable",
-	"timezone",
-)
+var keysDag = wire.KeyTable{Required: []string{"dag_id", "fileloc", "tasks"}, Optional: []string{
+	"bundle_name", "catchup", "dag_display_name", "dagrun_timeout", "description",
+	"disable_bundle_versioning", "doc_md", "end_date", "fail_fast", "is_paused_upon_creation",
+	"max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "relative_fileloc",
+	"render_template_as_native_obj", "start_date", "tags", "timetable", "timezone",
+}}
 
 var asTaskList = wire.AsList(wire.AsModel[Task]())
-
-var asSeconds = wire.AsValue[Seconds]()
-
-var asTimestamp = wire.AsValue[Timestamp]()
 
 var asDagMaxActiveRuns = wire.Checked(wire.AsInt, wire.Minimum(0))
 
@@ -217,33 +192,33 @@ func (m *DagTimezoneString) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *GroupArg) ReadWire(r *wire.Reader) {
 	*m = GroupArg{}
-	r.Record(keysGroupArg, func(key []byte) {
+	r.Record(&keysGroupArg, func(key []byte) {
 		switch string(key) {
 		case "group_id":
 			wire.AsString.Read(r.Required(0), &m.GroupID)
 		case "key":
 			wire.AsString.Read(r.Required(1), &m.Key)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GroupArg) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGroupArg)
+	record := w.Record(&keysGroupArg)
 	wire.AsString.Write(w.Key("group_id"), &m.GroupID)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.Additional(w, keysGroupArg, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysGroupArg, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGroupArg = wire.NewKeys().Required("group_id", "key")
+var keysGroupArg = wire.KeyTable{Required: []string{"group_id", "key"}}
 
 // ReadWire implements [wire.Model].
 func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 	*m = LiteralArgBinding{}
-	r.Record(keysLiteralArgBinding, func(key []byte) {
+	r.Record(&keysLiteralArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(LiteralArgBindingKind)
@@ -252,167 +227,142 @@ func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 		case "value":
 			wire.AsJSON.Read(r.Required(2), &m.Value)
 		case "from_default":
-			wire.ReadOptional(r, &m.FromDefault, wire.AsBool)
+			wire.ReadOptional(r, &m.FromDefault, wire.AsBool.Read)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysLiteralArgBinding)
+	record := w.Record(&keysLiteralArgBinding)
 	w.Key("kind").Const(LiteralArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
-	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool).Default("false")
-	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
-	wire.Additional(w, keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap.Write)
+	wire.Additional(w, &keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysLiteralArgBinding = wire.NewKeys().Required("kind", "name", "value").Optional(
-	"from_default",
-	"value_schema",
-)
+var keysLiteralArgBinding = wire.KeyTable{Required: []string{"kind", "name", "value"}, Optional: []string{"from_default", "value_schema"}}
 
 // ReadWire implements [wire.Model].
 func (m *Operator) ReadWire(r *wire.Reader) {
 	*m = Operator{}
-	r.Record(keysOperator, func(key []byte) {
+	r.Record(&keysOperator, func(key []byte) {
 		switch string(key) {
 		case "task_id":
 			wire.AsString.Read(r.Required(0), &m.TaskID)
 		case "_arg_bindings":
-			wire.ReadOptional(r, &m.ArgBindings, asArgBindingList)
+			wire.ReadOptional(r, &m.ArgBindings, asArgBindingList.Read)
 		case "_task_display_name":
-			wire.ReadOptional(r, &m.TaskDisplayName, wire.AsString)
+			wire.ReadOptional(r, &m.TaskDisplayName, wire.AsString.Read)
 		case "_task_module":
-			wire.ReadOptional(r, &m.TaskModule, wire.AsString)
+			wire.ReadOptional(r, &m.TaskModule, wire.AsString.Read)
 		case "depends_on_past":
-			wire.ReadOptional(r, &m.DependsOnPast, wire.AsBool)
+			wire.ReadOptional(r, &m.DependsOnPast, wire.AsBool.Read)
 		case "do_xcom_push":
-			wire.ReadOptional(r, &m.DoXcomPush, wire.AsBool)
+			wire.ReadOptional(r, &m.DoXcomPush, wire.AsBool.Read)
 		case "doc_md":
-			wire.ReadOptional(r, &m.DocMd, wire.AsString)
+			wire.ReadOptional(r, &m.DocMd, wire.AsString.Read)
 		case "downstream_task_ids":
-			wire.ReadOptional(r, &m.DownstreamTaskIDs, asStringList)
+			wire.ReadOptional(r, &m.DownstreamTaskIDs, asStringList.Read)
 		case "email_on_failure":
-			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool)
+			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool.Read)
 		case "email_on_retry":
-			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool)
+			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool.Read)
 		case "end_date":
-			wire.ReadOptional(r, &m.EndDate, asTimestamp)
+			wire.ReadOptional(r, &m.EndDate, wire.ReadValue)
 		case "execution_timeout":
-			wire.ReadOptional(r, &m.ExecutionTimeout, asSeconds)
+			wire.ReadOptional(r, &m.ExecutionTimeout, wire.ReadValue)
 		case "executor":
-			wire.ReadOptional(r, &m.Executor, wire.AsString)
+			wire.ReadOptional(r, &m.Executor, wire.AsString.Read)
 		case "max_active_tis_per_dag":
-			wire.ReadOptional(r, &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag)
+			wire.ReadOptional(r, &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag.Read)
 		case "max_retry_delay":
-			wire.ReadOptional(r, &m.MaxRetryDelay, asSeconds)
+			wire.ReadOptional(r, &m.MaxRetryDelay, wire.ReadValue)
 		case "multiple_outputs":
-			wire.ReadOptional(r, &m.MultipleOutputs, wire.AsBool)
+			wire.ReadOptional(r, &m.MultipleOutputs, wire.AsBool.Read)
 		case "owner":
-			wire.ReadOptional(r, &m.Owner, wire.AsString)
+			wire.ReadOptional(r, &m.Owner, wire.AsString.Read)
 		case "pool":
-			wire.ReadOptional(r, &m.Pool, wire.AsString)
+			wire.ReadOptional(r, &m.Pool, wire.AsString.Read)
 		case "pool_slots":
-			wire.ReadOptional(r, &m.PoolSlots, asOperatorPoolSlots)
+			wire.ReadOptional(r, &m.PoolSlots, asOperatorPoolSlots.Read)
 		case "priority_weight":
-			wire.ReadOptional(r, &m.PriorityWeight, wire.AsInt)
+			wire.ReadOptional(r, &m.PriorityWeight, wire.AsInt.Read)
 		case "queue":
-			wire.ReadOptional(r, &m.Queue, wire.AsString)
+			wire.ReadOptional(r, &m.Queue, wire.AsString.Read)
 		case "retries":
-			wire.ReadOptional(r, &m.Retries, asOperatorRetries)
+			wire.ReadOptional(r, &m.Retries, asOperatorRetries.Read)
 		case "retry_delay":
-			wire.ReadOptional(r, &m.RetryDelay, asSeconds)
+			wire.ReadOptional(r, &m.RetryDelay, wire.ReadValue)
 		case "retry_exponential_backoff":
-			wire.ReadOptional(r, &m.RetryExponentialBackoff, wire.AsFloat)
+			wire.ReadOptional(r, &m.RetryExponentialBackoff, wire.AsFloat.Read)
 		case "start_date":
-			wire.ReadOptional(r, &m.StartDate, asTimestamp)
+			wire.ReadOptional(r, &m.StartDate, wire.ReadValue)
 		case "task_type":
-			wire.ReadOptional(r, &m.TaskType, wire.AsString)
+			wire.ReadOptional(r, &m.TaskType, wire.AsString.Read)
 		case "template_fields":
-			wire.ReadOptional(r, &m.TemplateFields, asStringList)
+			wire.ReadOptional(r, &m.TemplateFields, asStringList.Read)
 		case "trigger_rule":
-			wire.ReadOptional(r, &m.TriggerRule, wire.AsString)
+			wire.ReadOptional(r, &m.TriggerRule, wire.AsString.Read)
 		case "weight_rule":
-			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
+			wire.ReadOptional(r, &m.WeightRule, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *Operator) WriteWire(w *wire.Writer) {
-	record := w.Record(keysOperator)
+	record := w.Record(&keysOperator)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "_arg_bindings", &m.ArgBindings, asArgBindingList)
-	wire.Optional(w, "_task_display_name", &m.TaskDisplayName, wire.AsString)
-	wire.Optional(w, "_task_module", &m.TaskModule, wire.AsString)
-	wire.Optional(w, "depends_on_past", &m.DependsOnPast, wire.AsBool).Default("false")
-	wire.Optional(w, "do_xcom_push", &m.DoXcomPush, wire.AsBool).Default("true")
-	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString)
-	wire.Optional(w, "downstream_task_ids", &m.DownstreamTaskIDs, asStringList).Default("[]")
-	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool).Default("true")
-	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool).Default("true")
-	wire.Optional(w, "end_date", &m.EndDate, asTimestamp)
-	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, asSeconds)
-	wire.Optional(w, "executor", &m.Executor, wire.AsString)
-	wire.Optional(w, "max_active_tis_per_dag", &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag)
-	wire.Optional(w, "max_retry_delay", &m.MaxRetryDelay, asSeconds)
-	wire.Optional(w, "multiple_outputs", &m.MultipleOutputs, wire.AsBool).Default("false")
-	wire.Optional(w, "owner", &m.Owner, wire.AsString).Default(`"airflow"`)
-	wire.Optional(w, "pool", &m.Pool, wire.AsString).Default(`"default_pool"`)
-	wire.Optional(w, "pool_slots", &m.PoolSlots, asOperatorPoolSlots).Default("1")
-	wire.Optional(w, "priority_weight", &m.PriorityWeight, wire.AsInt).Default("1")
-	wire.Optional(w, "queue", &m.Queue, wire.AsString).Default(`"default"`)
-	wire.Optional(w, "retries", &m.Retries, asOperatorRetries).Default("0")
-	wire.Optional(w, "retry_delay", &m.RetryDelay, asSeconds).Default("300")
-	wire.Optional(w, "retry_exponential_backoff", &m.RetryExponentialBackoff, wire.AsFloat).Default("0")
-	wire.Optional(w, "start_date", &m.StartDate, asTimestamp)
-	wire.Optional(w, "task_type", &m.TaskType, wire.AsString).Default(`"BaseOperator"`)
-	wire.Optional(w, "template_fields", &m.TemplateFields, asStringList).Default("[]")
-	wire.Optional(w, "trigger_rule", &m.TriggerRule, wire.AsString).Default(`"all_success"`)
-	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString).Default(`"downstream"`)
-	wire.Additional(w, keysOperator, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "_arg_bindings", &m.ArgBindings, asArgBindingList.Write)
+	wire.Optional(w, "_task_display_name", &m.TaskDisplayName, wire.AsString.Write)
+	wire.Optional(w, "_task_module", &m.TaskModule, wire.AsString.Write)
+	wire.Optional(w, "depends_on_past", &m.DependsOnPast, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "do_xcom_push", &m.DoXcomPush, wire.AsBool.Write).Default("true")
+	wire.Optional(w, "doc_md", &m.DocMd, wire.AsString.Write)
+	wire.Optional(w, "downstream_task_ids", &m.DownstreamTaskIDs, asStringList.Write).Default("[]")
+	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool.Write).Default("true")
+	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool.Write).Default("true")
+	wire.Optional(w, "end_date", &m.EndDate, wire.WriteValue)
+	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, wire.WriteValue)
+	wire.Optional(w, "executor", &m.Executor, wire.AsString.Write)
+	wire.Optional(w, "max_active_tis_per_dag", &m.MaxActiveTIsPerDag, asOperatorMaxActiveTisPerDag.Write)
+	wire.Optional(w, "max_retry_delay", &m.MaxRetryDelay, wire.WriteValue)
+	wire.Optional(w, "multiple_outputs", &m.MultipleOutputs, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "owner", &m.Owner, wire.AsString.Write).Default(`"airflow"`)
+	wire.Optional(w, "pool", &m.Pool, wire.AsString.Write).Default(`"default_pool"`)
+	wire.Optional(w, "pool_slots", &m.PoolSlots, asOperatorPoolSlots.Write).Default("1")
+	wire.Optional(w, "priority_weight", &m.PriorityWeight, wire.AsInt.Write).Default("1")
+	wire.Optional(w, "queue", &m.Queue, wire.AsString.Write).Default(`"default"`)
+	wire.Optional(w, "retries", &m.Retries, asOperatorRetries.Write).Default("0")
+	wire.Optional(w, "retry_delay", &m.RetryDelay, wire.WriteValue).Default("300")
+	wire.Optional(w, "retry_exponential_backoff", &m.RetryExponentialBackoff, wire.AsFloat.Write).Default("0")
+	wire.Optional(w, "start_date", &m.StartDate, wire.WriteValue)
+	wire.Optional(w, "task_type", &m.TaskType, wire.AsString.Write).Default(`"BaseOperator"`)
+	wire.Optional(w, "template_fields", &m.TemplateFields, asStringList.Write).Default("[]")
+	wire.Optional(w, "trigger_rule", &m.TriggerRule, wire.AsString.Write).Default(`"all_success"`)
+	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString.Write).Default(`"downstream"`)
+	wire.Additional(w, &keysOperator, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysOperator = wire.NewKeys().Required("task_id").Optional(
-	"_arg_bindings",
-	"_task_display_name",
-	"_task_module",
-	"depends_on_past",
-	"do_xcom_push",
-	"doc_md",
-	"downstream_task_ids",
-	"email_on_failure",
-	"email_on_retry",
-	"end_date",
-	"execution_timeout",
-	"executor",
-	"max_active_tis_per_dag",
-	"max_retry_delay",
-	"multiple_outputs",
-	"owner",
-	"pool",
-	"pool_slots",
-	"priority_weight",
-	"queue",
-	"retries",
-	"retry_delay",
-	"retry_exponential_backoff",
-	"start_date",
-	"task_type",
-	"template_fields",
-	"trigger_rule",
-	"weight_rule",
-)
+var keysOperator = wire.KeyTable{Required: []string{"task_id"}, Optional: []string{
+	"_arg_bindings", "_task_display_name", "_task_module", "depends_on_past", "do_xcom_push",
+	"doc_md", "downstream_task_ids", "email_on_failure", "email_on_retry", "end_date",
+	"execution_timeout", "executor", "max_active_tis_per_dag", "max_retry_delay",
+	"multiple_outputs", "owner", "pool", "pool_slots", "priority_weight", "queue", "retries",
+	"retry_delay", "retry_exponential_backoff", "start_date", "task_type", "template_fields",
+	"trigger_rule", "weight_rule",
+}}
 
 var asArgBindingList = wire.AsList(asArgBinding)
 
@@ -425,47 +375,42 @@ var asOperatorRetries = wire.Checked(wire.AsInt, wire.Minimum(0))
 // ReadWire implements [wire.Model].
 func (m *ParamArgBinding) ReadWire(r *wire.Reader) {
 	*m = ParamArgBinding{}
-	r.Record(keysParamArgBinding, func(key []byte) {
+	r.Record(&keysParamArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(ParamArgBindingKind)
 		case "name":
 			wire.AsString.Read(r.Required(1), &m.Name)
 		case "default":
-			wire.ReadOrNull(r, &m.Default, wire.AsJSON)
+			wire.ReadOrNull(r, &m.Default, wire.AsJSON.Read)
 		case "expand_keys":
-			wire.ReadOptional(r, &m.ExpandKeys, asStringList)
+			wire.ReadOptional(r, &m.ExpandKeys, asStringList.Read)
 		case "group_arg":
-			wire.ReadOptional(r, &m.GroupArg, asGroupArg)
+			wire.ReadOptional(r, &m.GroupArg, wire.ReadModel)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ParamArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysParamArgBinding)
+	record := w.Record(&keysParamArgBinding)
 	w.Key("kind").Const(ParamArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
-	wire.OptionalOrNull(w, "default", &m.Default, wire.AsJSON)
-	wire.Optional(w, "expand_keys", &m.ExpandKeys, asStringList)
-	wire.Optional(w, "group_arg", &m.GroupArg, asGroupArg)
-	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
-	wire.Additional(w, keysParamArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "default", &m.Default, wire.AsJSON.Write)
+	wire.Optional(w, "expand_keys", &m.ExpandKeys, asStringList.Write)
+	wire.Optional(w, "group_arg", &m.GroupArg, wire.WriteModel)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap.Write)
+	wire.Additional(w, &keysParamArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysParamArgBinding = wire.NewKeys().Required("kind", "name").Optional(
-	"default",
-	"expand_keys",
-	"group_arg",
-	"value_schema",
-)
-
-var asGroupArg = wire.AsModel[GroupArg]()
+var keysParamArgBinding = wire.KeyTable{Required: []string{"kind", "name"}, Optional: []string{
+	"default", "expand_keys", "group_arg", "value_schema",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *Seconds) ReadWire(r *wire.Reader) {
@@ -482,83 +427,75 @@ var asSecondsValue = wire.Checked(wire.AsFloat, wire.Minimum(0))
 // ReadWire implements [wire.Model].
 func (m *Task) ReadWire(r *wire.Reader) {
 	*m = Task{}
-	r.Record(keysTask, func(key []byte) {
+	r.Record(&keysTask, func(key []byte) {
 		switch string(key) {
 		case "__type":
 			r.Required(0).Const(TaskType)
 		case "__var":
-			asOperator.Read(r.Required(1), &m.Var)
+			wire.ReadModel(r.Required(1), &m.Var)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *Task) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTask)
+	record := w.Record(&keysTask)
 	w.Key("__type").Const(TaskType)
-	asOperator.Write(w.Key("__var"), &m.Var)
-	wire.Additional(w, keysTask, m.AdditionalProperties, wire.AsJSON)
+	wire.WriteModel(w.Key("__var"), &m.Var)
+	wire.Additional(w, &keysTask, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTask = wire.NewKeys().Required("__type", "__var")
-
-var asOperator = wire.AsModel[Operator]()
+var keysTask = wire.KeyTable{Required: []string{"__type", "__var"}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskDefaults) ReadWire(r *wire.Reader) {
 	*m = TaskDefaults{}
-	r.Record(keysTaskDefaults, func(key []byte) {
+	r.Record(&keysTaskDefaults, func(key []byte) {
 		switch string(key) {
 		case "email_on_failure":
-			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool)
+			wire.ReadOptional(r, &m.EmailOnFailure, wire.AsBool.Read)
 		case "email_on_retry":
-			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool)
+			wire.ReadOptional(r, &m.EmailOnRetry, wire.AsBool.Read)
 		case "execution_timeout":
-			wire.ReadOptional(r, &m.ExecutionTimeout, asSeconds)
+			wire.ReadOptional(r, &m.ExecutionTimeout, wire.ReadValue)
 		case "owner":
-			wire.ReadOptional(r, &m.Owner, wire.AsString)
+			wire.ReadOptional(r, &m.Owner, wire.AsString.Read)
 		case "queue":
-			wire.ReadOptional(r, &m.Queue, wire.AsString)
+			wire.ReadOptional(r, &m.Queue, wire.AsString.Read)
 		case "retries":
-			wire.ReadOptional(r, &m.Retries, asTaskDefaultsRetries)
+			wire.ReadOptional(r, &m.Retries, asTaskDefaultsRetries.Read)
 		case "retry_delay":
-			wire.ReadOptional(r, &m.RetryDelay, asSeconds)
+			wire.ReadOptional(r, &m.RetryDelay, wire.ReadValue)
 		case "weight_rule":
-			wire.ReadOptional(r, &m.WeightRule, wire.AsString)
+			wire.ReadOptional(r, &m.WeightRule, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskDefaults) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskDefaults)
-	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool)
-	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool)
-	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, asSeconds)
-	wire.Optional(w, "owner", &m.Owner, wire.AsString)
-	wire.Optional(w, "queue", &m.Queue, wire.AsString)
-	wire.Optional(w, "retries", &m.Retries, asTaskDefaultsRetries)
-	wire.Optional(w, "retry_delay", &m.RetryDelay, asSeconds)
-	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString)
-	wire.Additional(w, keysTaskDefaults, m.AdditionalProperties, wire.AsJSON)
+	record := w.Record(&keysTaskDefaults)
+	wire.Optional(w, "email_on_failure", &m.EmailOnFailure, wire.AsBool.Write)
+	wire.Optional(w, "email_on_retry", &m.EmailOnRetry, wire.AsBool.Write)
+	wire.Optional(w, "execution_timeout", &m.ExecutionTimeout, wire.WriteValue)
+	wire.Optional(w, "owner", &m.Owner, wire.AsString.Write)
+	wire.Optional(w, "queue", &m.Queue, wire.AsString.Write)
+	wire.Optional(w, "retries", &m.Retries, asTaskDefaultsRetries.Write)
+	wire.Optional(w, "retry_delay", &m.RetryDelay, wire.WriteValue)
+	wire.Optional(w, "weight_rule", &m.WeightRule, wire.AsString.Write)
+	wire.Additional(w, &keysTaskDefaults, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskDefaults = wire.NewKeys().Optional(
-	"email_on_failure",
-	"email_on_retry",
-	"execution_timeout",
-	"owner",
-	"queue",
-	"retries",
-	"retry_delay",
-	"weight_rule",
-)
+var keysTaskDefaults = wire.KeyTable{Optional: []string{
+	"email_on_failure", "email_on_retry", "execution_timeout", "owner", "queue", "retries",
+	"retry_delay", "weight_rule",
+}}
 
 var asTaskDefaultsRetries = wire.Checked(wire.AsInt, wire.Minimum(0))
 
@@ -575,7 +512,7 @@ func (m *Timestamp) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComArgBinding{}
-	r.Record(keysXComArgBinding, func(key []byte) {
+	r.Record(&keysXComArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(XComArgBindingKind)
@@ -584,32 +521,30 @@ func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComArgBinding)
+	record := w.Record(&keysXComArgBinding)
 	w.Key("kind").Const(XComArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
-	wire.Additional(w, keysXComArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap.Write)
+	wire.Additional(w, &keysXComArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
-	"value_schema",
-)
+var keysXComArgBinding = wire.KeyTable{Required: []string{"kind", "name", "task_id"}, Optional: []string{"value_schema"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComSequenceArgBinding{}
-	r.Record(keysXComSequenceArgBinding, func(key []byte) {
+	r.Record(&keysXComSequenceArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(XComSequenceArgBindingKind)
@@ -618,24 +553,22 @@ func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "value_schema":
-			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap)
+			wire.ReadOptional(r, &m.ValueSchema, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComSequenceArgBinding)
+	record := w.Record(&keysXComSequenceArgBinding)
 	w.Key("kind").Const(XComSequenceArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap)
-	wire.Additional(w, keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "value_schema", &m.ValueSchema, wire.AsJSONMap.Write)
+	wire.Additional(w, &keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComSequenceArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
-	"value_schema",
-)
+var keysXComSequenceArgBinding = wire.KeyTable{Required: []string{"kind", "name", "task_id"}, Optional: []string{"value_schema"}}

@@ -6,307 +6,90 @@ import "protocols/wire"
 
 // With these methods, encoding/json and MessagePack libraries check and use the wire form.
 
-func (m SerializedDag) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *SerializedDag) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m SerializedDag) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *SerializedDag) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*SerializedDag) SchemaKey() string {
-	return "#"
-}
-
-func (m ClientDefaults) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ClientDefaults) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ClientDefaults) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ClientDefaults) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ClientDefaults) SchemaKey() string {
-	return "ClientDefaults"
-}
-
-func (m Dag) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *Dag) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m Dag) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *Dag) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Dag) SchemaKey() string {
-	return "Dag"
-}
-
-func (m DagTimezoneInteger) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagTimezoneInteger) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagTimezoneInteger) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagTimezoneInteger) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-func (m DagTimezoneString) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagTimezoneString) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagTimezoneString) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagTimezoneString) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-func (m GroupArg) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GroupArg) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GroupArg) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GroupArg) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GroupArg) SchemaKey() string {
-	return "GroupArg"
-}
-
-func (m LiteralArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *LiteralArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m LiteralArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *LiteralArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LiteralArgBinding) SchemaKey() string {
-	return "LiteralArgBinding"
-}
-
-func (m Operator) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *Operator) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m Operator) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *Operator) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Operator) SchemaKey() string {
-	return "Operator"
-}
-
-func (m ParamArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ParamArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ParamArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ParamArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ParamArgBinding) SchemaKey() string {
-	return "ParamArgBinding"
-}
-
-func (m Seconds) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *Seconds) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m Seconds) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *Seconds) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Seconds) SchemaKey() string {
-	return "Seconds"
-}
-
-func (m Task) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *Task) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m Task) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *Task) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Task) SchemaKey() string {
-	return "Task"
-}
-
-func (m TaskDefaults) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskDefaults) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskDefaults) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskDefaults) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskDefaults) SchemaKey() string {
-	return "TaskDefaults"
-}
-
-func (m Timestamp) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *Timestamp) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m Timestamp) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *Timestamp) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*Timestamp) SchemaKey() string {
-	return "Timestamp"
-}
-
-func (m XComArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComArgBinding) SchemaKey() string {
-	return "XComArgBinding"
-}
-
-func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComSequenceArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComSequenceArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComSequenceArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceArgBinding) SchemaKey() string {
-	return "XComSequenceArgBinding"
-}
+func (m SerializedDag) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *SerializedDag) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m SerializedDag) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *SerializedDag) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*SerializedDag) SchemaKey() string                 { return "#" }
+
+func (m ClientDefaults) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ClientDefaults) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ClientDefaults) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ClientDefaults) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ClientDefaults) SchemaKey() string                 { return "ClientDefaults" }
+
+func (m Dag) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *Dag) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m Dag) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *Dag) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*Dag) SchemaKey() string                 { return "Dag" }
+
+func (m DagTimezoneInteger) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagTimezoneInteger) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagTimezoneInteger) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagTimezoneInteger) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+
+func (m DagTimezoneString) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagTimezoneString) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagTimezoneString) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagTimezoneString) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+
+func (m GroupArg) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GroupArg) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GroupArg) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GroupArg) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GroupArg) SchemaKey() string                 { return "GroupArg" }
+
+func (m LiteralArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *LiteralArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m LiteralArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *LiteralArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*LiteralArgBinding) SchemaKey() string                 { return "LiteralArgBinding" }
+
+func (m Operator) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *Operator) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m Operator) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *Operator) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*Operator) SchemaKey() string                 { return "Operator" }
+
+func (m ParamArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ParamArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ParamArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ParamArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ParamArgBinding) SchemaKey() string                 { return "ParamArgBinding" }
+
+func (m Seconds) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *Seconds) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m Seconds) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *Seconds) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*Seconds) SchemaKey() string                 { return "Seconds" }
+
+func (m Task) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *Task) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m Task) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *Task) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*Task) SchemaKey() string                 { return "Task" }
+
+func (m TaskDefaults) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskDefaults) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskDefaults) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskDefaults) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskDefaults) SchemaKey() string                 { return "TaskDefaults" }
+
+func (m Timestamp) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *Timestamp) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m Timestamp) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *Timestamp) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*Timestamp) SchemaKey() string                 { return "Timestamp" }
+
+func (m XComArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComArgBinding) SchemaKey() string                 { return "XComArgBinding" }
+
+func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComSequenceArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComSequenceArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComSequenceArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComSequenceArgBinding) SchemaKey() string                 { return "XComSequenceArgBinding" }

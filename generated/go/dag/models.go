@@ -30,13 +30,10 @@ type ArgBinding interface {
 	isArgBinding()
 }
 
-func (*LiteralArgBinding) isArgBinding() {}
-
-func (*XComArgBinding) isArgBinding() {}
-
+func (*LiteralArgBinding) isArgBinding()      {}
+func (*XComArgBinding) isArgBinding()         {}
 func (*XComSequenceArgBinding) isArgBinding() {}
-
-func (*ParamArgBinding) isArgBinding() {}
+func (*ParamArgBinding) isArgBinding()        {}
 
 // DecodeArgBinding checks and decodes a tree.
 func DecodeArgBinding(tree any) (ArgBinding, error) {
@@ -149,8 +146,7 @@ type DagTimezone interface {
 }
 
 func (*DagTimezoneInteger) isDagTimezone() {}
-
-func (*DagTimezoneString) isDagTimezone() {}
+func (*DagTimezoneString) isDagTimezone()  {}
 
 // DagTimezoneInteger is a member of [DagTimezone].
 type DagTimezoneInteger struct {

@@ -95,7 +95,7 @@ func (m *ArgValueSchema) WriteWire(w *wire.Writer) {
 // ReadWire implements [wire.Model].
 func (m *AssetAliasReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 	*m = AssetAliasReferenceAssetEventDagRun{}
-	r.Record(keysAssetAliasReferenceAssetEventDagRun, func(key []byte) {
+	r.Record(&keysAssetAliasReferenceAssetEventDagRun, func(key []byte) {
 		switch string(key) {
 		case "name":
 			wire.AsString.Read(r.Required(0), &m.Name)
@@ -107,36 +107,36 @@ func (m *AssetAliasReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *AssetAliasReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetAliasReferenceAssetEventDagRun)
+	record := w.Record(&keysAssetAliasReferenceAssetEventDagRun)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	record.Close()
 }
 
-var keysAssetAliasReferenceAssetEventDagRun = wire.NewKeys().Required("name")
+var keysAssetAliasReferenceAssetEventDagRun = wire.KeyTable{Required: []string{"name"}}
 
 // ReadWire implements [wire.Model].
 func (m *AssetEventDagRunReference) ReadWire(r *wire.Reader) {
 	*m = AssetEventDagRunReference{}
-	r.Record(keysAssetEventDagRunReference, func(key []byte) {
+	r.Record(&keysAssetEventDagRunReference, func(key []byte) {
 		switch string(key) {
 		case "asset":
-			asAssetReferenceAssetEventDagRun.Read(r.Required(0), &m.Asset)
+			wire.ReadModel(r.Required(0), &m.Asset)
 		case "extra":
 			wire.AsJSONMap.Read(r.Required(1), &m.Extra)
 		case "source_task_id":
-			wire.ReadOrNull(r.Required(2), &m.SourceTaskID, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.SourceTaskID, wire.AsString.Read)
 		case "source_dag_id":
-			wire.ReadOrNull(r.Required(3), &m.SourceDagID, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.SourceDagID, wire.AsString.Read)
 		case "source_run_id":
-			wire.ReadOrNull(r.Required(4), &m.SourceRunID, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.SourceRunID, wire.AsString.Read)
 		case "source_map_index":
-			wire.ReadOrNull(r.Required(5), &m.SourceMapIndex, wire.AsInt)
+			wire.ReadOrNull(r.Required(5), &m.SourceMapIndex, wire.AsInt.Read)
 		case "source_aliases":
 			asAssetAliasReferenceAssetEventDagRunList.Read(r.Required(6), &m.SourceAliases)
 		case "timestamp":
 			wire.AsTime.Read(r.Required(7), &m.Timestamp)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -145,31 +145,23 @@ func (m *AssetEventDagRunReference) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventDagRunReference) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetEventDagRunReference)
-	asAssetReferenceAssetEventDagRun.Write(w.Key("asset"), &m.Asset)
+	record := w.Record(&keysAssetEventDagRunReference)
+	wire.WriteModel(w.Key("asset"), &m.Asset)
 	wire.AsJSONMap.Write(w.Key("extra"), &m.Extra)
-	wire.RequiredOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString)
-	wire.RequiredOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString)
-	wire.RequiredOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString)
-	wire.RequiredOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt)
+	wire.RequiredOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString.Write)
+	wire.RequiredOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString.Write)
+	wire.RequiredOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString.Write)
+	wire.RequiredOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt.Write)
 	asAssetAliasReferenceAssetEventDagRunList.Write(w.Key("source_aliases"), &m.SourceAliases)
 	wire.AsTime.Write(w.Key("timestamp"), &m.Timestamp)
-	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysAssetEventDagRunReference = wire.NewKeys().Required(
-	"asset",
-	"extra",
-	"source_task_id",
-	"source_dag_id",
-	"source_run_id",
-	"source_map_index",
-	"source_aliases",
-	"timestamp",
-).Optional("partition_key")
-
-var asAssetReferenceAssetEventDagRun = wire.AsModel[AssetReferenceAssetEventDagRun]()
+var keysAssetEventDagRunReference = wire.KeyTable{Required: []string{
+	"asset", "extra", "source_task_id", "source_dag_id", "source_run_id", "source_map_index",
+	"source_aliases", "timestamp",
+}, Optional: []string{"partition_key"}}
 
 var asAssetAliasReferenceAssetEventDagRunList = wire.AsList(
 	wire.AsModel[AssetAliasReferenceAssetEventDagRun](),
@@ -178,108 +170,97 @@ var asAssetAliasReferenceAssetEventDagRunList = wire.AsList(
 // ReadWire implements [wire.Model].
 func (m *AssetEventResponse) ReadWire(r *wire.Reader) {
 	*m = AssetEventResponse{}
-	r.Record(keysAssetEventResponse, func(key []byte) {
+	r.Record(&keysAssetEventResponse, func(key []byte) {
 		switch string(key) {
 		case "id":
 			wire.AsInt.Read(r.Required(0), &m.ID)
 		case "timestamp":
 			wire.AsTime.Read(r.Required(1), &m.Timestamp)
 		case "asset":
-			asAssetResponse.Read(r.Required(2), &m.Asset)
+			wire.ReadModel(r.Required(2), &m.Asset)
 		case "created_dagruns":
 			asDagRunAssetReferenceList.Read(r.Required(3), &m.CreatedDagruns)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap.Read)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString.Read)
 		case "source_dag_id":
-			wire.ReadOrNull(r, &m.SourceDagID, wire.AsString)
+			wire.ReadOrNull(r, &m.SourceDagID, wire.AsString.Read)
 		case "source_map_index":
-			wire.ReadOrNull(r, &m.SourceMapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.SourceMapIndex, wire.AsInt.Read)
 		case "source_run_id":
-			wire.ReadOrNull(r, &m.SourceRunID, wire.AsString)
+			wire.ReadOrNull(r, &m.SourceRunID, wire.AsString.Read)
 		case "source_task_id":
-			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString)
+			wire.ReadOrNull(r, &m.SourceTaskID, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetEventResponse)
+	record := w.Record(&keysAssetEventResponse)
 	wire.AsInt.Write(w.Key("id"), &m.ID)
 	wire.AsTime.Write(w.Key("timestamp"), &m.Timestamp)
-	asAssetResponse.Write(w.Key("asset"), &m.Asset)
+	wire.WriteModel(w.Key("asset"), &m.Asset)
 	asDagRunAssetReferenceList.Write(w.Key("created_dagruns"), &m.CreatedDagruns)
-	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap).Default("null")
-	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString).Default("null")
-	wire.Additional(w, keysAssetEventResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "source_dag_id", &m.SourceDagID, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "source_map_index", &m.SourceMapIndex, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "source_run_id", &m.SourceRunID, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "source_task_id", &m.SourceTaskID, wire.AsString.Write).Default("null")
+	wire.Additional(w, &keysAssetEventResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysAssetEventResponse = wire.NewKeys().Required(
-	"id",
-	"timestamp",
-	"asset",
-	"created_dagruns",
-).Optional(
-	"extra",
-	"partition_key",
-	"source_dag_id",
-	"source_map_index",
-	"source_run_id",
+var keysAssetEventResponse = wire.KeyTable{Required: []string{"id", "timestamp", "asset", "created_dagruns"}, Optional: []string{
+	"extra", "partition_key", "source_dag_id", "source_map_index", "source_run_id",
 	"source_task_id",
-)
-
-var asAssetResponse = wire.AsModel[AssetResponse]()
+}}
 
 var asDagRunAssetReferenceList = wire.AsList(wire.AsModel[DagRunAssetReference]())
 
 // ReadWire implements [wire.Model].
 func (m *AssetEventsResult) ReadWire(r *wire.Reader) {
 	*m = AssetEventsResult{}
-	r.Record(keysAssetEventsResult, func(key []byte) {
+	r.Record(&keysAssetEventsResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(AssetEventsResultType)
 		case "asset_events":
 			asAssetEventResponseList.Read(r.Required(0), &m.AssetEvents)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetEventsResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetEventsResult)
+	record := w.Record(&keysAssetEventsResult)
 	w.Key("type").Const(AssetEventsResultType)
 	asAssetEventResponseList.Write(w.Key("asset_events"), &m.AssetEvents)
-	wire.Additional(w, keysAssetEventsResult, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysAssetEventsResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysAssetEventsResult = wire.NewKeys().Optional("type").Required("asset_events")
+var keysAssetEventsResult = wire.KeyTable{First: []string{"type"}, Required: []string{"asset_events"}}
 
 var asAssetEventResponseList = wire.AsList(wire.AsModel[AssetEventResponse]())
 
 // ReadWire implements [wire.Model].
 func (m *AssetProfile) ReadWire(r *wire.Reader) {
 	*m = AssetProfile{}
-	r.Record(keysAssetProfile, func(key []byte) {
+	r.Record(&keysAssetProfile, func(key []byte) {
 		switch string(key) {
 		case "type":
 			wire.AsString.Read(r.Required(0), &m.Type)
 		case "name":
-			wire.ReadOrNull(r, &m.Name, wire.AsString)
+			wire.ReadOrNull(r, &m.Name, wire.AsString.Read)
 		case "uri":
-			wire.ReadOrNull(r, &m.URI, wire.AsString)
+			wire.ReadOrNull(r, &m.URI, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -288,19 +269,19 @@ func (m *AssetProfile) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *AssetProfile) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetProfile)
+	record := w.Record(&keysAssetProfile)
 	wire.AsString.Write(w.Key("type"), &m.Type)
-	wire.OptionalOrNull(w, "name", &m.Name, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "uri", &m.URI, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "name", &m.Name, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "uri", &m.URI, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysAssetProfile = wire.NewKeys().Required("type").Optional("name", "uri")
+var keysAssetProfile = wire.KeyTable{Required: []string{"type"}, Optional: []string{"name", "uri"}}
 
 // ReadWire implements [wire.Model].
 func (m *AssetReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 	*m = AssetReferenceAssetEventDagRun{}
-	r.Record(keysAssetReferenceAssetEventDagRun, func(key []byte) {
+	r.Record(&keysAssetReferenceAssetEventDagRun, func(key []byte) {
 		switch string(key) {
 		case "name":
 			wire.AsString.Read(r.Required(0), &m.Name)
@@ -316,19 +297,19 @@ func (m *AssetReferenceAssetEventDagRun) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *AssetReferenceAssetEventDagRun) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetReferenceAssetEventDagRun)
+	record := w.Record(&keysAssetReferenceAssetEventDagRun)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("uri"), &m.URI)
 	wire.AsJSONMap.Write(w.Key("extra"), &m.Extra)
 	record.Close()
 }
 
-var keysAssetReferenceAssetEventDagRun = wire.NewKeys().Required("name", "uri", "extra")
+var keysAssetReferenceAssetEventDagRun = wire.KeyTable{Required: []string{"name", "uri", "extra"}}
 
 // ReadWire implements [wire.Model].
 func (m *AssetResponse) ReadWire(r *wire.Reader) {
 	*m = AssetResponse{}
-	r.Record(keysAssetResponse, func(key []byte) {
+	r.Record(&keysAssetResponse, func(key []byte) {
 		switch string(key) {
 		case "name":
 			wire.AsString.Read(r.Required(0), &m.Name)
@@ -337,112 +318,105 @@ func (m *AssetResponse) ReadWire(r *wire.Reader) {
 		case "group":
 			wire.AsString.Read(r.Required(2), &m.Group)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.Extra, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *AssetResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysAssetResponse)
+	record := w.Record(&keysAssetResponse)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("uri"), &m.URI)
 	wire.AsString.Write(w.Key("group"), &m.Group)
-	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap).Default("null")
-	wire.Additional(w, keysAssetResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "extra", &m.Extra, wire.AsJSONMap.Write).Default("null")
+	wire.Additional(w, &keysAssetResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysAssetResponse = wire.NewKeys().Required("name", "uri", "group").Optional("extra")
+var keysAssetResponse = wire.KeyTable{Required: []string{"name", "uri", "group"}, Optional: []string{"extra"}}
 
 // ReadWire implements [wire.Model].
 func (m *BundleInfo) ReadWire(r *wire.Reader) {
 	*m = BundleInfo{}
-	r.Record(keysBundleInfo, func(key []byte) {
+	r.Record(&keysBundleInfo, func(key []byte) {
 		switch string(key) {
 		case "name":
 			wire.AsString.Read(r.Required(0), &m.Name)
 		case "version":
-			wire.ReadOrNull(r, &m.Version, wire.AsString)
+			wire.ReadOrNull(r, &m.Version, wire.AsString.Read)
 		case "version_data":
-			wire.ReadOrNull(r, &m.VersionData, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.VersionData, wire.AsJSONMap.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *BundleInfo) WriteWire(w *wire.Writer) {
-	record := w.Record(keysBundleInfo)
+	record := w.Record(&keysBundleInfo)
 	wire.AsString.Write(w.Key("name"), &m.Name)
-	wire.OptionalOrNull(w, "version", &m.Version, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "version_data", &m.VersionData, wire.AsJSONMap).Default("null")
-	wire.Additional(w, keysBundleInfo, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "version", &m.Version, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "version_data", &m.VersionData, wire.AsJSONMap.Write).Default("null")
+	wire.Additional(w, &keysBundleInfo, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysBundleInfo = wire.NewKeys().Required("name").Optional("version", "version_data")
+var keysBundleInfo = wire.KeyTable{Required: []string{"name"}, Optional: []string{"version", "version_data"}}
 
 // ReadWire implements [wire.Model].
 func (m *ConnectionResponse) ReadWire(r *wire.Reader) {
 	*m = ConnectionResponse{}
-	r.Record(keysConnectionResponse, func(key []byte) {
+	r.Record(&keysConnectionResponse, func(key []byte) {
 		switch string(key) {
 		case "conn_id":
 			wire.AsString.Read(r.Required(0), &m.ConnID)
 		case "conn_type":
 			wire.AsString.Read(r.Required(1), &m.ConnType)
 		case "host":
-			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString.Read)
 		case "schema":
-			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString.Read)
 		case "login":
-			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString.Read)
 		case "password":
-			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString)
+			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString.Read)
 		case "port":
-			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt.Read)
 		case "extra":
-			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString)
+			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ConnectionResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysConnectionResponse)
+	record := w.Record(&keysConnectionResponse)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
 	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
-	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString)
-	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString)
-	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString)
-	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString)
-	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt)
-	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString)
-	wire.Additional(w, keysConnectionResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString.Write)
+	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString.Write)
+	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString.Write)
+	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString.Write)
+	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt.Write)
+	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString.Write)
+	wire.Additional(w, &keysConnectionResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysConnectionResponse = wire.NewKeys().Required(
-	"conn_id",
-	"conn_type",
-	"host",
-	"schema",
-	"login",
-	"password",
-	"port",
-	"extra",
-)
+var keysConnectionResponse = wire.KeyTable{Required: []string{
+	"conn_id", "conn_type", "host", "schema", "login", "password", "port", "extra",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *ConnectionResult) ReadWire(r *wire.Reader) {
 	*m = ConnectionResult{}
-	r.Record(keysConnectionResult, func(key []byte) {
+	r.Record(&keysConnectionResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(ConnectionResultType)
@@ -451,91 +425,84 @@ func (m *ConnectionResult) ReadWire(r *wire.Reader) {
 		case "conn_type":
 			wire.AsString.Read(r.Required(1), &m.ConnType)
 		case "host":
-			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Host, wire.AsString.Read)
 		case "schema":
-			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString)
+			wire.ReadOrNull(r.Required(3), &m.Schema, wire.AsString.Read)
 		case "login":
-			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString)
+			wire.ReadOrNull(r.Required(4), &m.Login, wire.AsString.Read)
 		case "password":
-			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString)
+			wire.ReadOrNull(r.Required(5), &m.Password, wire.AsString.Read)
 		case "port":
-			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Port, wire.AsInt.Read)
 		case "extra":
-			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString)
+			wire.ReadOrNull(r.Required(7), &m.Extra, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ConnectionResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysConnectionResult)
+	record := w.Record(&keysConnectionResult)
 	w.Key("type").Const(ConnectionResultType)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
 	wire.AsString.Write(w.Key("conn_type"), &m.ConnType)
-	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString)
-	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString)
-	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString)
-	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString)
-	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt)
-	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString)
-	wire.Additional(w, keysConnectionResult, m.AdditionalProperties, wire.AsJSON)
+	wire.RequiredOrNull(w, "host", &m.Host, wire.AsString.Write)
+	wire.RequiredOrNull(w, "schema", &m.Schema, wire.AsString.Write)
+	wire.RequiredOrNull(w, "login", &m.Login, wire.AsString.Write)
+	wire.RequiredOrNull(w, "password", &m.Password, wire.AsString.Write)
+	wire.RequiredOrNull(w, "port", &m.Port, wire.AsInt.Write)
+	wire.RequiredOrNull(w, "extra", &m.Extra, wire.AsString.Write)
+	wire.Additional(w, &keysConnectionResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysConnectionResult = wire.NewKeys().Optional("type").Required(
-	"conn_id",
-	"conn_type",
-	"host",
-	"schema",
-	"login",
-	"password",
-	"port",
-	"extra",
-)
+var keysConnectionResult = wire.KeyTable{First: []string{"type"}, Required: []string{
+	"conn_id", "conn_type", "host", "schema", "login", "password", "port", "extra",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *DagRun) ReadWire(r *wire.Reader) {
 	*m = DagRun{}
-	r.Record(keysDagRun, func(key []byte) {
+	r.Record(&keysDagRun, func(key []byte) {
 		switch string(key) {
 		case "dag_id":
 			wire.AsString.Read(r.Required(0), &m.DagID)
 		case "run_id":
 			wire.AsString.Read(r.Required(1), &m.RunID)
 		case "logical_date":
-			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime.Read)
 		case "data_interval_start":
-			wire.ReadOrNull(r.Required(3), &m.DataIntervalStart, wire.AsTime)
+			wire.ReadOrNull(r.Required(3), &m.DataIntervalStart, wire.AsTime.Read)
 		case "data_interval_end":
-			wire.ReadOrNull(r.Required(4), &m.DataIntervalEnd, wire.AsTime)
+			wire.ReadOrNull(r.Required(4), &m.DataIntervalEnd, wire.AsTime.Read)
 		case "run_after":
 			wire.AsTime.Read(r.Required(5), &m.RunAfter)
 		case "start_date":
-			wire.ReadOrNull(r.Required(6), &m.StartDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(6), &m.StartDate, wire.AsTime.Read)
 		case "end_date":
-			wire.ReadOrNull(r.Required(7), &m.EndDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(7), &m.EndDate, wire.AsTime.Read)
 		case "run_type":
-			asDagRunType.Read(r.Required(8), &m.RunType)
+			wire.ReadValue(r.Required(8), &m.RunType)
 		case "state":
-			asDagRunState.Read(r.Required(9), &m.State)
+			wire.ReadValue(r.Required(9), &m.State)
 		case "consumed_asset_events":
 			asAssetEventDagRunReferenceList.Read(r.Required(10), &m.ConsumedAssetEvents)
 		case "partition_key":
-			wire.ReadOrNull(r.Required(11), &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r.Required(11), &m.PartitionKey, wire.AsString.Read)
 		case "clear_number":
-			wire.ReadNullAsAbsent(r, &m.ClearNumber, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.ClearNumber, wire.AsInt.Read)
 		case "conf":
-			wire.ReadOrNull(r, &m.Conf, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.Conf, wire.AsJSONMap.Read)
 		case "note":
-			wire.ReadOrNull(r, &m.Note, wire.AsString)
+			wire.ReadOrNull(r, &m.Note, wire.AsString.Read)
 		case "partition_date":
-			wire.ReadOrNull(r, &m.PartitionDate, wire.AsTime)
+			wire.ReadOrNull(r, &m.PartitionDate, wire.AsTime.Read)
 		case "team_name":
-			wire.ReadOrNull(r, &m.TeamName, wire.AsString)
+			wire.ReadOrNull(r, &m.TeamName, wire.AsString.Read)
 		case "triggering_user_name":
-			wire.ReadOrNull(r, &m.TriggeringUserName, wire.AsString)
+			wire.ReadOrNull(r, &m.TriggeringUserName, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -544,75 +511,60 @@ func (m *DagRun) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *DagRun) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDagRun)
+	record := w.Record(&keysDagRun)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
-	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
-	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
-	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
+	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime.Write)
 	wire.AsTime.Write(w.Key("run_after"), &m.RunAfter)
-	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime)
-	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime)
-	asDagRunType.Write(w.Key("run_type"), &m.RunType)
-	asDagRunState.Write(w.Key("state"), &m.State)
+	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime.Write)
+	wire.WriteValue(w.Key("run_type"), &m.RunType)
+	wire.WriteValue(w.Key("state"), &m.State)
 	asAssetEventDagRunReferenceList.Write(w.Key("consumed_asset_events"), &m.ConsumedAssetEvents)
-	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString)
-	wire.Optional(w, "clear_number", &m.ClearNumber, wire.AsInt).Default("0")
-	wire.OptionalOrNull(w, "conf", &m.Conf, wire.AsJSONMap).Default("null")
-	wire.OptionalOrNull(w, "note", &m.Note, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "partition_date", &m.PartitionDate, wire.AsTime).Default("null")
-	wire.OptionalOrNull(w, "team_name", &m.TeamName, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "triggering_user_name", &m.TriggeringUserName, wire.AsString).Default("null")
+	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write)
+	wire.Optional(w, "clear_number", &m.ClearNumber, wire.AsInt.Write).Default("0")
+	wire.OptionalOrNull(w, "conf", &m.Conf, wire.AsJSONMap.Write).Default("null")
+	wire.OptionalOrNull(w, "note", &m.Note, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_date", &m.PartitionDate, wire.AsTime.Write).Default("null")
+	wire.OptionalOrNull(w, "team_name", &m.TeamName, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "triggering_user_name", &m.TriggeringUserName, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysDagRun = wire.NewKeys().Required(
-	"dag_id",
-	"run_id",
-	"logical_date",
-	"data_interval_start",
-	"data_interval_end",
-	"run_after",
-	"start_date",
-	"end_date",
-	"run_type",
-	"state",
-	"consumed_asset_events",
-	"partition_key",
-).Optional(
-	"clear_number",
-	"conf",
-	"note",
-	"partition_date",
-	"team_name",
-	"triggering_user_name",
-)
+var keysDagRun = wire.KeyTable{Required: []string{
+	"dag_id", "run_id", "logical_date", "data_interval_start", "data_interval_end", "run_after",
+	"start_date", "end_date", "run_type", "state", "consumed_asset_events", "partition_key",
+}, Optional: []string{
+	"clear_number", "conf", "note", "partition_date", "team_name", "triggering_user_name",
+}}
 
 var asAssetEventDagRunReferenceList = wire.AsList(wire.AsModel[AssetEventDagRunReference]())
 
 // ReadWire implements [wire.Model].
 func (m *DagRunAssetReference) ReadWire(r *wire.Reader) {
 	*m = DagRunAssetReference{}
-	r.Record(keysDagRunAssetReference, func(key []byte) {
+	r.Record(&keysDagRunAssetReference, func(key []byte) {
 		switch string(key) {
 		case "run_id":
 			wire.AsString.Read(r.Required(0), &m.RunID)
 		case "dag_id":
 			wire.AsString.Read(r.Required(1), &m.DagID)
 		case "logical_date":
-			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(2), &m.LogicalDate, wire.AsTime.Read)
 		case "start_date":
-			wire.ReadOrNull(r.Required(3), &m.StartDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(3), &m.StartDate, wire.AsTime.Read)
 		case "end_date":
-			wire.ReadOrNull(r.Required(4), &m.EndDate, wire.AsTime)
+			wire.ReadOrNull(r.Required(4), &m.EndDate, wire.AsTime.Read)
 		case "state":
 			wire.AsString.Read(r.Required(5), &m.State)
 		case "data_interval_start":
-			wire.ReadOrNull(r.Required(6), &m.DataIntervalStart, wire.AsTime)
+			wire.ReadOrNull(r.Required(6), &m.DataIntervalStart, wire.AsTime.Read)
 		case "data_interval_end":
-			wire.ReadOrNull(r.Required(7), &m.DataIntervalEnd, wire.AsTime)
+			wire.ReadOrNull(r.Required(7), &m.DataIntervalEnd, wire.AsTime.Read)
 		case "partition_key":
-			wire.ReadOrNull(r.Required(8), &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r.Required(8), &m.PartitionKey, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -621,71 +573,55 @@ func (m *DagRunAssetReference) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *DagRunAssetReference) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDagRunAssetReference)
+	record := w.Record(&keysDagRunAssetReference)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
-	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime)
-	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime)
-	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime)
+	wire.RequiredOrNull(w, "logical_date", &m.LogicalDate, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "start_date", &m.StartDate, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "end_date", &m.EndDate, wire.AsTime.Write)
 	wire.AsString.Write(w.Key("state"), &m.State)
-	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime)
-	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime)
-	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString)
+	wire.RequiredOrNull(w, "data_interval_start", &m.DataIntervalStart, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "data_interval_end", &m.DataIntervalEnd, wire.AsTime.Write)
+	wire.RequiredOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write)
 	record.Close()
 }
 
-var keysDagRunAssetReference = wire.NewKeys().Required(
-	"run_id",
-	"dag_id",
-	"logical_date",
-	"start_date",
-	"end_date",
-	"state",
-	"data_interval_start",
-	"data_interval_end",
-	"partition_key",
-)
-
-var asDagRunState = wire.AsStringEnum(
-	DagRunStateQueued,
-	DagRunStateRunning,
-	DagRunStateSuccess,
-	DagRunStateFailed,
-)
+var keysDagRunAssetReference = wire.KeyTable{Required: []string{
+	"run_id", "dag_id", "logical_date", "start_date", "end_date", "state", "data_interval_start",
+	"data_interval_end", "partition_key",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *DagRunState) ReadWire(r *wire.Reader) {
-	asDagRunState.Read(r, m)
+	*m = DagRunState(r.StringMember(&membersDagRunState))
 }
 
 // WriteWire implements [wire.Model].
 func (m *DagRunState) WriteWire(w *wire.Writer) {
-	asDagRunState.Write(w, m)
+	w.StringMember(&membersDagRunState, string(*m))
 }
 
-var asDagRunType = wire.AsStringEnum(
-	DagRunTypeBackfill,
-	DagRunTypeScheduled,
-	DagRunTypeManual,
-	DagRunTypeOperatorTriggered,
-	DagRunTypeAssetTriggered,
-	DagRunTypeAssetMaterialization,
-)
+var membersDagRunState = wire.MemberTable{Strings: []string{"queued", "running", "success", "failed"}}
 
 // ReadWire implements [wire.Model].
 func (m *DagRunType) ReadWire(r *wire.Reader) {
-	asDagRunType.Read(r, m)
+	*m = DagRunType(r.StringMember(&membersDagRunType))
 }
 
 // WriteWire implements [wire.Model].
 func (m *DagRunType) WriteWire(w *wire.Writer) {
-	asDagRunType.Write(w, m)
+	w.StringMember(&membersDagRunType, string(*m))
 }
+
+var membersDagRunType = wire.MemberTable{Strings: []string{
+	"backfill", "scheduled", "manual", "operator_triggered", "asset_triggered",
+	"asset_materialization",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *DeferTask) ReadWire(r *wire.Reader) {
 	*m = DeferTask{}
-	r.Record(keysDeferTask, func(key []byte) {
+	r.Record(&keysDeferTask, func(key []byte) {
 		switch string(key) {
 		case "state":
 			r.ConstOrNull(DeferTaskState)
@@ -696,15 +632,15 @@ func (m *DeferTask) ReadWire(r *wire.Reader) {
 		case "next_method":
 			wire.AsString.Read(r.Required(1), &m.NextMethod)
 		case "next_kwargs":
-			wire.ReadOrNull(r, &m.NextKwargs, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.NextKwargs, wire.AsJSONMap.Read)
 		case "queue":
-			wire.ReadOrNull(r, &m.Queue, wire.AsString)
+			wire.ReadOrNull(r, &m.Queue, wire.AsString.Read)
 		case "rendered_map_index":
-			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString.Read)
 		case "trigger_kwargs":
-			wire.ReadOrNull(r, &m.TriggerKwargs, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.TriggerKwargs, wire.AsJSONMap.Read)
 		case "trigger_timeout":
-			wire.ReadOrNull(r, &m.TriggerTimeout, wire.AsString)
+			wire.ReadOrNull(r, &m.TriggerTimeout, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -713,54 +649,53 @@ func (m *DeferTask) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *DeferTask) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDeferTask)
+	record := w.Record(&keysDeferTask)
 	w.Key("state").Const(DeferTaskState)
 	w.Key("type").Const(DeferTaskType)
 	wire.AsString.Write(w.Key("classpath"), &m.Classpath)
 	wire.AsString.Write(w.Key("next_method"), &m.NextMethod)
-	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, wire.AsJSONMap).Default("null")
-	wire.OptionalOrNull(w, "queue", &m.Queue, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "trigger_kwargs", &m.TriggerKwargs, wire.AsJSONMap).Default("null")
-	wire.OptionalOrNull(w, "trigger_timeout", &m.TriggerTimeout, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, wire.AsJSONMap.Write).Default("null")
+	wire.OptionalOrNull(w, "queue", &m.Queue, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "trigger_kwargs", &m.TriggerKwargs, wire.AsJSONMap.Write).Default("null")
+	wire.OptionalOrNull(w, "trigger_timeout", &m.TriggerTimeout, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysDeferTask = wire.NewKeys().Optional("state", "type").Required(
-	"classpath",
-	"next_method",
-).Optional("next_kwargs", "queue", "rendered_map_index", "trigger_kwargs", "trigger_timeout")
+var keysDeferTask = wire.KeyTable{First: []string{"state", "type"}, Required: []string{"classpath", "next_method"}, Optional: []string{
+	"next_kwargs", "queue", "rendered_map_index", "trigger_kwargs", "trigger_timeout",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *DeleteVariable) ReadWire(r *wire.Reader) {
 	*m = DeleteVariable{}
-	r.Record(keysDeleteVariable, func(key []byte) {
+	r.Record(&keysDeleteVariable, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(DeleteVariableType)
 		case "key":
 			wire.AsString.Read(r.Required(0), &m.Key)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DeleteVariable) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDeleteVariable)
+	record := w.Record(&keysDeleteVariable)
 	w.Key("type").Const(DeleteVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.Additional(w, keysDeleteVariable, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysDeleteVariable, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysDeleteVariable = wire.NewKeys().Optional("type").Required("key")
+var keysDeleteVariable = wire.KeyTable{First: []string{"type"}, Required: []string{"key"}}
 
 // ReadWire implements [wire.Model].
 func (m *DeleteXCom) ReadWire(r *wire.Reader) {
 	*m = DeleteXCom{}
-	r.Record(keysDeleteXCom, func(key []byte) {
+	r.Record(&keysDeleteXCom, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(DeleteXComType)
@@ -773,290 +708,266 @@ func (m *DeleteXCom) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "map_index":
-			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *DeleteXCom) WriteWire(w *wire.Writer) {
-	record := w.Record(keysDeleteXCom)
+	record := w.Record(&keysDeleteXCom)
 	w.Key("type").Const(DeleteXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-	wire.Additional(w, keysDeleteXCom, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("null")
+	wire.Additional(w, &keysDeleteXCom, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysDeleteXCom = wire.NewKeys().Optional("type").Required(
-	"key",
-	"dag_id",
-	"run_id",
-	"task_id",
-).Optional("map_index")
+var keysDeleteXCom = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "dag_id", "run_id", "task_id"}, Optional: []string{"map_index"}}
 
 // ReadWire implements [wire.Model].
 func (m *ErrorResponse) ReadWire(r *wire.Reader) {
 	*m = ErrorResponse{}
-	r.Record(keysErrorResponse, func(key []byte) {
+	r.Record(&keysErrorResponse, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(ErrorResponseType)
 		case "detail":
-			wire.ReadOrNull(r, &m.Detail, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.Detail, wire.AsJSONMap.Read)
 		case "error":
-			wire.ReadNullAsAbsent(r, &m.Error, asErrorType)
+			wire.ReadNullAsAbsent(r, &m.Error, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *ErrorResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysErrorResponse)
+	record := w.Record(&keysErrorResponse)
 	w.Key("type").Const(ErrorResponseType)
-	wire.OptionalOrNull(w, "detail", &m.Detail, wire.AsJSONMap).Default("null")
-	wire.Optional(w, "error", &m.Error, asErrorType).Default(`"GENERIC_ERROR"`)
-	wire.Additional(w, keysErrorResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "detail", &m.Detail, wire.AsJSONMap.Write).Default("null")
+	wire.Optional(w, "error", &m.Error, wire.WriteValue).Default(`"GENERIC_ERROR"`)
+	wire.Additional(w, &keysErrorResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysErrorResponse = wire.NewKeys().Optional("type", "detail", "error")
-
-var asErrorType = wire.AsStringEnum(
-	ErrorTypeConnectionNotFound,
-	ErrorTypeVariableNotFound,
-	ErrorTypeXcomNotFound,
-	ErrorTypeAssetNotFound,
-	ErrorTypeTaskStoreNotFound,
-	ErrorTypeAssetStoreNotFound,
-	ErrorTypeDagrunAlreadyExists,
-	ErrorTypePermissionDenied,
-	ErrorTypeGenericError,
-	ErrorTypeAPIServerError,
-)
+var keysErrorResponse = wire.KeyTable{Optional: []string{"type", "detail", "error"}}
 
 // ReadWire implements [wire.Model].
 func (m *ErrorType) ReadWire(r *wire.Reader) {
-	asErrorType.Read(r, m)
+	*m = ErrorType(r.StringMember(&membersErrorType))
 }
 
 // WriteWire implements [wire.Model].
 func (m *ErrorType) WriteWire(w *wire.Writer) {
-	asErrorType.Write(w, m)
+	w.StringMember(&membersErrorType, string(*m))
 }
+
+var membersErrorType = wire.MemberTable{Strings: []string{
+	"CONNECTION_NOT_FOUND", "VARIABLE_NOT_FOUND", "XCOM_NOT_FOUND", "ASSET_NOT_FOUND",
+	"TASK_STORE_NOT_FOUND", "ASSET_STORE_NOT_FOUND", "DAGRUN_ALREADY_EXISTS", "PERMISSION_DENIED",
+	"GENERIC_ERROR", "API_SERVER_ERROR",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *GetAssetEventByAsset) ReadWire(r *wire.Reader) {
 	*m = GetAssetEventByAsset{}
-	r.Record(keysGetAssetEventByAsset, func(key []byte) {
+	r.Record(&keysGetAssetEventByAsset, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetAssetEventByAssetType)
 		case "name":
-			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString)
+			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString.Read)
 		case "uri":
-			wire.ReadOrNull(r.Required(1), &m.URI, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.URI, wire.AsString.Read)
 		case "after":
-			wire.ReadOrNull(r, &m.After, wire.AsTime)
+			wire.ReadOrNull(r, &m.After, wire.AsTime.Read)
 		case "ascending":
-			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool.Read)
 		case "before":
-			wire.ReadOrNull(r, &m.Before, wire.AsTime)
+			wire.ReadOrNull(r, &m.Before, wire.AsTime.Read)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, asStringMap)
+			wire.ReadOrNull(r, &m.Extra, asStringMap.Read)
 		case "limit":
-			wire.ReadOrNull(r, &m.Limit, wire.AsInt)
+			wire.ReadOrNull(r, &m.Limit, wire.AsInt.Read)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString.Read)
 		case "partition_key_regexp_pattern":
-			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetAssetEventByAsset) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetAssetEventByAsset)
+	record := w.Record(&keysGetAssetEventByAsset)
 	w.Key("type").Const(GetAssetEventByAssetType)
-	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
-	wire.RequiredOrNull(w, "uri", &m.URI, wire.AsString)
-	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime).Default("null")
-	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool).Default("true")
-	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime).Default("null")
-	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap).Default("null")
-	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
-	wire.Additional(w, keysGetAssetEventByAsset, m.AdditionalProperties, wire.AsJSON)
+	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString.Write)
+	wire.RequiredOrNull(w, "uri", &m.URI, wire.AsString.Write)
+	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime.Write).Default("null")
+	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool.Write).Default("true")
+	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime.Write).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap.Write).Default("null")
+	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString.Write).Default("null")
+	wire.Additional(w, &keysGetAssetEventByAsset, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetAssetEventByAsset = wire.NewKeys().Optional("type").Required("name", "uri").Optional(
-	"after",
-	"ascending",
-	"before",
-	"extra",
-	"limit",
-	"partition_key",
+var keysGetAssetEventByAsset = wire.KeyTable{First: []string{"type"}, Required: []string{"name", "uri"}, Optional: []string{
+	"after", "ascending", "before", "extra", "limit", "partition_key",
 	"partition_key_regexp_pattern",
-)
+}}
 
 var asStringMap = wire.AsMap(wire.AsString)
 
 // ReadWire implements [wire.Model].
 func (m *GetAssetEventByAssetAlias) ReadWire(r *wire.Reader) {
 	*m = GetAssetEventByAssetAlias{}
-	r.Record(keysGetAssetEventByAssetAlias, func(key []byte) {
+	r.Record(&keysGetAssetEventByAssetAlias, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetAssetEventByAssetAliasType)
 		case "alias_name":
 			wire.AsString.Read(r.Required(0), &m.AliasName)
 		case "after":
-			wire.ReadOrNull(r, &m.After, wire.AsTime)
+			wire.ReadOrNull(r, &m.After, wire.AsTime.Read)
 		case "ascending":
-			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.Ascending, wire.AsBool.Read)
 		case "before":
-			wire.ReadOrNull(r, &m.Before, wire.AsTime)
+			wire.ReadOrNull(r, &m.Before, wire.AsTime.Read)
 		case "extra":
-			wire.ReadOrNull(r, &m.Extra, asStringMap)
+			wire.ReadOrNull(r, &m.Extra, asStringMap.Read)
 		case "limit":
-			wire.ReadOrNull(r, &m.Limit, wire.AsInt)
+			wire.ReadOrNull(r, &m.Limit, wire.AsInt.Read)
 		case "partition_key":
-			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKey, wire.AsString.Read)
 		case "partition_key_regexp_pattern":
-			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString)
+			wire.ReadOrNull(r, &m.PartitionKeyRegexpPattern, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetAssetEventByAssetAlias) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetAssetEventByAssetAlias)
+	record := w.Record(&keysGetAssetEventByAssetAlias)
 	w.Key("type").Const(GetAssetEventByAssetAliasType)
 	wire.AsString.Write(w.Key("alias_name"), &m.AliasName)
-	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime).Default("null")
-	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool).Default("true")
-	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime).Default("null")
-	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap).Default("null")
-	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString).Default("null")
-	wire.Additional(w, keysGetAssetEventByAssetAlias, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "after", &m.After, wire.AsTime.Write).Default("null")
+	wire.Optional(w, "ascending", &m.Ascending, wire.AsBool.Write).Default("true")
+	wire.OptionalOrNull(w, "before", &m.Before, wire.AsTime.Write).Default("null")
+	wire.OptionalOrNull(w, "extra", &m.Extra, asStringMap.Write).Default("null")
+	wire.OptionalOrNull(w, "limit", &m.Limit, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_key", &m.PartitionKey, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "partition_key_regexp_pattern", &m.PartitionKeyRegexpPattern, wire.AsString.Write).Default("null")
+	wire.Additional(w, &keysGetAssetEventByAssetAlias, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetAssetEventByAssetAlias = wire.NewKeys().Optional("type").Required(
-	"alias_name",
-).Optional(
-	"after",
-	"ascending",
-	"before",
-	"extra",
-	"limit",
-	"partition_key",
+var keysGetAssetEventByAssetAlias = wire.KeyTable{First: []string{"type"}, Required: []string{"alias_name"}, Optional: []string{
+	"after", "ascending", "before", "extra", "limit", "partition_key",
 	"partition_key_regexp_pattern",
-)
+}}
 
 // ReadWire implements [wire.Model].
 func (m *GetConnection) ReadWire(r *wire.Reader) {
 	*m = GetConnection{}
-	r.Record(keysGetConnection, func(key []byte) {
+	r.Record(&keysGetConnection, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetConnectionType)
 		case "conn_id":
 			wire.AsString.Read(r.Required(0), &m.ConnID)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetConnection) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetConnection)
+	record := w.Record(&keysGetConnection)
 	w.Key("type").Const(GetConnectionType)
 	wire.AsString.Write(w.Key("conn_id"), &m.ConnID)
-	wire.Additional(w, keysGetConnection, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysGetConnection, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetConnection = wire.NewKeys().Optional("type").Required("conn_id")
+var keysGetConnection = wire.KeyTable{First: []string{"type"}, Required: []string{"conn_id"}}
 
 // ReadWire implements [wire.Model].
 func (m *GetVariable) ReadWire(r *wire.Reader) {
 	*m = GetVariable{}
-	r.Record(keysGetVariable, func(key []byte) {
+	r.Record(&keysGetVariable, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetVariableType)
 		case "key":
 			wire.AsString.Read(r.Required(0), &m.Key)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetVariable) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetVariable)
+	record := w.Record(&keysGetVariable)
 	w.Key("type").Const(GetVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.Additional(w, keysGetVariable, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysGetVariable, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetVariable = wire.NewKeys().Optional("type").Required("key")
+var keysGetVariable = wire.KeyTable{First: []string{"type"}, Required: []string{"key"}}
 
 // ReadWire implements [wire.Model].
 func (m *GetVariableKeys) ReadWire(r *wire.Reader) {
 	*m = GetVariableKeys{}
-	r.Record(keysGetVariableKeys, func(key []byte) {
+	r.Record(&keysGetVariableKeys, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetVariableKeysType)
 		case "limit":
-			wire.ReadNullAsAbsent(r, &m.Limit, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.Limit, wire.AsInt.Read)
 		case "offset":
-			wire.ReadNullAsAbsent(r, &m.Offset, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.Offset, wire.AsInt.Read)
 		case "prefix":
-			wire.ReadOrNull(r, &m.Prefix, wire.AsString)
+			wire.ReadOrNull(r, &m.Prefix, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetVariableKeys) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetVariableKeys)
+	record := w.Record(&keysGetVariableKeys)
 	w.Key("type").Const(GetVariableKeysType)
-	wire.Optional(w, "limit", &m.Limit, wire.AsInt).Default("1000")
-	wire.Optional(w, "offset", &m.Offset, wire.AsInt).Default("0")
-	wire.OptionalOrNull(w, "prefix", &m.Prefix, wire.AsString).Default("null")
-	wire.Additional(w, keysGetVariableKeys, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "limit", &m.Limit, wire.AsInt.Write).Default("1000")
+	wire.Optional(w, "offset", &m.Offset, wire.AsInt.Write).Default("0")
+	wire.OptionalOrNull(w, "prefix", &m.Prefix, wire.AsString.Write).Default("null")
+	wire.Additional(w, &keysGetVariableKeys, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetVariableKeys = wire.NewKeys().Optional("type", "limit", "offset", "prefix")
+var keysGetVariableKeys = wire.KeyTable{Optional: []string{"type", "limit", "offset", "prefix"}}
 
 // ReadWire implements [wire.Model].
 func (m *GetXCom) ReadWire(r *wire.Reader) {
 	*m = GetXCom{}
-	r.Record(keysGetXCom, func(key []byte) {
+	r.Record(&keysGetXCom, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComType)
@@ -1069,43 +980,40 @@ func (m *GetXCom) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "include_prior_dates":
-			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool.Read)
 		case "map_index":
-			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt.Read)
 		case "previous_iteration":
-			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXCom) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetXCom)
+	record := w.Record(&keysGetXCom)
 	w.Key("type").Const(GetXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-	wire.Additional(w, keysGetXCom, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("null")
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool.Write).Default("false")
+	wire.Additional(w, &keysGetXCom, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetXCom = wire.NewKeys().Optional("type").Required(
-	"key",
-	"dag_id",
-	"run_id",
-	"task_id",
-).Optional("include_prior_dates", "map_index", "previous_iteration")
+var keysGetXCom = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "dag_id", "run_id", "task_id"}, Optional: []string{
+	"include_prior_dates", "map_index", "previous_iteration",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *GetXComCount) ReadWire(r *wire.Reader) {
 	*m = GetXComCount{}
-	r.Record(keysGetXComCount, func(key []byte) {
+	r.Record(&keysGetXComCount, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComCountType)
@@ -1118,37 +1026,32 @@ func (m *GetXComCount) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "previous_iteration":
-			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComCount) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetXComCount)
+	record := w.Record(&keysGetXComCount)
 	w.Key("type").Const(GetXComCountType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-	wire.Additional(w, keysGetXComCount, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool.Write).Default("false")
+	wire.Additional(w, &keysGetXComCount, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetXComCount = wire.NewKeys().Optional("type").Required(
-	"key",
-	"dag_id",
-	"run_id",
-	"task_id",
-).Optional("previous_iteration")
+var keysGetXComCount = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "dag_id", "run_id", "task_id"}, Optional: []string{"previous_iteration"}}
 
 // ReadWire implements [wire.Model].
 func (m *GetXComSequenceItem) ReadWire(r *wire.Reader) {
 	*m = GetXComSequenceItem{}
-	r.Record(keysGetXComSequenceItem, func(key []byte) {
+	r.Record(&keysGetXComSequenceItem, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComSequenceItemType)
@@ -1163,39 +1066,33 @@ func (m *GetXComSequenceItem) ReadWire(r *wire.Reader) {
 		case "offset":
 			wire.AsInt.Read(r.Required(4), &m.Offset)
 		case "previous_iteration":
-			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComSequenceItem) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetXComSequenceItem)
+	record := w.Record(&keysGetXComSequenceItem)
 	w.Key("type").Const(GetXComSequenceItemType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	wire.AsInt.Write(w.Key("offset"), &m.Offset)
-	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-	wire.Additional(w, keysGetXComSequenceItem, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool.Write).Default("false")
+	wire.Additional(w, &keysGetXComSequenceItem, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetXComSequenceItem = wire.NewKeys().Optional("type").Required(
-	"key",
-	"dag_id",
-	"run_id",
-	"task_id",
-	"offset",
-).Optional("previous_iteration")
+var keysGetXComSequenceItem = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "dag_id", "run_id", "task_id", "offset"}, Optional: []string{"previous_iteration"}}
 
 // ReadWire implements [wire.Model].
 func (m *GetXComSequenceSlice) ReadWire(r *wire.Reader) {
 	*m = GetXComSequenceSlice{}
-	r.Record(keysGetXComSequenceSlice, func(key []byte) {
+	r.Record(&keysGetXComSequenceSlice, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(GetXComSequenceSliceType)
@@ -1208,131 +1105,118 @@ func (m *GetXComSequenceSlice) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(3), &m.TaskID)
 		case "start":
-			wire.ReadOrNull(r.Required(4), &m.Start, wire.AsInt)
+			wire.ReadOrNull(r.Required(4), &m.Start, wire.AsInt.Read)
 		case "stop":
-			wire.ReadOrNull(r.Required(5), &m.Stop, wire.AsInt)
+			wire.ReadOrNull(r.Required(5), &m.Stop, wire.AsInt.Read)
 		case "step":
-			wire.ReadOrNull(r.Required(6), &m.Step, wire.AsInt)
+			wire.ReadOrNull(r.Required(6), &m.Step, wire.AsInt.Read)
 		case "include_prior_dates":
-			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.IncludePriorDates, wire.AsBool.Read)
 		case "previous_iteration":
-			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.PreviousIteration, wire.AsBool.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *GetXComSequenceSlice) WriteWire(w *wire.Writer) {
-	record := w.Record(keysGetXComSequenceSlice)
+	record := w.Record(&keysGetXComSequenceSlice)
 	w.Key("type").Const(GetXComSequenceSliceType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.RequiredOrNull(w, "start", &m.Start, wire.AsInt)
-	wire.RequiredOrNull(w, "stop", &m.Stop, wire.AsInt)
-	wire.RequiredOrNull(w, "step", &m.Step, wire.AsInt)
-	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool).Default("false")
-	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool).Default("false")
-	wire.Additional(w, keysGetXComSequenceSlice, m.AdditionalProperties, wire.AsJSON)
+	wire.RequiredOrNull(w, "start", &m.Start, wire.AsInt.Write)
+	wire.RequiredOrNull(w, "stop", &m.Stop, wire.AsInt.Write)
+	wire.RequiredOrNull(w, "step", &m.Step, wire.AsInt.Write)
+	wire.Optional(w, "include_prior_dates", &m.IncludePriorDates, wire.AsBool.Write).Default("false")
+	wire.Optional(w, "previous_iteration", &m.PreviousIteration, wire.AsBool.Write).Default("false")
+	wire.Additional(w, &keysGetXComSequenceSlice, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysGetXComSequenceSlice = wire.NewKeys().Optional("type").Required(
-	"key",
-	"dag_id",
-	"run_id",
-	"task_id",
-	"start",
-	"stop",
-	"step",
-).Optional("include_prior_dates", "previous_iteration")
+var keysGetXComSequenceSlice = wire.KeyTable{First: []string{"type"}, Required: []string{
+	"key", "dag_id", "run_id", "task_id", "start", "stop", "step",
+}, Optional: []string{"include_prior_dates", "previous_iteration"}}
 
 // ReadWire implements [wire.Model].
 func (m *LiteralArgBinding) ReadWire(r *wire.Reader) {
 	*m = LiteralArgBinding{}
-	r.Record(keysLiteralArgBinding, func(key []byte) {
+	r.Record(&keysLiteralArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(LiteralArgBindingKind)
 		case "name":
 			wire.AsString.Read(r.Required(1), &m.Name)
 		case "apply_map":
-			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool.Read)
 		case "fallback":
-			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+			wire.ReadOrNull(r, &m.Fallback, asArgPart.Read)
 		case "from_default":
-			wire.ReadNullAsAbsent(r, &m.FromDefault, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.FromDefault, wire.AsBool.Read)
 		case "kwarg":
-			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString.Read)
 		case "value":
-			wire.ReadOrNull(r, &m.Value, wire.AsJSON)
+			wire.ReadOrNull(r, &m.Value, wire.AsJSON.Read)
 		case "value_schema":
-			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+			wire.ReadOrNull(r, &m.ValueSchema, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysLiteralArgBinding)
+	record := w.Record(&keysLiteralArgBinding)
 	w.Key("kind").Const(LiteralArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
-	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
-	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON).Default("null")
-	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
-	wire.Additional(w, keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart.Write).Default("null")
+	wire.Optional(w, "from_default", &m.FromDefault, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON.Write).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, wire.WriteValue).Default("null")
+	wire.Additional(w, &keysLiteralArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysLiteralArgBinding = wire.NewKeys().Required("kind", "name").Optional(
-	"apply_map",
-	"fallback",
-	"from_default",
-	"kwarg",
-	"value",
-	"value_schema",
-)
-
-var asArgValueSchema = wire.AsValue[ArgValueSchema]()
+var keysLiteralArgBinding = wire.KeyTable{Required: []string{"kind", "name"}, Optional: []string{
+	"apply_map", "fallback", "from_default", "kwarg", "value", "value_schema",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *LiteralValue) ReadWire(r *wire.Reader) {
 	*m = LiteralValue{}
-	r.Record(keysLiteralValue, func(key []byte) {
+	r.Record(&keysLiteralValue, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(LiteralValueKind)
 		case "value":
-			wire.ReadOrNull(r, &m.Value, wire.AsJSON)
+			wire.ReadOrNull(r, &m.Value, wire.AsJSON.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LiteralValue) WriteWire(w *wire.Writer) {
-	record := w.Record(keysLiteralValue)
+	record := w.Record(&keysLiteralValue)
 	w.Key("kind").Const(LiteralValueKind)
-	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON).Default("null")
-	wire.Additional(w, keysLiteralValue, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "value", &m.Value, wire.AsJSON.Write).Default("null")
+	wire.Additional(w, &keysLiteralValue, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysLiteralValue = wire.NewKeys().Required("kind").Optional("value")
+var keysLiteralValue = wire.KeyTable{Required: []string{"kind"}, Optional: []string{"value"}}
 
 // ReadWire implements [wire.Model].
 func (m *LoopContext) ReadWire(r *wire.Reader) {
 	*m = LoopContext{}
-	r.Record(keysLoopContext, func(key []byte) {
+	r.Record(&keysLoopContext, func(key []byte) {
 		switch string(key) {
 		case "node_id":
 			wire.AsString.Read(r.Required(0), &m.NodeID)
@@ -1349,18 +1233,18 @@ func (m *LoopContext) ReadWire(r *wire.Reader) {
 		case "trajectory":
 			asLoopContextTrajectory.Read(r.Required(6), &m.Trajectory)
 		case "forked_from_region_id":
-			wire.ReadNullAsAbsent(r, &m.ForkedFromRegionID, wire.AsUUID)
+			wire.ReadNullAsAbsent(r, &m.ForkedFromRegionID, wire.AsUUID.Read)
 		case "resumes_from_index":
-			wire.ReadNullAsAbsent(r, &m.ResumesFromIndex, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.ResumesFromIndex, wire.AsInt.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *LoopContext) WriteWire(w *wire.Writer) {
-	record := w.Record(keysLoopContext)
+	record := w.Record(&keysLoopContext)
 	wire.AsString.Write(w.Key("node_id"), &m.NodeID)
 	asLoopContextIndex.Write(w.Key("index"), &m.Index)
 	asLoopContextMaxIterations.Write(w.Key("max_iterations"), &m.MaxIterations)
@@ -1368,21 +1252,16 @@ func (m *LoopContext) WriteWire(w *wire.Writer) {
 	wire.AsBool.Write(w.Key("terminal_is_mapped"), &m.TerminalIsMapped)
 	wire.AsUUID.Write(w.Key("region_id"), &m.RegionID)
 	asLoopContextTrajectory.Write(w.Key("trajectory"), &m.Trajectory)
-	wire.Optional(w, "forked_from_region_id", &m.ForkedFromRegionID, wire.AsUUID)
-	wire.Optional(w, "resumes_from_index", &m.ResumesFromIndex, wire.AsInt)
-	wire.Additional(w, keysLoopContext, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "forked_from_region_id", &m.ForkedFromRegionID, wire.AsUUID.Write)
+	wire.Optional(w, "resumes_from_index", &m.ResumesFromIndex, wire.AsInt.Write)
+	wire.Additional(w, &keysLoopContext, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysLoopContext = wire.NewKeys().Required(
-	"node_id",
-	"index",
-	"max_iterations",
-	"terminal_task_id",
-	"terminal_is_mapped",
-	"region_id",
+var keysLoopContext = wire.KeyTable{Required: []string{
+	"node_id", "index", "max_iterations", "terminal_task_id", "terminal_is_mapped", "region_id",
 	"trajectory",
-).Optional("forked_from_region_id", "resumes_from_index")
+}, Optional: []string{"forked_from_region_id", "resumes_from_index"}}
 
 var asLoopContextIndex = wire.Checked(wire.AsInt, wire.Minimum(1))
 
@@ -1393,12 +1272,12 @@ var asLoopContextTrajectory = wire.Checked(wire.AsInt, wire.Minimum(1))
 // ReadWire implements [wire.Model].
 func (m *LoopDecisionPayload) ReadWire(r *wire.Reader) {
 	*m = LoopDecisionPayload{}
-	r.Record(keysLoopDecisionPayload, func(key []byte) {
+	r.Record(&keysLoopDecisionPayload, func(key []byte) {
 		switch string(key) {
 		case "stop":
 			wire.AsBool.Read(r.Required(0), &m.Stop)
 		case "reason":
-			wire.ReadOrNull(r, &m.Reason, wire.AsString)
+			wire.ReadOrNull(r, &m.Reason, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -1407,76 +1286,76 @@ func (m *LoopDecisionPayload) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *LoopDecisionPayload) WriteWire(w *wire.Writer) {
-	record := w.Record(keysLoopDecisionPayload)
+	record := w.Record(&keysLoopDecisionPayload)
 	wire.AsBool.Write(w.Key("stop"), &m.Stop)
-	wire.OptionalOrNull(w, "reason", &m.Reason, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "reason", &m.Reason, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysLoopDecisionPayload = wire.NewKeys().Required("stop").Optional("reason")
+var keysLoopDecisionPayload = wire.KeyTable{Required: []string{"stop"}, Optional: []string{"reason"}}
 
 // ReadWire implements [wire.Model].
 func (m *OKResponse) ReadWire(r *wire.Reader) {
 	*m = OKResponse{}
-	r.Record(keysOKResponse, func(key []byte) {
+	r.Record(&keysOKResponse, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(OKResponseType)
 		case "ok":
 			wire.AsBool.Read(r.Required(0), &m.Ok)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *OKResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysOKResponse)
+	record := w.Record(&keysOKResponse)
 	w.Key("type").Const(OKResponseType)
 	wire.AsBool.Write(w.Key("ok"), &m.Ok)
-	wire.Additional(w, keysOKResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysOKResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysOKResponse = wire.NewKeys().Optional("type").Required("ok")
+var keysOKResponse = wire.KeyTable{First: []string{"type"}, Required: []string{"ok"}}
 
 // ReadWire implements [wire.Model].
 func (m *PutVariable) ReadWire(r *wire.Reader) {
 	*m = PutVariable{}
-	r.Record(keysPutVariable, func(key []byte) {
+	r.Record(&keysPutVariable, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(PutVariableType)
 		case "key":
 			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString.Read)
 		case "description":
-			wire.ReadOrNull(r.Required(2), &m.Description, wire.AsString)
+			wire.ReadOrNull(r.Required(2), &m.Description, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *PutVariable) WriteWire(w *wire.Writer) {
-	record := w.Record(keysPutVariable)
+	record := w.Record(&keysPutVariable)
 	w.Key("type").Const(PutVariableType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
-	wire.RequiredOrNull(w, "description", &m.Description, wire.AsString)
-	wire.Additional(w, keysPutVariable, m.AdditionalProperties, wire.AsJSON)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString.Write)
+	wire.RequiredOrNull(w, "description", &m.Description, wire.AsString.Write)
+	wire.Additional(w, &keysPutVariable, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysPutVariable = wire.NewKeys().Optional("type").Required("key", "value", "description")
+var keysPutVariable = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "value", "description"}}
 
 // ReadWire implements [wire.Model].
 func (m *RetryTask) ReadWire(r *wire.Reader) {
 	*m = RetryTask{}
-	r.Record(keysRetryTask, func(key []byte) {
+	r.Record(&keysRetryTask, func(key []byte) {
 		switch string(key) {
 		case "state":
 			r.ConstOrNull(RetryTaskState)
@@ -1485,11 +1364,11 @@ func (m *RetryTask) ReadWire(r *wire.Reader) {
 		case "end_date":
 			wire.AsTime.Read(r.Required(0), &m.EndDate)
 		case "rendered_map_index":
-			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString.Read)
 		case "retry_delay_seconds":
-			wire.ReadOrNull(r, &m.RetryDelaySeconds, wire.AsFloat)
+			wire.ReadOrNull(r, &m.RetryDelaySeconds, wire.AsFloat.Read)
 		case "retry_reason":
-			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
+			wire.ReadOrNull(r, &m.RetryReason, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -1498,26 +1377,24 @@ func (m *RetryTask) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *RetryTask) WriteWire(w *wire.Writer) {
-	record := w.Record(keysRetryTask)
+	record := w.Record(&keysRetryTask)
 	w.Key("state").Const(RetryTaskState)
 	w.Key("type").Const(RetryTaskType)
 	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
-	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "retry_delay_seconds", &m.RetryDelaySeconds, wire.AsFloat).Default("null")
-	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "retry_delay_seconds", &m.RetryDelaySeconds, wire.AsFloat.Write).Default("null")
+	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString.Write).Default("null")
 	record.Close()
 }
 
-var keysRetryTask = wire.NewKeys().Optional("state", "type").Required("end_date").Optional(
-	"rendered_map_index",
-	"retry_delay_seconds",
-	"retry_reason",
-)
+var keysRetryTask = wire.KeyTable{First: []string{"state", "type"}, Required: []string{"end_date"}, Optional: []string{
+	"rendered_map_index", "retry_delay_seconds", "retry_reason",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *SetXCom) ReadWire(r *wire.Reader) {
 	*m = SetXCom{}
-	r.Record(keysSetXCom, func(key []byte) {
+	r.Record(&keysSetXCom, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(SetXComType)
@@ -1532,99 +1409,82 @@ func (m *SetXCom) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(4), &m.TaskID)
 		case "dag_result":
-			wire.ReadNullAsAbsent(r, &m.DagResult, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.DagResult, wire.AsBool.Read)
 		case "map_index":
-			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt.Read)
 		case "mapped_length":
-			wire.ReadOrNull(r, &m.MappedLength, wire.AsInt)
+			wire.ReadOrNull(r, &m.MappedLength, wire.AsInt.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *SetXCom) WriteWire(w *wire.Writer) {
-	record := w.Record(keysSetXCom)
+	record := w.Record(&keysSetXCom)
 	w.Key("type").Const(SetXComType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "dag_result", &m.DagResult, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "mapped_length", &m.MappedLength, wire.AsInt).Default("null")
-	wire.Additional(w, keysSetXCom, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "dag_result", &m.DagResult, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "mapped_length", &m.MappedLength, wire.AsInt.Write).Default("null")
+	wire.Additional(w, &keysSetXCom, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysSetXCom = wire.NewKeys().Optional("type").Required(
-	"key",
-	"value",
-	"dag_id",
-	"run_id",
-	"task_id",
-).Optional("dag_result", "map_index", "mapped_length")
+var keysSetXCom = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "value", "dag_id", "run_id", "task_id"}, Optional: []string{"dag_result", "map_index", "mapped_length"}}
 
 // ReadWire implements [wire.Model].
 func (m *StartupDetails) ReadWire(r *wire.Reader) {
 	*m = StartupDetails{}
-	r.Record(keysStartupDetails, func(key []byte) {
+	r.Record(&keysStartupDetails, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(StartupDetailsType)
 		case "ti":
-			asTaskInstance.Read(r.Required(0), &m.TI)
+			wire.ReadModel(r.Required(0), &m.TI)
 		case "dag_rel_path":
 			wire.AsString.Read(r.Required(1), &m.DagRelPath)
 		case "bundle_info":
-			asBundleInfo.Read(r.Required(2), &m.BundleInfo)
+			wire.ReadModel(r.Required(2), &m.BundleInfo)
 		case "start_date":
 			wire.AsTime.Read(r.Required(3), &m.StartDate)
 		case "ti_context":
-			asTIRunContext.Read(r.Required(4), &m.TIContext)
+			wire.ReadModel(r.Required(4), &m.TIContext)
 		case "sentry_integration":
 			wire.AsString.Read(r.Required(5), &m.SentryIntegration)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *StartupDetails) WriteWire(w *wire.Writer) {
-	record := w.Record(keysStartupDetails)
+	record := w.Record(&keysStartupDetails)
 	w.Key("type").Const(StartupDetailsType)
-	asTaskInstance.Write(w.Key("ti"), &m.TI)
+	wire.WriteModel(w.Key("ti"), &m.TI)
 	wire.AsString.Write(w.Key("dag_rel_path"), &m.DagRelPath)
-	asBundleInfo.Write(w.Key("bundle_info"), &m.BundleInfo)
+	wire.WriteModel(w.Key("bundle_info"), &m.BundleInfo)
 	wire.AsTime.Write(w.Key("start_date"), &m.StartDate)
-	asTIRunContext.Write(w.Key("ti_context"), &m.TIContext)
+	wire.WriteModel(w.Key("ti_context"), &m.TIContext)
 	wire.AsString.Write(w.Key("sentry_integration"), &m.SentryIntegration)
-	wire.Additional(w, keysStartupDetails, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysStartupDetails, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysStartupDetails = wire.NewKeys().Optional("type").Required(
-	"ti",
-	"dag_rel_path",
-	"bundle_info",
-	"start_date",
-	"ti_context",
-	"sentry_integration",
-)
-
-var asTaskInstance = wire.AsModel[TaskInstance]()
-
-var asBundleInfo = wire.AsModel[BundleInfo]()
-
-var asTIRunContext = wire.AsModel[TIRunContext]()
+var keysStartupDetails = wire.KeyTable{First: []string{"type"}, Required: []string{
+	"ti", "dag_rel_path", "bundle_info", "start_date", "ti_context", "sentry_integration",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *SucceedTask) ReadWire(r *wire.Reader) {
 	*m = SucceedTask{}
-	r.Record(keysSucceedTask, func(key []byte) {
+	r.Record(&keysSucceedTask, func(key []byte) {
 		switch string(key) {
 		case "state":
 			r.ConstOrNull(SucceedTaskState)
@@ -1633,13 +1493,13 @@ func (m *SucceedTask) ReadWire(r *wire.Reader) {
 		case "end_date":
 			wire.AsTime.Read(r.Required(0), &m.EndDate)
 		case "loop_decision":
-			wire.ReadOrNull(r, &m.LoopDecision, asLoopDecisionPayload)
+			wire.ReadOrNull(r, &m.LoopDecision, wire.ReadModel)
 		case "outlet_events":
-			wire.ReadOrNull(r, &m.OutletEvents, asJSONMapList)
+			wire.ReadOrNull(r, &m.OutletEvents, asJSONMapList.Read)
 		case "rendered_map_index":
-			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString.Read)
 		case "task_outlets":
-			wire.ReadOrNull(r, &m.TaskOutlets, asAssetProfileList)
+			wire.ReadOrNull(r, &m.TaskOutlets, asAssetProfileList.Read)
 		default:
 			r.Reject()
 		}
@@ -1648,25 +1508,20 @@ func (m *SucceedTask) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *SucceedTask) WriteWire(w *wire.Writer) {
-	record := w.Record(keysSucceedTask)
+	record := w.Record(&keysSucceedTask)
 	w.Key("state").Const(SucceedTaskState)
 	w.Key("type").Const(SucceedTaskType)
 	wire.AsTime.Write(w.Key("end_date"), &m.EndDate)
-	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, asLoopDecisionPayload).Default("null")
-	wire.OptionalOrNull(w, "outlet_events", &m.OutletEvents, asJSONMapList).Default("null")
-	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "task_outlets", &m.TaskOutlets, asAssetProfileList).Default("null")
+	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, wire.WriteModel).Default("null")
+	wire.OptionalOrNull(w, "outlet_events", &m.OutletEvents, asJSONMapList.Write).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "task_outlets", &m.TaskOutlets, asAssetProfileList.Write).Default("null")
 	record.Close()
 }
 
-var keysSucceedTask = wire.NewKeys().Optional("state", "type").Required("end_date").Optional(
-	"loop_decision",
-	"outlet_events",
-	"rendered_map_index",
-	"task_outlets",
-)
-
-var asLoopDecisionPayload = wire.AsModel[LoopDecisionPayload]()
+var keysSucceedTask = wire.KeyTable{First: []string{"state", "type"}, Required: []string{"end_date"}, Optional: []string{
+	"loop_decision", "outlet_events", "rendered_map_index", "task_outlets",
+}}
 
 var asJSONMapList = wire.AsList(wire.AsJSONMap)
 
@@ -1675,89 +1530,75 @@ var asAssetProfileList = wire.AsList(wire.AsModel[AssetProfile]())
 // ReadWire implements [wire.Model].
 func (m *TIRunContext) ReadWire(r *wire.Reader) {
 	*m = TIRunContext{}
-	r.Record(keysTIRunContext, func(key []byte) {
+	r.Record(&keysTIRunContext, func(key []byte) {
 		switch string(key) {
 		case "dag_run":
-			asDagRun.Read(r.Required(0), &m.DagRun)
+			wire.ReadModel(r.Required(0), &m.DagRun)
 		case "max_tries":
 			wire.AsInt.Read(r.Required(1), &m.MaxTries)
 		case "arg_bindings":
-			wire.ReadOrNull(r, &m.ArgBindings, asTaskArgBindingList)
+			wire.ReadOrNull(r, &m.ArgBindings, asTaskArgBindingList.Read)
 		case "connections":
-			wire.ReadNullAsAbsent(r, &m.Connections, asConnectionResponseList)
+			wire.ReadNullAsAbsent(r, &m.Connections, asConnectionResponseList.Read)
 		case "expanded_ti_count":
-			wire.ReadNullAsAbsent(r, &m.ExpandedTICount, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.ExpandedTICount, wire.AsInt.Read)
 		case "first_task_reschedule_start_date":
-			wire.ReadOrNull(r, &m.FirstTaskRescheduleStartDate, wire.AsTime)
+			wire.ReadOrNull(r, &m.FirstTaskRescheduleStartDate, wire.AsTime.Read)
 		case "loop":
-			wire.ReadOrNull(r, &m.Loop, asLoopContext)
+			wire.ReadOrNull(r, &m.Loop, wire.ReadModel)
 		case "multi_team":
-			wire.ReadNullAsAbsent(r, &m.MultiTeam, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.MultiTeam, wire.AsBool.Read)
 		case "next_kwargs":
-			wire.ReadOrNull(r, &m.NextKwargs, asTIRunContextNextKwargs)
+			wire.ReadOrNull(r, &m.NextKwargs, asTIRunContextNextKwargs.Read)
 		case "next_method":
-			wire.ReadOrNull(r, &m.NextMethod, wire.AsString)
+			wire.ReadOrNull(r, &m.NextMethod, wire.AsString.Read)
 		case "should_retry":
-			wire.ReadNullAsAbsent(r, &m.ShouldRetry, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ShouldRetry, wire.AsBool.Read)
 		case "start_date":
-			wire.ReadOrNull(r, &m.StartDate, wire.AsTime)
+			wire.ReadOrNull(r, &m.StartDate, wire.AsTime.Read)
 		case "task_reschedule_count":
-			wire.ReadNullAsAbsent(r, &m.TaskRescheduleCount, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.TaskRescheduleCount, wire.AsInt.Read)
 		case "variables":
-			wire.ReadNullAsAbsent(r, &m.Variables, asVariableResponseList)
+			wire.ReadNullAsAbsent(r, &m.Variables, asVariableResponseList.Read)
 		case "xcom_keys_to_clear":
-			wire.ReadNullAsAbsent(r, &m.XcomKeysToClear, asStringList)
+			wire.ReadNullAsAbsent(r, &m.XcomKeysToClear, asStringList.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TIRunContext) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTIRunContext)
-	asDagRun.Write(w.Key("dag_run"), &m.DagRun)
+	record := w.Record(&keysTIRunContext)
+	wire.WriteModel(w.Key("dag_run"), &m.DagRun)
 	wire.AsInt.Write(w.Key("max_tries"), &m.MaxTries)
-	wire.OptionalOrNull(w, "arg_bindings", &m.ArgBindings, asTaskArgBindingList).Default("null")
-	wire.Optional(w, "connections", &m.Connections, asConnectionResponseList)
-	wire.Optional(w, "expanded_ti_count", &m.ExpandedTICount, wire.AsInt)
-	wire.OptionalOrNull(w, "first_task_reschedule_start_date", &m.FirstTaskRescheduleStartDate, wire.AsTime).Default("null")
-	wire.OptionalOrNull(w, "loop", &m.Loop, asLoopContext).Default("null")
-	wire.Optional(w, "multi_team", &m.MultiTeam, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, asTIRunContextNextKwargs).Default("null")
-	wire.OptionalOrNull(w, "next_method", &m.NextMethod, wire.AsString).Default("null")
-	wire.Optional(w, "should_retry", &m.ShouldRetry, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "start_date", &m.StartDate, wire.AsTime).Default("null")
-	wire.Optional(w, "task_reschedule_count", &m.TaskRescheduleCount, wire.AsInt).Default("0")
-	wire.Optional(w, "variables", &m.Variables, asVariableResponseList)
-	wire.Optional(w, "xcom_keys_to_clear", &m.XcomKeysToClear, asStringList)
-	wire.Additional(w, keysTIRunContext, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "arg_bindings", &m.ArgBindings, asTaskArgBindingList.Write).Default("null")
+	wire.Optional(w, "connections", &m.Connections, asConnectionResponseList.Write)
+	wire.Optional(w, "expanded_ti_count", &m.ExpandedTICount, wire.AsInt.Write)
+	wire.OptionalOrNull(w, "first_task_reschedule_start_date", &m.FirstTaskRescheduleStartDate, wire.AsTime.Write).Default("null")
+	wire.OptionalOrNull(w, "loop", &m.Loop, wire.WriteModel).Default("null")
+	wire.Optional(w, "multi_team", &m.MultiTeam, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "next_kwargs", &m.NextKwargs, asTIRunContextNextKwargs.Write).Default("null")
+	wire.OptionalOrNull(w, "next_method", &m.NextMethod, wire.AsString.Write).Default("null")
+	wire.Optional(w, "should_retry", &m.ShouldRetry, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "start_date", &m.StartDate, wire.AsTime.Write).Default("null")
+	wire.Optional(w, "task_reschedule_count", &m.TaskRescheduleCount, wire.AsInt.Write).Default("0")
+	wire.Optional(w, "variables", &m.Variables, asVariableResponseList.Write)
+	wire.Optional(w, "xcom_keys_to_clear", &m.XcomKeysToClear, asStringList.Write)
+	wire.Additional(w, &keysTIRunContext, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTIRunContext = wire.NewKeys().Required("dag_run", "max_tries").Optional(
-	"arg_bindings",
-	"connections",
-	"expanded_ti_count",
-	"first_task_reschedule_start_date",
-	"loop",
-	"multi_team",
-	"next_kwargs",
-	"next_method",
-	"should_retry",
-	"start_date",
-	"task_reschedule_count",
-	"variables",
-	"xcom_keys_to_clear",
-)
-
-var asDagRun = wire.AsModel[DagRun]()
+var keysTIRunContext = wire.KeyTable{Required: []string{"dag_run", "max_tries"}, Optional: []string{
+	"arg_bindings", "connections", "expanded_ti_count", "first_task_reschedule_start_date", "loop",
+	"multi_team", "next_kwargs", "next_method", "should_retry", "start_date",
+	"task_reschedule_count", "variables", "xcom_keys_to_clear",
+}}
 
 var asTaskArgBindingList = wire.AsList(asTaskArgBinding)
 
 var asConnectionResponseList = wire.AsList(wire.AsModel[ConnectionResponse]())
-
-var asLoopContext = wire.AsModel[LoopContext]()
 
 var asVariableResponseList = wire.AsList(wire.AsModel[VariableResponse]())
 
@@ -1799,111 +1640,105 @@ var asTaskArgBinding = wire.AsTaggedUnion[TaskArgBinding](
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerArtifactRef) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerArtifactRef{}
-	r.Record(keysTaskHandlerArtifactRef, func(key []byte) {
+	r.Record(&keysTaskHandlerArtifactRef, func(key []byte) {
 		switch string(key) {
 		case "rel_path":
 			wire.AsString.Read(r.Required(0), &m.RelPath)
 		case "bundle_info":
-			wire.ReadOrNull(r, &m.BundleInfo, asBundleInfo)
+			wire.ReadOrNull(r, &m.BundleInfo, wire.ReadModel)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerArtifactRef) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskHandlerArtifactRef)
+	record := w.Record(&keysTaskHandlerArtifactRef)
 	wire.AsString.Write(w.Key("rel_path"), &m.RelPath)
-	wire.OptionalOrNull(w, "bundle_info", &m.BundleInfo, asBundleInfo).Default("null")
-	wire.Additional(w, keysTaskHandlerArtifactRef, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "bundle_info", &m.BundleInfo, wire.WriteModel).Default("null")
+	wire.Additional(w, &keysTaskHandlerArtifactRef, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskHandlerArtifactRef = wire.NewKeys().Required("rel_path").Optional("bundle_info")
+var keysTaskHandlerArtifactRef = wire.KeyTable{Required: []string{"rel_path"}, Optional: []string{"bundle_info"}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerDeclaration) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerDeclaration{}
-	r.Record(keysTaskHandlerDeclaration, func(key []byte) {
+	r.Record(&keysTaskHandlerDeclaration, func(key []byte) {
 		switch string(key) {
 		case "task_id":
 			wire.AsString.Read(r.Required(0), &m.TaskID)
 		case "binding":
-			asTaskHandlerDeclarationBinding.Read(r.Required(1), &m.Binding)
+			wire.ReadValue(r.Required(1), &m.Binding)
 		case "params":
-			wire.ReadOrNull(r.Required(2), &m.Params, asTaskHandlerParamList)
+			wire.ReadOrNull(r.Required(2), &m.Params, asTaskHandlerParamList.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerDeclaration) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskHandlerDeclaration)
+	record := w.Record(&keysTaskHandlerDeclaration)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	asTaskHandlerDeclarationBinding.Write(w.Key("binding"), &m.Binding)
-	wire.RequiredOrNull(w, "params", &m.Params, asTaskHandlerParamList)
-	wire.Additional(w, keysTaskHandlerDeclaration, m.AdditionalProperties, wire.AsJSON)
+	wire.WriteValue(w.Key("binding"), &m.Binding)
+	wire.RequiredOrNull(w, "params", &m.Params, asTaskHandlerParamList.Write)
+	wire.Additional(w, &keysTaskHandlerDeclaration, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskHandlerDeclaration = wire.NewKeys().Required("task_id", "binding", "params")
+var keysTaskHandlerDeclaration = wire.KeyTable{Required: []string{"task_id", "binding", "params"}}
 
 var asTaskHandlerParamList = wire.AsList(wire.AsModel[TaskHandlerParam]())
 
-var asTaskHandlerDeclarationBinding = wire.AsStringEnum(
-	TaskHandlerDeclarationBindingPositional,
-	TaskHandlerDeclarationBindingNamed,
-)
-
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerDeclarationBinding) ReadWire(r *wire.Reader) {
-	asTaskHandlerDeclarationBinding.Read(r, m)
+	*m = TaskHandlerDeclarationBinding(r.StringMember(&membersTaskHandlerDeclarationBinding))
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerDeclarationBinding) WriteWire(w *wire.Writer) {
-	asTaskHandlerDeclarationBinding.Write(w, m)
+	w.StringMember(&membersTaskHandlerDeclarationBinding, string(*m))
 }
+
+var membersTaskHandlerDeclarationBinding = wire.MemberTable{Strings: []string{"positional", "named"}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParam) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParam{}
-	r.Record(keysTaskHandlerParam, func(key []byte) {
+	r.Record(&keysTaskHandlerParam, func(key []byte) {
 		switch string(key) {
 		case "name":
-			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString)
+			wire.ReadOrNull(r.Required(0), &m.Name, wire.AsString.Read)
 		case "exact_name":
-			wire.ReadNullAsAbsent(r, &m.ExactName, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ExactName, wire.AsBool.Read)
 		case "value_schema":
-			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+			wire.ReadOrNull(r, &m.ValueSchema, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParam) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskHandlerParam)
-	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString)
-	wire.Optional(w, "exact_name", &m.ExactName, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
-	wire.Additional(w, keysTaskHandlerParam, m.AdditionalProperties, wire.AsJSON)
+	record := w.Record(&keysTaskHandlerParam)
+	wire.RequiredOrNull(w, "name", &m.Name, wire.AsString.Write)
+	wire.Optional(w, "exact_name", &m.ExactName, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, wire.WriteValue).Default("null")
+	wire.Additional(w, &keysTaskHandlerParam, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskHandlerParam = wire.NewKeys().Required("name").Optional(
-	"exact_name",
-	"value_schema",
-)
+var keysTaskHandlerParam = wire.KeyTable{Required: []string{"name"}, Optional: []string{"exact_name", "value_schema"}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParseRequest) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParseRequest{}
-	r.Record(keysTaskHandlerParseRequest, func(key []byte) {
+	r.Record(&keysTaskHandlerParseRequest, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskHandlerParseRequestType)
@@ -1914,32 +1749,28 @@ func (m *TaskHandlerParseRequest) ReadWire(r *wire.Reader) {
 		case "bundle_name":
 			wire.AsString.Read(r.Required(2), &m.BundleName)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParseRequest) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskHandlerParseRequest)
+	record := w.Record(&keysTaskHandlerParseRequest)
 	w.Key("type").Const(TaskHandlerParseRequestType)
 	wire.AsString.Write(w.Key("file"), &m.File)
 	wire.AsString.Write(w.Key("bundle_path"), &m.BundlePath)
 	wire.AsString.Write(w.Key("bundle_name"), &m.BundleName)
-	wire.Additional(w, keysTaskHandlerParseRequest, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysTaskHandlerParseRequest, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskHandlerParseRequest = wire.NewKeys().Optional("type").Required(
-	"file",
-	"bundle_path",
-	"bundle_name",
-)
+var keysTaskHandlerParseRequest = wire.KeyTable{First: []string{"type"}, Required: []string{"file", "bundle_path", "bundle_name"}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskHandlerParsingResult) ReadWire(r *wire.Reader) {
 	*m = TaskHandlerParsingResult{}
-	r.Record(keysTaskHandlerParsingResult, func(key []byte) {
+	r.Record(&keysTaskHandlerParsingResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskHandlerParsingResultType)
@@ -1948,31 +1779,28 @@ func (m *TaskHandlerParsingResult) ReadWire(r *wire.Reader) {
 		case "task_handlers":
 			asTaskHandlerDeclarationListMap.Read(r.Required(1), &m.TaskHandlers)
 		case "import_errors":
-			wire.ReadOrNull(r, &m.ImportErrors, asStringMap)
+			wire.ReadOrNull(r, &m.ImportErrors, asStringMap.Read)
 		case "warnings":
-			wire.ReadOrNull(r, &m.Warnings, asJSONList)
+			wire.ReadOrNull(r, &m.Warnings, asJSONList.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskHandlerParsingResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskHandlerParsingResult)
+	record := w.Record(&keysTaskHandlerParsingResult)
 	w.Key("type").Const(TaskHandlerParsingResultType)
 	wire.AsString.Write(w.Key("fileloc"), &m.Fileloc)
 	asTaskHandlerDeclarationListMap.Write(w.Key("task_handlers"), &m.TaskHandlers)
-	wire.OptionalOrNull(w, "import_errors", &m.ImportErrors, asStringMap).Default("null")
-	wire.OptionalOrNull(w, "warnings", &m.Warnings, asJSONList).Default("null")
-	wire.Additional(w, keysTaskHandlerParsingResult, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "import_errors", &m.ImportErrors, asStringMap.Write).Default("null")
+	wire.OptionalOrNull(w, "warnings", &m.Warnings, asJSONList.Write).Default("null")
+	wire.Additional(w, &keysTaskHandlerParsingResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskHandlerParsingResult = wire.NewKeys().Optional("type").Required(
-	"fileloc",
-	"task_handlers",
-).Optional("import_errors", "warnings")
+var keysTaskHandlerParsingResult = wire.KeyTable{First: []string{"type"}, Required: []string{"fileloc", "task_handlers"}, Optional: []string{"import_errors", "warnings"}}
 
 var asTaskHandlerDeclarationListMap = wire.AsMap(
 	wire.AsList(wire.AsModel[TaskHandlerDeclaration]()),
@@ -1983,7 +1811,7 @@ var asJSONList = wire.AsList(wire.AsJSON)
 // ReadWire implements [wire.Model].
 func (m *TaskInstance) ReadWire(r *wire.Reader) {
 	*m = TaskInstance{}
-	r.Record(keysTaskInstance, func(key []byte) {
+	r.Record(&keysTaskInstance, func(key []byte) {
 		switch string(key) {
 		case "id":
 			wire.AsUUID.Read(r.Required(0), &m.ID)
@@ -1998,114 +1826,104 @@ func (m *TaskInstance) ReadWire(r *wire.Reader) {
 		case "dag_version_id":
 			wire.AsUUID.Read(r.Required(5), &m.DagVersionID)
 		case "context_carrier":
-			wire.ReadOrNull(r, &m.ContextCarrier, wire.AsJSONMap)
+			wire.ReadOrNull(r, &m.ContextCarrier, wire.AsJSONMap.Read)
 		case "hostname":
-			wire.ReadOrNull(r, &m.Hostname, wire.AsString)
+			wire.ReadOrNull(r, &m.Hostname, wire.AsString.Read)
 		case "map_index":
-			wire.ReadNullAsAbsent(r, &m.MapIndex, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.MapIndex, wire.AsInt.Read)
 		case "queue":
-			wire.ReadNullAsAbsent(r, &m.Queue, wire.AsString)
+			wire.ReadNullAsAbsent(r, &m.Queue, wire.AsString.Read)
 		case "region_id":
-			wire.ReadNullAsAbsent(r, &m.RegionID, wire.AsUUID)
+			wire.ReadNullAsAbsent(r, &m.RegionID, wire.AsUUID.Read)
 		case "region_index":
-			wire.ReadNullAsAbsent(r, &m.RegionIndex, wire.AsInt)
+			wire.ReadNullAsAbsent(r, &m.RegionIndex, wire.AsInt.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskInstance) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskInstance)
+	record := w.Record(&keysTaskInstance)
 	wire.AsUUID.Write(w.Key("id"), &m.ID)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
 	wire.AsString.Write(w.Key("dag_id"), &m.DagID)
 	wire.AsString.Write(w.Key("run_id"), &m.RunID)
 	wire.AsInt.Write(w.Key("try_number"), &m.TryNumber)
 	wire.AsUUID.Write(w.Key("dag_version_id"), &m.DagVersionID)
-	wire.OptionalOrNull(w, "context_carrier", &m.ContextCarrier, wire.AsJSONMap).Default("null")
-	wire.OptionalOrNull(w, "hostname", &m.Hostname, wire.AsString).Default("null")
-	wire.Optional(w, "map_index", &m.MapIndex, wire.AsInt).Default("-1")
-	wire.Optional(w, "queue", &m.Queue, wire.AsString).Default(`"default"`)
-	wire.Optional(w, "region_id", &m.RegionID, wire.AsUUID)
-	wire.Optional(w, "region_index", &m.RegionIndex, wire.AsInt)
-	wire.Additional(w, keysTaskInstance, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "context_carrier", &m.ContextCarrier, wire.AsJSONMap.Write).Default("null")
+	wire.OptionalOrNull(w, "hostname", &m.Hostname, wire.AsString.Write).Default("null")
+	wire.Optional(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("-1")
+	wire.Optional(w, "queue", &m.Queue, wire.AsString.Write).Default(`"default"`)
+	wire.Optional(w, "region_id", &m.RegionID, wire.AsUUID.Write)
+	wire.Optional(w, "region_index", &m.RegionIndex, wire.AsInt.Write)
+	wire.Additional(w, &keysTaskInstance, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskInstance = wire.NewKeys().Required(
-	"id",
-	"task_id",
-	"dag_id",
-	"run_id",
-	"try_number",
-	"dag_version_id",
-).Optional("context_carrier", "hostname", "map_index", "queue", "region_id", "region_index")
+var keysTaskInstance = wire.KeyTable{Required: []string{
+	"id", "task_id", "dag_id", "run_id", "try_number", "dag_version_id",
+}, Optional: []string{
+	"context_carrier", "hostname", "map_index", "queue", "region_id", "region_index",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskState) ReadWire(r *wire.Reader) {
 	*m = TaskState{}
-	r.Record(keysTaskState, func(key []byte) {
+	r.Record(&keysTaskState, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(TaskStateType)
 		case "state":
-			asTaskStateState.Read(r.Required(0), &m.State)
+			wire.ReadValue(r.Required(0), &m.State)
 		case "end_date":
-			wire.ReadOrNull(r, &m.EndDate, wire.AsTime)
+			wire.ReadOrNull(r, &m.EndDate, wire.AsTime.Read)
 		case "loop_decision":
-			wire.ReadOrNull(r, &m.LoopDecision, asLoopDecisionPayload)
+			wire.ReadOrNull(r, &m.LoopDecision, wire.ReadModel)
 		case "rendered_map_index":
-			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString)
+			wire.ReadOrNull(r, &m.RenderedMapIndex, wire.AsString.Read)
 		case "retry_reason":
-			wire.ReadOrNull(r, &m.RetryReason, wire.AsString)
+			wire.ReadOrNull(r, &m.RetryReason, wire.AsString.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskState) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTaskState)
+	record := w.Record(&keysTaskState)
 	w.Key("type").Const(TaskStateType)
-	asTaskStateState.Write(w.Key("state"), &m.State)
-	wire.OptionalOrNull(w, "end_date", &m.EndDate, wire.AsTime).Default("null")
-	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, asLoopDecisionPayload).Default("null")
-	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString).Default("null")
-	wire.Additional(w, keysTaskState, m.AdditionalProperties, wire.AsJSON)
+	wire.WriteValue(w.Key("state"), &m.State)
+	wire.OptionalOrNull(w, "end_date", &m.EndDate, wire.AsTime.Write).Default("null")
+	wire.OptionalOrNull(w, "loop_decision", &m.LoopDecision, wire.WriteModel).Default("null")
+	wire.OptionalOrNull(w, "rendered_map_index", &m.RenderedMapIndex, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "retry_reason", &m.RetryReason, wire.AsString.Write).Default("null")
+	wire.Additional(w, &keysTaskState, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTaskState = wire.NewKeys().Optional("type").Required("state").Optional(
-	"end_date",
-	"loop_decision",
-	"rendered_map_index",
-	"retry_reason",
-)
-
-var asTaskStateState = wire.AsStringEnum(
-	TaskStateStateFailed,
-	TaskStateStateSkipped,
-	TaskStateStateRemoved,
-)
+var keysTaskState = wire.KeyTable{First: []string{"type"}, Required: []string{"state"}, Optional: []string{
+	"end_date", "loop_decision", "rendered_map_index", "retry_reason",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *TaskStateState) ReadWire(r *wire.Reader) {
-	asTaskStateState.Read(r, m)
+	*m = TaskStateState(r.StringMember(&membersTaskStateState))
 }
 
 // WriteWire implements [wire.Model].
 func (m *TaskStateState) WriteWire(w *wire.Writer) {
-	asTaskStateState.Write(w, m)
+	w.StringMember(&membersTaskStateState, string(*m))
 }
+
+var membersTaskStateState = wire.MemberTable{Strings: []string{"failed", "skipped", "removed"}}
 
 // ReadWire implements [wire.Model].
 func (m *TupleArgBinding) ReadWire(r *wire.Reader) {
 	*m = TupleArgBinding{}
-	r.Record(keysTupleArgBinding, func(key []byte) {
+	r.Record(&keysTupleArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(TupleArgBindingKind)
@@ -2114,46 +1932,43 @@ func (m *TupleArgBinding) ReadWire(r *wire.Reader) {
 		case "parts":
 			asArgPartList.Read(r.Required(2), &m.Parts)
 		case "apply_map":
-			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool.Read)
 		case "fallback":
-			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+			wire.ReadOrNull(r, &m.Fallback, asArgPart.Read)
 		case "kwarg":
-			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString.Read)
 		case "value_schema":
-			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+			wire.ReadOrNull(r, &m.ValueSchema, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *TupleArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysTupleArgBinding)
+	record := w.Record(&keysTupleArgBinding)
 	w.Key("kind").Const(TupleArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	asArgPartList.Write(w.Key("parts"), &m.Parts)
-	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
-	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
-	wire.Additional(w, keysTupleArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart.Write).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, wire.WriteValue).Default("null")
+	wire.Additional(w, &keysTupleArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysTupleArgBinding = wire.NewKeys().Required("kind", "name", "parts").Optional(
-	"apply_map",
-	"fallback",
-	"kwarg",
-	"value_schema",
-)
+var keysTupleArgBinding = wire.KeyTable{Required: []string{"kind", "name", "parts"}, Optional: []string{
+	"apply_map", "fallback", "kwarg", "value_schema",
+}}
 
 var asArgPartList = wire.AsList(asArgPart)
 
 // ReadWire implements [wire.Model].
 func (m *VariableKeysResult) ReadWire(r *wire.Reader) {
 	*m = VariableKeysResult{}
-	r.Record(keysVariableKeysResult, func(key []byte) {
+	r.Record(&keysVariableKeysResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(VariableKeysResultType)
@@ -2162,32 +1977,32 @@ func (m *VariableKeysResult) ReadWire(r *wire.Reader) {
 		case "total_entries":
 			wire.AsInt.Read(r.Required(1), &m.TotalEntries)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *VariableKeysResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysVariableKeysResult)
+	record := w.Record(&keysVariableKeysResult)
 	w.Key("type").Const(VariableKeysResultType)
 	asStringList.Write(w.Key("keys"), &m.Keys)
 	wire.AsInt.Write(w.Key("total_entries"), &m.TotalEntries)
-	wire.Additional(w, keysVariableKeysResult, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysVariableKeysResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysVariableKeysResult = wire.NewKeys().Optional("type").Required("keys", "total_entries")
+var keysVariableKeysResult = wire.KeyTable{First: []string{"type"}, Required: []string{"keys", "total_entries"}}
 
 // ReadWire implements [wire.Model].
 func (m *VariableResponse) ReadWire(r *wire.Reader) {
 	*m = VariableResponse{}
-	r.Record(keysVariableResponse, func(key []byte) {
+	r.Record(&keysVariableResponse, func(key []byte) {
 		switch string(key) {
 		case "key":
 			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -2196,25 +2011,25 @@ func (m *VariableResponse) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *VariableResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysVariableResponse)
+	record := w.Record(&keysVariableResponse)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString.Write)
 	record.Close()
 }
 
-var keysVariableResponse = wire.NewKeys().Required("key", "value")
+var keysVariableResponse = wire.KeyTable{Required: []string{"key", "value"}}
 
 // ReadWire implements [wire.Model].
 func (m *VariableResult) ReadWire(r *wire.Reader) {
 	*m = VariableResult{}
-	r.Record(keysVariableResult, func(key []byte) {
+	r.Record(&keysVariableResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(VariableResultType)
 		case "key":
 			wire.AsString.Read(r.Required(0), &m.Key)
 		case "value":
-			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString)
+			wire.ReadOrNull(r.Required(1), &m.Value, wire.AsString.Read)
 		default:
 			r.Reject()
 		}
@@ -2223,19 +2038,19 @@ func (m *VariableResult) ReadWire(r *wire.Reader) {
 
 // WriteWire implements [wire.Model].
 func (m *VariableResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysVariableResult)
+	record := w.Record(&keysVariableResult)
 	w.Key("type").Const(VariableResultType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
-	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString)
+	wire.RequiredOrNull(w, "value", &m.Value, wire.AsString.Write)
 	record.Close()
 }
 
-var keysVariableResult = wire.NewKeys().Optional("type").Required("key", "value")
+var keysVariableResult = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "value"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComArgBinding{}
-	r.Record(keysXComArgBinding, func(key []byte) {
+	r.Record(&keysXComArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(XComArgBindingKind)
@@ -2244,113 +2059,105 @@ func (m *XComArgBinding) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "apply_map":
-			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool.Read)
 		case "element_index":
-			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt.Read)
 		case "fallback":
-			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+			wire.ReadOrNull(r, &m.Fallback, asArgPart.Read)
 		case "kwarg":
-			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString.Read)
 		case "map_index":
-			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt.Read)
 		case "value_schema":
-			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+			wire.ReadOrNull(r, &m.ValueSchema, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComArgBinding)
+	record := w.Record(&keysXComArgBinding)
 	w.Key("kind").Const(XComArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
-	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
-	wire.Additional(w, keysXComArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart.Write).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, wire.WriteValue).Default("null")
+	wire.Additional(w, &keysXComArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
-	"apply_map",
-	"element_index",
-	"fallback",
-	"kwarg",
-	"map_index",
-	"value_schema",
-)
+var keysXComArgBinding = wire.KeyTable{Required: []string{"kind", "name", "task_id"}, Optional: []string{
+	"apply_map", "element_index", "fallback", "kwarg", "map_index", "value_schema",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *XComCountResponse) ReadWire(r *wire.Reader) {
 	*m = XComCountResponse{}
-	r.Record(keysXComCountResponse, func(key []byte) {
+	r.Record(&keysXComCountResponse, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComCountResponseType)
 		case "len":
 			wire.AsInt.Read(r.Required(0), &m.Len)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComCountResponse) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComCountResponse)
+	record := w.Record(&keysXComCountResponse)
 	w.Key("type").Const(XComCountResponseType)
 	wire.AsInt.Write(w.Key("len"), &m.Len)
-	wire.Additional(w, keysXComCountResponse, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysXComCountResponse, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComCountResponse = wire.NewKeys().Optional("type").Required("len")
+var keysXComCountResponse = wire.KeyTable{First: []string{"type"}, Required: []string{"len"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComRef) ReadWire(r *wire.Reader) {
 	*m = XComRef{}
-	r.Record(keysXComRef, func(key []byte) {
+	r.Record(&keysXComRef, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(XComRefKind)
 		case "task_id":
 			wire.AsString.Read(r.Required(1), &m.TaskID)
 		case "element_index":
-			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.ElementIndex, wire.AsInt.Read)
 		case "map_index":
-			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt)
+			wire.ReadOrNull(r, &m.MapIndex, wire.AsInt.Read)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComRef) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComRef)
+	record := w.Record(&keysXComRef)
 	w.Key("kind").Const(XComRefKind)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt).Default("null")
-	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt).Default("null")
-	wire.Additional(w, keysXComRef, m.AdditionalProperties, wire.AsJSON)
+	wire.OptionalOrNull(w, "element_index", &m.ElementIndex, wire.AsInt.Write).Default("null")
+	wire.OptionalOrNull(w, "map_index", &m.MapIndex, wire.AsInt.Write).Default("null")
+	wire.Additional(w, &keysXComRef, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComRef = wire.NewKeys().Required("kind", "task_id").Optional(
-	"element_index",
-	"map_index",
-)
+var keysXComRef = wire.KeyTable{Required: []string{"kind", "task_id"}, Optional: []string{"element_index", "map_index"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComResult) ReadWire(r *wire.Reader) {
 	*m = XComResult{}
-	r.Record(keysXComResult, func(key []byte) {
+	r.Record(&keysXComResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComResultType)
@@ -2359,27 +2166,27 @@ func (m *XComResult) ReadWire(r *wire.Reader) {
 		case "value":
 			wire.AsJSON.Read(r.Required(1), &m.Value)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComResult)
+	record := w.Record(&keysXComResult)
 	w.Key("type").Const(XComResultType)
 	wire.AsString.Write(w.Key("key"), &m.Key)
 	wire.AsJSON.Write(w.Key("value"), &m.Value)
-	wire.Additional(w, keysXComResult, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysXComResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComResult = wire.NewKeys().Optional("type").Required("key", "value")
+var keysXComResult = wire.KeyTable{First: []string{"type"}, Required: []string{"key", "value"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 	*m = XComSequenceArgBinding{}
-	r.Record(keysXComSequenceArgBinding, func(key []byte) {
+	r.Record(&keysXComSequenceArgBinding, func(key []byte) {
 		switch string(key) {
 		case "kind":
 			r.Required(0).Const(XComSequenceArgBindingKind)
@@ -2388,88 +2195,85 @@ func (m *XComSequenceArgBinding) ReadWire(r *wire.Reader) {
 		case "task_id":
 			wire.AsString.Read(r.Required(2), &m.TaskID)
 		case "apply_map":
-			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool)
+			wire.ReadNullAsAbsent(r, &m.ApplyMap, wire.AsBool.Read)
 		case "fallback":
-			wire.ReadOrNull(r, &m.Fallback, asArgPart)
+			wire.ReadOrNull(r, &m.Fallback, asArgPart.Read)
 		case "kwarg":
-			wire.ReadOrNull(r, &m.Kwarg, wire.AsString)
+			wire.ReadOrNull(r, &m.Kwarg, wire.AsString.Read)
 		case "value_schema":
-			wire.ReadOrNull(r, &m.ValueSchema, asArgValueSchema)
+			wire.ReadOrNull(r, &m.ValueSchema, wire.ReadValue)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceArgBinding) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComSequenceArgBinding)
+	record := w.Record(&keysXComSequenceArgBinding)
 	w.Key("kind").Const(XComSequenceArgBindingKind)
 	wire.AsString.Write(w.Key("name"), &m.Name)
 	wire.AsString.Write(w.Key("task_id"), &m.TaskID)
-	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool).Default("false")
-	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart).Default("null")
-	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString).Default("null")
-	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, asArgValueSchema).Default("null")
-	wire.Additional(w, keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON)
+	wire.Optional(w, "apply_map", &m.ApplyMap, wire.AsBool.Write).Default("false")
+	wire.OptionalOrNull(w, "fallback", &m.Fallback, asArgPart.Write).Default("null")
+	wire.OptionalOrNull(w, "kwarg", &m.Kwarg, wire.AsString.Write).Default("null")
+	wire.OptionalOrNull(w, "value_schema", &m.ValueSchema, wire.WriteValue).Default("null")
+	wire.Additional(w, &keysXComSequenceArgBinding, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComSequenceArgBinding = wire.NewKeys().Required("kind", "name", "task_id").Optional(
-	"apply_map",
-	"fallback",
-	"kwarg",
-	"value_schema",
-)
+var keysXComSequenceArgBinding = wire.KeyTable{Required: []string{"kind", "name", "task_id"}, Optional: []string{
+	"apply_map", "fallback", "kwarg", "value_schema",
+}}
 
 // ReadWire implements [wire.Model].
 func (m *XComSequenceIndexResult) ReadWire(r *wire.Reader) {
 	*m = XComSequenceIndexResult{}
-	r.Record(keysXComSequenceIndexResult, func(key []byte) {
+	r.Record(&keysXComSequenceIndexResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComSequenceIndexResultType)
 		case "root":
 			wire.AsJSON.Read(r.Required(0), &m.Root)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceIndexResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComSequenceIndexResult)
+	record := w.Record(&keysXComSequenceIndexResult)
 	w.Key("type").Const(XComSequenceIndexResultType)
 	wire.AsJSON.Write(w.Key("root"), &m.Root)
-	wire.Additional(w, keysXComSequenceIndexResult, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysXComSequenceIndexResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComSequenceIndexResult = wire.NewKeys().Optional("type").Required("root")
+var keysXComSequenceIndexResult = wire.KeyTable{First: []string{"type"}, Required: []string{"root"}}
 
 // ReadWire implements [wire.Model].
 func (m *XComSequenceSliceResult) ReadWire(r *wire.Reader) {
 	*m = XComSequenceSliceResult{}
-	r.Record(keysXComSequenceSliceResult, func(key []byte) {
+	r.Record(&keysXComSequenceSliceResult, func(key []byte) {
 		switch string(key) {
 		case "type":
 			r.ConstOrNull(XComSequenceSliceResultType)
 		case "root":
 			asJSONList.Read(r.Required(0), &m.Root)
 		default:
-			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON)
+			wire.ReadAdditional(r, key, &m.AdditionalProperties, wire.AsJSON.Read)
 		}
 	})
 }
 
 // WriteWire implements [wire.Model].
 func (m *XComSequenceSliceResult) WriteWire(w *wire.Writer) {
-	record := w.Record(keysXComSequenceSliceResult)
+	record := w.Record(&keysXComSequenceSliceResult)
 	w.Key("type").Const(XComSequenceSliceResultType)
 	asJSONList.Write(w.Key("root"), &m.Root)
-	wire.Additional(w, keysXComSequenceSliceResult, m.AdditionalProperties, wire.AsJSON)
+	wire.Additional(w, &keysXComSequenceSliceResult, m.AdditionalProperties, wire.AsJSON.Write)
 	record.Close()
 }
 
-var keysXComSequenceSliceResult = wire.NewKeys().Optional("type").Required("root")
+var keysXComSequenceSliceResult = wire.KeyTable{First: []string{"type"}, Required: []string{"root"}}

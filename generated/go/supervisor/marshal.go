@@ -6,1284 +6,423 @@ import "protocols/wire"
 
 // With these methods, encoding/json and MessagePack libraries check and use the wire form.
 
-func (m ArgValueSchema) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ArgValueSchema) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ArgValueSchema) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ArgValueSchema) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ArgValueSchema) SchemaKey() string {
-	return "ArgValueSchema"
-}
+func (m ArgValueSchema) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ArgValueSchema) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ArgValueSchema) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ArgValueSchema) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ArgValueSchema) SchemaKey() string                 { return "ArgValueSchema" }
 
 func (m AssetAliasReferenceAssetEventDagRun) MarshalJSON() ([]byte, error) {
 	return wire.ToJSON(&m)
 }
 
-func (m *AssetAliasReferenceAssetEventDagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+func (m *AssetAliasReferenceAssetEventDagRun) UnmarshalJSON(b []byte) error {
+	return wire.FromJSON(b, m)
 }
 
 func (m AssetAliasReferenceAssetEventDagRun) MarshalMsgpack() ([]byte, error) {
 	return wire.ToMsgpack(&m)
 }
 
-func (m *AssetAliasReferenceAssetEventDagRun) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
+func (m *AssetAliasReferenceAssetEventDagRun) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
 }
 
-// SchemaKey implements wire.Keyed.
 func (*AssetAliasReferenceAssetEventDagRun) SchemaKey() string {
 	return "AssetAliasReferenceAssetEventDagRun"
 }
 
-func (m AssetEventDagRunReference) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+func (m AssetEventDagRunReference) MarshalJSON() ([]byte, error)    { return wire.ToJSON(&m) }
+func (m *AssetEventDagRunReference) UnmarshalJSON(b []byte) error   { return wire.FromJSON(b, m) }
+func (m AssetEventDagRunReference) MarshalMsgpack() ([]byte, error) { return wire.ToMsgpack(&m) }
+func (*AssetEventDagRunReference) SchemaKey() string                { return "AssetEventDagRunReference" }
+
+func (m *AssetEventDagRunReference) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
 }
 
-func (m *AssetEventDagRunReference) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+func (m AssetEventResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *AssetEventResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m AssetEventResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *AssetEventResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*AssetEventResponse) SchemaKey() string                 { return "AssetEventResponse" }
 
-func (m AssetEventDagRunReference) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
+func (m AssetEventsResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *AssetEventsResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m AssetEventsResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *AssetEventsResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*AssetEventsResult) SchemaKey() string                 { return "AssetEventsResult" }
 
-func (m *AssetEventDagRunReference) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
+func (m AssetProfile) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *AssetProfile) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m AssetProfile) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *AssetProfile) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*AssetProfile) SchemaKey() string                 { return "AssetProfile" }
 
-// SchemaKey implements wire.Keyed.
-func (*AssetEventDagRunReference) SchemaKey() string {
-	return "AssetEventDagRunReference"
-}
+func (m AssetReferenceAssetEventDagRun) MarshalJSON() ([]byte, error) { return wire.ToJSON(&m) }
 
-func (m AssetEventResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *AssetEventResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m AssetEventResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *AssetEventResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*AssetEventResponse) SchemaKey() string {
-	return "AssetEventResponse"
-}
-
-func (m AssetEventsResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *AssetEventsResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m AssetEventsResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *AssetEventsResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*AssetEventsResult) SchemaKey() string {
-	return "AssetEventsResult"
-}
-
-func (m AssetProfile) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *AssetProfile) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m AssetProfile) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *AssetProfile) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*AssetProfile) SchemaKey() string {
-	return "AssetProfile"
-}
-
-func (m AssetReferenceAssetEventDagRun) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *AssetReferenceAssetEventDagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+func (m *AssetReferenceAssetEventDagRun) UnmarshalJSON(b []byte) error {
+	return wire.FromJSON(b, m)
 }
 
 func (m AssetReferenceAssetEventDagRun) MarshalMsgpack() ([]byte, error) {
 	return wire.ToMsgpack(&m)
 }
 
-func (m *AssetReferenceAssetEventDagRun) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
+func (m *AssetReferenceAssetEventDagRun) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
 }
 
-// SchemaKey implements wire.Keyed.
 func (*AssetReferenceAssetEventDagRun) SchemaKey() string {
 	return "AssetReferenceAssetEventDagRun"
 }
 
-func (m AssetResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *AssetResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m AssetResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *AssetResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*AssetResponse) SchemaKey() string {
-	return "AssetResponse"
-}
-
-func (m BundleInfo) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *BundleInfo) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m BundleInfo) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *BundleInfo) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*BundleInfo) SchemaKey() string {
-	return "BundleInfo"
-}
-
-func (m ConnectionResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ConnectionResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ConnectionResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ConnectionResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ConnectionResponse) SchemaKey() string {
-	return "ConnectionResponse"
-}
-
-func (m ConnectionResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ConnectionResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ConnectionResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ConnectionResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ConnectionResult) SchemaKey() string {
-	return "ConnectionResult"
-}
-
-func (m DagRun) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagRun) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagRun) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagRun) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRun) SchemaKey() string {
-	return "DagRun"
-}
-
-func (m DagRunAssetReference) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagRunAssetReference) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagRunAssetReference) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagRunAssetReference) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRunAssetReference) SchemaKey() string {
-	return "DagRunAssetReference"
-}
-
-func (m DagRunState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagRunState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagRunState) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagRunState) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRunState) SchemaKey() string {
-	return "DagRunState"
-}
-
-func (m DagRunType) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DagRunType) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DagRunType) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DagRunType) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DagRunType) SchemaKey() string {
-	return "DagRunType"
-}
-
-func (m DeferTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DeferTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DeferTask) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DeferTask) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DeferTask) SchemaKey() string {
-	return "DeferTask"
-}
-
-func (m DeleteVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DeleteVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DeleteVariable) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DeleteVariable) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DeleteVariable) SchemaKey() string {
-	return "DeleteVariable"
-}
-
-func (m DeleteXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *DeleteXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m DeleteXCom) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *DeleteXCom) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*DeleteXCom) SchemaKey() string {
-	return "DeleteXCom"
-}
-
-func (m ErrorResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ErrorResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ErrorResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ErrorResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ErrorResponse) SchemaKey() string {
-	return "ErrorResponse"
-}
-
-func (m ErrorType) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *ErrorType) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m ErrorType) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *ErrorType) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*ErrorType) SchemaKey() string {
-	return "ErrorType"
-}
-
-func (m GetAssetEventByAsset) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetAssetEventByAsset) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetAssetEventByAsset) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetAssetEventByAsset) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetAssetEventByAsset) SchemaKey() string {
-	return "GetAssetEventByAsset"
-}
-
-func (m GetAssetEventByAssetAlias) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetAssetEventByAssetAlias) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetAssetEventByAssetAlias) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetAssetEventByAssetAlias) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetAssetEventByAssetAlias) SchemaKey() string {
-	return "GetAssetEventByAssetAlias"
-}
-
-func (m GetConnection) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetConnection) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetConnection) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetConnection) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetConnection) SchemaKey() string {
-	return "GetConnection"
-}
-
-func (m GetVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetVariable) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetVariable) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetVariable) SchemaKey() string {
-	return "GetVariable"
-}
-
-func (m GetVariableKeys) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetVariableKeys) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetVariableKeys) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetVariableKeys) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetVariableKeys) SchemaKey() string {
-	return "GetVariableKeys"
-}
-
-func (m GetXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetXCom) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetXCom) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXCom) SchemaKey() string {
-	return "GetXCom"
-}
-
-func (m GetXComCount) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetXComCount) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetXComCount) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetXComCount) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComCount) SchemaKey() string {
-	return "GetXComCount"
-}
-
-func (m GetXComSequenceItem) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetXComSequenceItem) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetXComSequenceItem) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetXComSequenceItem) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComSequenceItem) SchemaKey() string {
-	return "GetXComSequenceItem"
-}
-
-func (m GetXComSequenceSlice) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *GetXComSequenceSlice) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m GetXComSequenceSlice) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *GetXComSequenceSlice) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*GetXComSequenceSlice) SchemaKey() string {
-	return "GetXComSequenceSlice"
-}
-
-func (m LiteralArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *LiteralArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m LiteralArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *LiteralArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LiteralArgBinding) SchemaKey() string {
-	return "LiteralArgBinding"
-}
-
-func (m LiteralValue) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *LiteralValue) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m LiteralValue) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *LiteralValue) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LiteralValue) SchemaKey() string {
-	return "LiteralValue"
-}
-
-func (m LoopContext) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *LoopContext) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m LoopContext) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *LoopContext) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LoopContext) SchemaKey() string {
-	return "LoopContext"
-}
-
-func (m LoopDecisionPayload) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *LoopDecisionPayload) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m LoopDecisionPayload) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *LoopDecisionPayload) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*LoopDecisionPayload) SchemaKey() string {
-	return "LoopDecisionPayload"
-}
-
-func (m OKResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *OKResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m OKResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *OKResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*OKResponse) SchemaKey() string {
-	return "OKResponse"
-}
-
-func (m PutVariable) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *PutVariable) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m PutVariable) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *PutVariable) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*PutVariable) SchemaKey() string {
-	return "PutVariable"
-}
-
-func (m RetryTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *RetryTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m RetryTask) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *RetryTask) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*RetryTask) SchemaKey() string {
-	return "RetryTask"
-}
-
-func (m SetXCom) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *SetXCom) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m SetXCom) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *SetXCom) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*SetXCom) SchemaKey() string {
-	return "SetXCom"
-}
-
-func (m StartupDetails) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *StartupDetails) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m StartupDetails) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *StartupDetails) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*StartupDetails) SchemaKey() string {
-	return "StartupDetails"
-}
-
-func (m SucceedTask) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *SucceedTask) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m SucceedTask) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *SucceedTask) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*SucceedTask) SchemaKey() string {
-	return "SucceedTask"
-}
-
-func (m TIRunContext) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TIRunContext) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TIRunContext) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TIRunContext) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TIRunContext) SchemaKey() string {
-	return "TIRunContext"
-}
-
-func (m TIRunContextNextKwargsValueMap) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TIRunContextNextKwargsValueMap) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
+func (m AssetResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *AssetResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m AssetResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *AssetResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*AssetResponse) SchemaKey() string                 { return "AssetResponse" }
+
+func (m BundleInfo) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *BundleInfo) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m BundleInfo) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *BundleInfo) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*BundleInfo) SchemaKey() string                 { return "BundleInfo" }
+
+func (m ConnectionResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ConnectionResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ConnectionResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ConnectionResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ConnectionResponse) SchemaKey() string                 { return "ConnectionResponse" }
+
+func (m ConnectionResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ConnectionResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ConnectionResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ConnectionResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ConnectionResult) SchemaKey() string                 { return "ConnectionResult" }
+
+func (m DagRun) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagRun) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagRun) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagRun) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DagRun) SchemaKey() string                 { return "DagRun" }
+
+func (m DagRunAssetReference) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagRunAssetReference) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagRunAssetReference) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagRunAssetReference) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DagRunAssetReference) SchemaKey() string                 { return "DagRunAssetReference" }
+
+func (m DagRunState) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagRunState) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagRunState) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagRunState) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DagRunState) SchemaKey() string                 { return "DagRunState" }
+
+func (m DagRunType) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DagRunType) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DagRunType) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DagRunType) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DagRunType) SchemaKey() string                 { return "DagRunType" }
+
+func (m DeferTask) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DeferTask) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DeferTask) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DeferTask) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DeferTask) SchemaKey() string                 { return "DeferTask" }
+
+func (m DeleteVariable) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DeleteVariable) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DeleteVariable) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DeleteVariable) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DeleteVariable) SchemaKey() string                 { return "DeleteVariable" }
+
+func (m DeleteXCom) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *DeleteXCom) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m DeleteXCom) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *DeleteXCom) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*DeleteXCom) SchemaKey() string                 { return "DeleteXCom" }
+
+func (m ErrorResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ErrorResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ErrorResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ErrorResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ErrorResponse) SchemaKey() string                 { return "ErrorResponse" }
+
+func (m ErrorType) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *ErrorType) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m ErrorType) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *ErrorType) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*ErrorType) SchemaKey() string                 { return "ErrorType" }
+
+func (m GetAssetEventByAsset) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetAssetEventByAsset) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetAssetEventByAsset) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetAssetEventByAsset) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetAssetEventByAsset) SchemaKey() string                 { return "GetAssetEventByAsset" }
+
+func (m GetAssetEventByAssetAlias) MarshalJSON() ([]byte, error)    { return wire.ToJSON(&m) }
+func (m *GetAssetEventByAssetAlias) UnmarshalJSON(b []byte) error   { return wire.FromJSON(b, m) }
+func (m GetAssetEventByAssetAlias) MarshalMsgpack() ([]byte, error) { return wire.ToMsgpack(&m) }
+func (*GetAssetEventByAssetAlias) SchemaKey() string                { return "GetAssetEventByAssetAlias" }
+
+func (m *GetAssetEventByAssetAlias) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
+}
+
+func (m GetConnection) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetConnection) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetConnection) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetConnection) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetConnection) SchemaKey() string                 { return "GetConnection" }
+
+func (m GetVariable) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetVariable) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetVariable) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetVariable) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetVariable) SchemaKey() string                 { return "GetVariable" }
+
+func (m GetVariableKeys) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetVariableKeys) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetVariableKeys) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetVariableKeys) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetVariableKeys) SchemaKey() string                 { return "GetVariableKeys" }
+
+func (m GetXCom) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetXCom) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetXCom) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetXCom) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetXCom) SchemaKey() string                 { return "GetXCom" }
+
+func (m GetXComCount) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetXComCount) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetXComCount) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetXComCount) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetXComCount) SchemaKey() string                 { return "GetXComCount" }
+
+func (m GetXComSequenceItem) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetXComSequenceItem) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetXComSequenceItem) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetXComSequenceItem) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetXComSequenceItem) SchemaKey() string                 { return "GetXComSequenceItem" }
+
+func (m GetXComSequenceSlice) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *GetXComSequenceSlice) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m GetXComSequenceSlice) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *GetXComSequenceSlice) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*GetXComSequenceSlice) SchemaKey() string                 { return "GetXComSequenceSlice" }
+
+func (m LiteralArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *LiteralArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m LiteralArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *LiteralArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*LiteralArgBinding) SchemaKey() string                 { return "LiteralArgBinding" }
+
+func (m LiteralValue) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *LiteralValue) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m LiteralValue) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *LiteralValue) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*LiteralValue) SchemaKey() string                 { return "LiteralValue" }
+
+func (m LoopContext) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *LoopContext) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m LoopContext) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *LoopContext) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*LoopContext) SchemaKey() string                 { return "LoopContext" }
+
+func (m LoopDecisionPayload) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *LoopDecisionPayload) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m LoopDecisionPayload) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *LoopDecisionPayload) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*LoopDecisionPayload) SchemaKey() string                 { return "LoopDecisionPayload" }
+
+func (m OKResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *OKResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m OKResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *OKResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*OKResponse) SchemaKey() string                 { return "OKResponse" }
+
+func (m PutVariable) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *PutVariable) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m PutVariable) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *PutVariable) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*PutVariable) SchemaKey() string                 { return "PutVariable" }
+
+func (m RetryTask) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *RetryTask) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m RetryTask) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *RetryTask) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*RetryTask) SchemaKey() string                 { return "RetryTask" }
+
+func (m SetXCom) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *SetXCom) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m SetXCom) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *SetXCom) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*SetXCom) SchemaKey() string                 { return "SetXCom" }
+
+func (m StartupDetails) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *StartupDetails) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m StartupDetails) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *StartupDetails) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*StartupDetails) SchemaKey() string                 { return "StartupDetails" }
+
+func (m SucceedTask) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *SucceedTask) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m SucceedTask) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *SucceedTask) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*SucceedTask) SchemaKey() string                 { return "SucceedTask" }
+
+func (m TIRunContext) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TIRunContext) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TIRunContext) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TIRunContext) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TIRunContext) SchemaKey() string                 { return "TIRunContext" }
+
+func (m TIRunContextNextKwargsValueMap) MarshalJSON() ([]byte, error) { return wire.ToJSON(&m) }
+
+func (m *TIRunContextNextKwargsValueMap) UnmarshalJSON(b []byte) error {
+	return wire.FromJSON(b, m)
 }
 
 func (m TIRunContextNextKwargsValueMap) MarshalMsgpack() ([]byte, error) {
 	return wire.ToMsgpack(&m)
 }
 
-func (m *TIRunContextNextKwargsValueMap) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
+func (m *TIRunContextNextKwargsValueMap) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
 }
 
-func (m TIRunContextNextKwargsString) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
+func (m TIRunContextNextKwargsString) MarshalJSON() ([]byte, error)    { return wire.ToJSON(&m) }
+func (m *TIRunContextNextKwargsString) UnmarshalJSON(b []byte) error   { return wire.FromJSON(b, m) }
+func (m TIRunContextNextKwargsString) MarshalMsgpack() ([]byte, error) { return wire.ToMsgpack(&m) }
+
+func (m *TIRunContextNextKwargsString) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
 }
 
-func (m *TIRunContextNextKwargsString) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+func (m TaskHandlerArtifactRef) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskHandlerArtifactRef) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskHandlerArtifactRef) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskHandlerArtifactRef) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskHandlerArtifactRef) SchemaKey() string                 { return "TaskHandlerArtifactRef" }
 
-func (m TIRunContextNextKwargsString) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
+func (m TaskHandlerDeclaration) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskHandlerDeclaration) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskHandlerDeclaration) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskHandlerDeclaration) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskHandlerDeclaration) SchemaKey() string                 { return "TaskHandlerDeclaration" }
 
-func (m *TIRunContextNextKwargsString) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-func (m TaskHandlerArtifactRef) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerArtifactRef) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskHandlerArtifactRef) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskHandlerArtifactRef) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerArtifactRef) SchemaKey() string {
-	return "TaskHandlerArtifactRef"
-}
-
-func (m TaskHandlerDeclaration) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerDeclaration) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskHandlerDeclaration) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskHandlerDeclaration) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerDeclaration) SchemaKey() string {
-	return "TaskHandlerDeclaration"
-}
-
-func (m TaskHandlerDeclarationBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerDeclarationBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
+func (m TaskHandlerDeclarationBinding) MarshalJSON() ([]byte, error)  { return wire.ToJSON(&m) }
+func (m *TaskHandlerDeclarationBinding) UnmarshalJSON(b []byte) error { return wire.FromJSON(b, m) }
 
 func (m TaskHandlerDeclarationBinding) MarshalMsgpack() ([]byte, error) {
 	return wire.ToMsgpack(&m)
 }
 
-func (m *TaskHandlerDeclarationBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-func (m TaskHandlerParam) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerParam) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskHandlerParam) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskHandlerParam) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParam) SchemaKey() string {
-	return "TaskHandlerParam"
-}
-
-func (m TaskHandlerParseRequest) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerParseRequest) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskHandlerParseRequest) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskHandlerParseRequest) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParseRequest) SchemaKey() string {
-	return "TaskHandlerParseRequest"
-}
-
-func (m TaskHandlerParsingResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskHandlerParsingResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskHandlerParsingResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskHandlerParsingResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskHandlerParsingResult) SchemaKey() string {
-	return "TaskHandlerParsingResult"
-}
-
-func (m TaskInstance) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskInstance) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskInstance) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskInstance) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskInstance) SchemaKey() string {
-	return "TaskInstance"
-}
-
-func (m TaskState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskState) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskState) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TaskState) SchemaKey() string {
-	return "TaskState"
-}
-
-func (m TaskStateState) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TaskStateState) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TaskStateState) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TaskStateState) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-func (m TupleArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *TupleArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m TupleArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *TupleArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*TupleArgBinding) SchemaKey() string {
-	return "TupleArgBinding"
-}
-
-func (m VariableKeysResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *VariableKeysResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m VariableKeysResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *VariableKeysResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*VariableKeysResult) SchemaKey() string {
-	return "VariableKeysResult"
-}
-
-func (m VariableResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *VariableResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m VariableResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *VariableResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*VariableResponse) SchemaKey() string {
-	return "VariableResponse"
-}
-
-func (m VariableResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *VariableResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m VariableResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *VariableResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*VariableResult) SchemaKey() string {
-	return "VariableResult"
-}
-
-func (m XComArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComArgBinding) SchemaKey() string {
-	return "XComArgBinding"
-}
-
-func (m XComCountResponse) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComCountResponse) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComCountResponse) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComCountResponse) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComCountResponse) SchemaKey() string {
-	return "XComCountResponse"
-}
-
-func (m XComRef) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComRef) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComRef) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComRef) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComRef) SchemaKey() string {
-	return "XComRef"
-}
-
-func (m XComResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComResult) SchemaKey() string {
-	return "XComResult"
-}
-
-func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComSequenceArgBinding) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComSequenceArgBinding) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComSequenceArgBinding) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceArgBinding) SchemaKey() string {
-	return "XComSequenceArgBinding"
-}
-
-func (m XComSequenceIndexResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComSequenceIndexResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComSequenceIndexResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComSequenceIndexResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceIndexResult) SchemaKey() string {
-	return "XComSequenceIndexResult"
-}
-
-func (m XComSequenceSliceResult) MarshalJSON() ([]byte, error) {
-	return wire.ToJSON(&m)
-}
-
-func (m *XComSequenceSliceResult) UnmarshalJSON(data []byte) error {
-	return wire.FromJSON(data, m)
-}
-
-func (m XComSequenceSliceResult) MarshalMsgpack() ([]byte, error) {
-	return wire.ToMsgpack(&m)
-}
-
-func (m *XComSequenceSliceResult) UnmarshalMsgpack(data []byte) error {
-	return wire.FromMsgpack(data, m)
-}
-
-// SchemaKey implements wire.Keyed.
-func (*XComSequenceSliceResult) SchemaKey() string {
-	return "XComSequenceSliceResult"
-}
+func (m *TaskHandlerDeclarationBinding) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
+}
+
+func (m TaskHandlerParam) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskHandlerParam) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskHandlerParam) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskHandlerParam) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskHandlerParam) SchemaKey() string                 { return "TaskHandlerParam" }
+
+func (m TaskHandlerParseRequest) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskHandlerParseRequest) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskHandlerParseRequest) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskHandlerParseRequest) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskHandlerParseRequest) SchemaKey() string                 { return "TaskHandlerParseRequest" }
+
+func (m TaskHandlerParsingResult) MarshalJSON() ([]byte, error)    { return wire.ToJSON(&m) }
+func (m *TaskHandlerParsingResult) UnmarshalJSON(b []byte) error   { return wire.FromJSON(b, m) }
+func (m TaskHandlerParsingResult) MarshalMsgpack() ([]byte, error) { return wire.ToMsgpack(&m) }
+func (*TaskHandlerParsingResult) SchemaKey() string                { return "TaskHandlerParsingResult" }
+
+func (m *TaskHandlerParsingResult) UnmarshalMsgpack(b []byte) error {
+	return wire.FromMsgpack(b, m)
+}
+
+func (m TaskInstance) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskInstance) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskInstance) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskInstance) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskInstance) SchemaKey() string                 { return "TaskInstance" }
+
+func (m TaskState) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskState) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskState) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskState) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TaskState) SchemaKey() string                 { return "TaskState" }
+
+func (m TaskStateState) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TaskStateState) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TaskStateState) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TaskStateState) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+
+func (m TupleArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *TupleArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m TupleArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *TupleArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*TupleArgBinding) SchemaKey() string                 { return "TupleArgBinding" }
+
+func (m VariableKeysResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *VariableKeysResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m VariableKeysResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *VariableKeysResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*VariableKeysResult) SchemaKey() string                 { return "VariableKeysResult" }
+
+func (m VariableResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *VariableResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m VariableResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *VariableResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*VariableResponse) SchemaKey() string                 { return "VariableResponse" }
+
+func (m VariableResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *VariableResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m VariableResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *VariableResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*VariableResult) SchemaKey() string                 { return "VariableResult" }
+
+func (m XComArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComArgBinding) SchemaKey() string                 { return "XComArgBinding" }
+
+func (m XComCountResponse) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComCountResponse) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComCountResponse) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComCountResponse) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComCountResponse) SchemaKey() string                 { return "XComCountResponse" }
+
+func (m XComRef) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComRef) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComRef) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComRef) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComRef) SchemaKey() string                 { return "XComRef" }
+
+func (m XComResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComResult) SchemaKey() string                 { return "XComResult" }
+
+func (m XComSequenceArgBinding) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComSequenceArgBinding) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComSequenceArgBinding) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComSequenceArgBinding) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComSequenceArgBinding) SchemaKey() string                 { return "XComSequenceArgBinding" }
+
+func (m XComSequenceIndexResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComSequenceIndexResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComSequenceIndexResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComSequenceIndexResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComSequenceIndexResult) SchemaKey() string                 { return "XComSequenceIndexResult" }
+
+func (m XComSequenceSliceResult) MarshalJSON() ([]byte, error)     { return wire.ToJSON(&m) }
+func (m *XComSequenceSliceResult) UnmarshalJSON(b []byte) error    { return wire.FromJSON(b, m) }
+func (m XComSequenceSliceResult) MarshalMsgpack() ([]byte, error)  { return wire.ToMsgpack(&m) }
+func (m *XComSequenceSliceResult) UnmarshalMsgpack(b []byte) error { return wire.FromMsgpack(b, m) }
+func (*XComSequenceSliceResult) SchemaKey() string                 { return "XComSequenceSliceResult" }

@@ -48,65 +48,36 @@ type Message interface {
 	isMessage()
 }
 
-func (*AssetEventsResult) isMessage() {}
-
-func (*ConnectionResult) isMessage() {}
-
-func (*DeferTask) isMessage() {}
-
-func (*DeleteVariable) isMessage() {}
-
-func (*DeleteXCom) isMessage() {}
-
-func (*ErrorResponse) isMessage() {}
-
-func (*GetAssetEventByAsset) isMessage() {}
-
+func (*AssetEventsResult) isMessage()         {}
+func (*ConnectionResult) isMessage()          {}
+func (*DeferTask) isMessage()                 {}
+func (*DeleteVariable) isMessage()            {}
+func (*DeleteXCom) isMessage()                {}
+func (*ErrorResponse) isMessage()             {}
+func (*GetAssetEventByAsset) isMessage()      {}
 func (*GetAssetEventByAssetAlias) isMessage() {}
-
-func (*GetConnection) isMessage() {}
-
-func (*GetVariable) isMessage() {}
-
-func (*GetVariableKeys) isMessage() {}
-
-func (*GetXCom) isMessage() {}
-
-func (*GetXComCount) isMessage() {}
-
-func (*GetXComSequenceItem) isMessage() {}
-
-func (*GetXComSequenceSlice) isMessage() {}
-
-func (*OKResponse) isMessage() {}
-
-func (*PutVariable) isMessage() {}
-
-func (*RetryTask) isMessage() {}
-
-func (*SetXCom) isMessage() {}
-
-func (*StartupDetails) isMessage() {}
-
-func (*SucceedTask) isMessage() {}
-
-func (*TaskHandlerParseRequest) isMessage() {}
-
-func (*TaskHandlerParsingResult) isMessage() {}
-
-func (*TaskState) isMessage() {}
-
-func (*VariableKeysResult) isMessage() {}
-
-func (*VariableResult) isMessage() {}
-
-func (*XComCountResponse) isMessage() {}
-
-func (*XComResult) isMessage() {}
-
-func (*XComSequenceIndexResult) isMessage() {}
-
-func (*XComSequenceSliceResult) isMessage() {}
+func (*GetConnection) isMessage()             {}
+func (*GetVariable) isMessage()               {}
+func (*GetVariableKeys) isMessage()           {}
+func (*GetXCom) isMessage()                   {}
+func (*GetXComCount) isMessage()              {}
+func (*GetXComSequenceItem) isMessage()       {}
+func (*GetXComSequenceSlice) isMessage()      {}
+func (*OKResponse) isMessage()                {}
+func (*PutVariable) isMessage()               {}
+func (*RetryTask) isMessage()                 {}
+func (*SetXCom) isMessage()                   {}
+func (*StartupDetails) isMessage()            {}
+func (*SucceedTask) isMessage()               {}
+func (*TaskHandlerParseRequest) isMessage()   {}
+func (*TaskHandlerParsingResult) isMessage()  {}
+func (*TaskState) isMessage()                 {}
+func (*VariableKeysResult) isMessage()        {}
+func (*VariableResult) isMessage()            {}
+func (*XComCountResponse) isMessage()         {}
+func (*XComResult) isMessage()                {}
+func (*XComSequenceIndexResult) isMessage()   {}
+func (*XComSequenceSliceResult) isMessage()   {}
 
 // DecodeMessage checks and decodes a tree.
 func DecodeMessage(tree any) (Message, error) {
@@ -145,28 +116,17 @@ type ToRuntimeMessage interface {
 	isToRuntimeMessage()
 }
 
-func (*AssetEventsResult) isToRuntimeMessage() {}
-
-func (*ConnectionResult) isToRuntimeMessage() {}
-
-func (*ErrorResponse) isToRuntimeMessage() {}
-
-func (*OKResponse) isToRuntimeMessage() {}
-
-func (*StartupDetails) isToRuntimeMessage() {}
-
+func (*AssetEventsResult) isToRuntimeMessage()       {}
+func (*ConnectionResult) isToRuntimeMessage()        {}
+func (*ErrorResponse) isToRuntimeMessage()           {}
+func (*OKResponse) isToRuntimeMessage()              {}
+func (*StartupDetails) isToRuntimeMessage()          {}
 func (*TaskHandlerParseRequest) isToRuntimeMessage() {}
-
-func (*VariableKeysResult) isToRuntimeMessage() {}
-
-func (*VariableResult) isToRuntimeMessage() {}
-
-func (*XComCountResponse) isToRuntimeMessage() {}
-
-func (*XComResult) isToRuntimeMessage() {}
-
+func (*VariableKeysResult) isToRuntimeMessage()      {}
+func (*VariableResult) isToRuntimeMessage()          {}
+func (*XComCountResponse) isToRuntimeMessage()       {}
+func (*XComResult) isToRuntimeMessage()              {}
 func (*XComSequenceIndexResult) isToRuntimeMessage() {}
-
 func (*XComSequenceSliceResult) isToRuntimeMessage() {}
 
 // DecodeToRuntimeMessage checks and decodes a tree.
@@ -212,41 +172,24 @@ type ToSupervisorMessage interface {
 	isToSupervisorMessage()
 }
 
-func (*DeferTask) isToSupervisorMessage() {}
-
-func (*DeleteVariable) isToSupervisorMessage() {}
-
-func (*DeleteXCom) isToSupervisorMessage() {}
-
-func (*GetAssetEventByAsset) isToSupervisorMessage() {}
-
+func (*DeferTask) isToSupervisorMessage()                 {}
+func (*DeleteVariable) isToSupervisorMessage()            {}
+func (*DeleteXCom) isToSupervisorMessage()                {}
+func (*GetAssetEventByAsset) isToSupervisorMessage()      {}
 func (*GetAssetEventByAssetAlias) isToSupervisorMessage() {}
-
-func (*GetConnection) isToSupervisorMessage() {}
-
-func (*GetVariable) isToSupervisorMessage() {}
-
-func (*GetVariableKeys) isToSupervisorMessage() {}
-
-func (*GetXCom) isToSupervisorMessage() {}
-
-func (*GetXComCount) isToSupervisorMessage() {}
-
-func (*GetXComSequenceItem) isToSupervisorMessage() {}
-
-func (*GetXComSequenceSlice) isToSupervisorMessage() {}
-
-func (*PutVariable) isToSupervisorMessage() {}
-
-func (*RetryTask) isToSupervisorMessage() {}
-
-func (*SetXCom) isToSupervisorMessage() {}
-
-func (*SucceedTask) isToSupervisorMessage() {}
-
-func (*TaskHandlerParsingResult) isToSupervisorMessage() {}
-
-func (*TaskState) isToSupervisorMessage() {}
+func (*GetConnection) isToSupervisorMessage()             {}
+func (*GetVariable) isToSupervisorMessage()               {}
+func (*GetVariableKeys) isToSupervisorMessage()           {}
+func (*GetXCom) isToSupervisorMessage()                   {}
+func (*GetXComCount) isToSupervisorMessage()              {}
+func (*GetXComSequenceItem) isToSupervisorMessage()       {}
+func (*GetXComSequenceSlice) isToSupervisorMessage()      {}
+func (*PutVariable) isToSupervisorMessage()               {}
+func (*RetryTask) isToSupervisorMessage()                 {}
+func (*SetXCom) isToSupervisorMessage()                   {}
+func (*SucceedTask) isToSupervisorMessage()               {}
+func (*TaskHandlerParsingResult) isToSupervisorMessage()  {}
+func (*TaskState) isToSupervisorMessage()                 {}
 
 // DecodeToSupervisorMessage checks and decodes a tree.
 func DecodeToSupervisorMessage(tree any) (ToSupervisorMessage, error) {
@@ -275,8 +218,7 @@ type ArgPart interface {
 	isArgPart()
 }
 
-func (*XComRef) isArgPart() {}
-
+func (*XComRef) isArgPart()      {}
 func (*LiteralValue) isArgPart() {}
 
 // DecodeArgPart checks and decodes a tree.
@@ -1248,8 +1190,7 @@ type TIRunContextNextKwargs interface {
 }
 
 func (*TIRunContextNextKwargsValueMap) isTIRunContextNextKwargs() {}
-
-func (*TIRunContextNextKwargsString) isTIRunContextNextKwargs() {}
+func (*TIRunContextNextKwargsString) isTIRunContextNextKwargs()   {}
 
 // TIRunContextNextKwargsValueMap is a member of [TIRunContextNextKwargs].
 type TIRunContextNextKwargsValueMap struct {
@@ -1277,13 +1218,10 @@ type TaskArgBinding interface {
 	isTaskArgBinding()
 }
 
-func (*XComArgBinding) isTaskArgBinding() {}
-
-func (*LiteralArgBinding) isTaskArgBinding() {}
-
+func (*XComArgBinding) isTaskArgBinding()         {}
+func (*LiteralArgBinding) isTaskArgBinding()      {}
 func (*XComSequenceArgBinding) isTaskArgBinding() {}
-
-func (*TupleArgBinding) isTaskArgBinding() {}
+func (*TupleArgBinding) isTaskArgBinding()        {}
 
 // DecodeTaskArgBinding checks and decodes a tree.
 func DecodeTaskArgBinding(tree any) (TaskArgBinding, error) {

@@ -51,9 +51,9 @@ func roundTripOf(key string) wire.RoundTrip {
 	case "DagRunAssetReference":
 		return wire.Through(wire.AsModel[DagRunAssetReference]())
 	case "DagRunState":
-		return wire.Through(asDagRunState)
+		return wire.Through(wire.AsValue[DagRunState]())
 	case "DagRunType":
-		return wire.Through(asDagRunType)
+		return wire.Through(wire.AsValue[DagRunType]())
 	case "DeferTask":
 		return wire.Through(wire.AsModel[DeferTask]())
 	case "DeleteVariable":
@@ -63,7 +63,7 @@ func roundTripOf(key string) wire.RoundTrip {
 	case "ErrorResponse":
 		return wire.Through(wire.AsModel[ErrorResponse]())
 	case "ErrorType":
-		return wire.Through(asErrorType)
+		return wire.Through(wire.AsValue[ErrorType]())
 	case "GetAssetEventByAsset":
 		return wire.Through(wire.AsModel[GetAssetEventByAsset]())
 	case "GetAssetEventByAssetAlias":

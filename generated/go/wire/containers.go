@@ -9,8 +9,8 @@ import "slices"
 //go:noinline
 func OrNull[T any](codec Codec[T]) Codec[Opt[T]] {
 	return Codec[Opt[T]]{
-		Read:  func(r *Reader, p *Opt[T]) { ReadOrNull(r, p, codec) },
-		Write: func(w *Writer, p *Opt[T]) { writeOrNull(w, p, codec) },
+		Read:  func(r *Reader, p *Opt[T]) { ReadOrNull(r, p, codec.Read) },
+		Write: func(w *Writer, p *Opt[T]) { writeOrNull(w, p, codec.Write) },
 	}
 }
 
@@ -89,7 +89,7 @@ func AsMap[T any](entry Codec[T]) Codec[map[string]T] {
 		},
 		Write: func(w *Writer, p *map[string]T) {
 			object := w.open(Objects)
-			Additional(w, noKeys, *p, entry)
+			Additional(w, noKeys, *p, entry.Write)
 			object.Close()
 		},
 		judge: func(check Check) typedCheck[map[string]T] {

@@ -5,57 +5,60 @@ package wire
 import (
 	"fmt"
 	"slices"
+	"sync"
 )
+
+// MemberTable holds the members of an enum: either strings or integers.
+type MemberTable struct {
+	Strings  []string
+	Integers []int64
+
+	once sync.Once
+	set  stringSet
+}
+
+func (t *MemberTable) strings() *stringSet {
+	t.once.Do(func() { t.set = newStringSet(t.Strings) })
+	return &t.set
+}
+
+// StringMember reads one of the members.
+func (r *Reader) StringMember(members *MemberTable) string {
+	text, ok := r.source.text()
+	index := indexIn(members.strings(), text)
+	if !ok || index == undeclared {
+		rejectMember(members.Strings)
+	}
+	return members.Strings[index]
+}
+
+// StringMember writes one of the members.
+func (w *Writer) StringMember(members *MemberTable, value string) {
+	if indexIn(members.strings(), value) == undeclared {
+		rejectMember(members.Strings)
+	}
+	w.str(value)
+}
+
+// IntegerMember reads one of the members.
+func (r *Reader) IntegerMember(members *MemberTable) int64 {
+	value, ok := r.source.number().exactInt()
+	if !ok || !slices.Contains(members.Integers, value) {
+		rejectMember(members.Integers)
+	}
+	return value
+}
+
+// IntegerMember writes one of the members.
+func (w *Writer) IntegerMember(members *MemberTable, value int64) {
+	if !slices.Contains(members.Integers, value) {
+		rejectMember(members.Integers)
+	}
+	w.sink.integer(value)
+}
 
 // maxListed is the size of the largest enum whose members an error lists.
 const maxListed = 50
-
-// AsStringEnum is the codec of one of the members.
-//
-//go:noinline
-func AsStringEnum[T ~string](members ...T) Codec[T] {
-	names := make([]string, len(members))
-	for i, member := range members {
-		names[i] = string(member)
-	}
-	known := NewKeys().Optional(names...)
-	return Codec[T]{
-		Read: func(r *Reader, p *T) {
-			text, ok := r.source.text()
-			index := keyIndex(known, text)
-			if !ok || index == undeclared {
-				rejectMember(members)
-			}
-			*p = members[index]
-		},
-		Write: func(w *Writer, p *T) {
-			if keyIndex(known, string(*p)) == undeclared {
-				rejectMember(members)
-			}
-			w.str(string(*p))
-		},
-	}
-}
-
-// AsIntEnum is the codec of one of the members.
-//
-//go:noinline
-func AsIntEnum[T ~int64](members ...T) Codec[T] {
-	return Codec[T]{
-		Read: func(r *Reader, p *T) {
-			value, ok := r.source.number().exactInt()
-			if *p = T(value); !ok || !slices.Contains(members, *p) {
-				rejectMember(members)
-			}
-		},
-		Write: func(w *Writer, p *T) {
-			if !slices.Contains(members, *p) {
-				rejectMember(members)
-			}
-			w.sink.integer(int64(*p))
-		},
-	}
-}
 
 func rejectMember[T any](members []T) {
 	if len(members) > maxListed {

@@ -190,13 +190,13 @@ func (*jsonStream) asWalker() walker { return nil }
 
 func (s *jsonStream) key(text []byte) (string, bool) { return s.strings.keep(text), true }
 
-func (s *jsonStream) findTag(r *Reader, tag string, known *KeyTable) int {
+func (s *jsonStream) findTag(r *Reader, tag string, known *stringSet) int {
 	ahead := s.decoder
 	fields, err := ahead.ObjIter()
 	for err == nil && fields.Next() {
 		if string(fields.Key()) == tag {
 			if text, err := ahead.StrBytes(); err == nil {
-				return keyIndex(known, text)
+				return indexIn(known, text)
 			}
 			return undeclared
 		}

@@ -50,7 +50,7 @@ func (s *msgpackStream) finish() {
 func (s *msgpackStream) save()    { s.saved = s.at }
 func (s *msgpackStream) restore() { s.at = s.saved }
 
-func (s *msgpackStream) findTag(r *Reader, tag string, known *KeyTable) int {
+func (s *msgpackStream) findTag(r *Reader, tag string, known *stringSet) int {
 	s.save()
 	defer s.restore()
 	size, rest, err := msgp.ReadMapHeaderBytes(s.rest())
@@ -59,7 +59,7 @@ func (s *msgpackStream) findTag(r *Reader, tag string, known *KeyTable) int {
 		if s.advance(rest, err); string(key) != tag {
 			r.skipped(s.skip())
 		} else if text, ok := s.text(); ok {
-			return keyIndex(known, text)
+			return indexIn(known, text)
 		} else {
 			return undeclared
 		}

@@ -31,7 +31,7 @@ type source interface {
 type walker interface {
 	openArray() (size int, ok bool)
 	openObject() (size int, ok bool)
-	nextKey(declared *KeyTable) []byte
+	nextKey(keys *KeyTable) []byte
 }
 
 const (
@@ -52,7 +52,7 @@ type stream interface {
 	save()
 	restore()
 	// findTag looks ahead in an object, as [dispatcher.findTag] does.
-	findTag(r *Reader, tag string, known *KeyTable) int
+	findTag(r *Reader, tag string, known *stringSet) int
 	// skip returns the size of the value.
 	skip() int
 	// scalar returns the next value as a parsed tree holds it.

@@ -3,44 +3,44 @@
 package wire
 
 // ReadOptional reads a field or an item that may be absent.
-func ReadOptional[T any](r *Reader, p *Opt[T], codec Codec[T]) {
+func ReadOptional[T any](r *Reader, p *Opt[T], read func(*Reader, *T)) {
 	p.State = OptPresent
-	codec.Read(r, &p.V)
+	read(r, &p.V)
 }
 
 // ReadOrNull reads a value that may be null.
-func ReadOrNull[T any](r *Reader, p *Opt[T], codec Codec[T]) {
+func ReadOrNull[T any](r *Reader, p *Opt[T], read func(*Reader, *T)) {
 	if r.source.null() {
 		*p = Opt[T]{State: OptNull}
 	} else {
-		ReadOptional(r, p, codec)
+		ReadOptional(r, p, read)
 	}
 }
 
 // ReadNullAsAbsent is [ReadOptional], and reads null as absent.
-func ReadNullAsAbsent[T any](r *Reader, p *Opt[T], codec Codec[T]) {
+func ReadNullAsAbsent[T any](r *Reader, p *Opt[T], read func(*Reader, *T)) {
 	if r.source.null() {
 		*p = Opt[T]{}
 	} else {
-		ReadOptional(r, p, codec)
+		ReadOptional(r, p, read)
 	}
 }
 
 // ReadAdditional reads a field that a record does not declare.
-func ReadAdditional[T any](r *Reader, text []byte, p *map[string]T, codec Codec[T]) {
+func ReadAdditional[T any](r *Reader, text []byte, p *map[string]T, read func(*Reader, *T)) {
 	if *p == nil {
 		*p = map[string]T{}
 	}
 	var value T
 	key := r.key(text)
-	codec.Read(r, &value)
+	read(r, &value)
 	(*p)[key] = value
 }
 
 // Record starts an object.
 func (w *Writer) Record(keys *KeyTable) OpenValue {
 	record := w.open(Objects)
-	w.plainKeys = keys.plain
+	w.plainKeys = !keys.Escaped
 	return record
 }
 
@@ -62,55 +62,55 @@ type WrittenField struct {
 }
 
 // RequiredOrNull writes a field that must be there, as null if it is not set.
-func RequiredOrNull[T any](w *Writer, key string, p *Opt[T], codec Codec[T]) WrittenField {
+func RequiredOrNull[T any](w *Writer, key string, p *Opt[T], write func(*Writer, *T)) WrittenField {
 	if p.State != OptAbsent || !w.resolving(1) {
-		writeOrNull(w.Key(key), p, codec)
+		writeOrNull(w.Key(key), p, write)
 	}
 	return WrittenField{w, key}
 }
 
 // Optional writes a field if it is set.
-func Optional[T any](w *Writer, key string, p *Opt[T], codec Codec[T]) WrittenField {
+func Optional[T any](w *Writer, key string, p *Opt[T], write func(*Writer, *T)) WrittenField {
 	if p.State != OptAbsent {
-		writeNotNull(w.Key(key), p, codec)
+		writeNotNull(w.Key(key), p, write)
 	}
 	return WrittenField{w, key}
 }
 
 // OptionalOrNull is [Optional] for a field that may be null.
-func OptionalOrNull[T any](w *Writer, key string, p *Opt[T], codec Codec[T]) WrittenField {
+func OptionalOrNull[T any](w *Writer, key string, p *Opt[T], write func(*Writer, *T)) WrittenField {
 	if p.State != OptAbsent {
-		writeOrNull(w.Key(key), p, codec)
+		writeOrNull(w.Key(key), p, write)
 	}
 	return WrittenField{w, key}
 }
 
-func writeNotNull[T any](w *Writer, p *Opt[T], codec Codec[T]) {
+func writeNotNull[T any](w *Writer, p *Opt[T], write func(*Writer, *T)) {
 	if p.State != OptPresent {
 		fail(Invalid, "cannot be null")
 	}
-	codec.Write(w, &p.V)
+	write(w, &p.V)
 }
 
-func writeOrNull[T any](w *Writer, p *Opt[T], codec Codec[T]) {
+func writeOrNull[T any](w *Writer, p *Opt[T], write func(*Writer, *T)) {
 	if p.State == OptPresent {
-		codec.Write(w, &p.V)
+		write(w, &p.V)
 	} else {
 		w.sink.null()
 	}
 }
 
 // Additional writes the fields that a record does not declare.
-func Additional[T any](w *Writer, declared *KeyTable, entries map[string]T, codec Codec[T]) {
+func Additional[T any](w *Writer, keys *KeyTable, entries map[string]T, write func(*Writer, *T)) {
 	if len(entries) == 0 {
 		return
 	}
 	var value T
 	for _, key := range sortedKeys(entries, make([]string, 0, 16)) {
-		if w.anyKey(key); keyIndex(declared, key) != undeclared {
+		if w.anyKey(key); indexIn(keys.declared(), key) != undeclared {
 			fail(Invalid, "is a declared field, so it cannot be an additional property")
 		}
 		value = entries[key]
-		codec.Write(w, &value)
+		write(w, &value)
 	}
 }

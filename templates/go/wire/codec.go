@@ -10,6 +10,12 @@ type Model interface {
 	WriteWire(*Writer)
 }
 
+// ModelPointer is a [Model] that points to a T.
+type ModelPointer[T any] interface {
+	*T
+	Model
+}
+
 // Codec reads and writes the values of one place in a schema.
 type Codec[T any] struct {
 	Read  func(r *Reader, p *T)
@@ -106,25 +112,34 @@ func Encode[T any](value T, codec Codec[T]) (any, error) {
 	return writeTree(func(w *Writer) { codec.Write(w, &value) })
 }
 
-// AsModel is the codec of a generated struct, which is held by pointer.
-//
-//go:noinline
-func AsModel[T any]() Codec[*T] {
-	return Codec[*T]{
-		Read: func(r *Reader, p **T) {
-			*p = new(T)
-			any(*p).(Model).ReadWire(r)
-		},
-		Write: func(w *Writer, p **T) {
-			if *p == nil {
-				fail(Invalid, "is nil")
-			}
-			any(*p).(Model).WriteWire(w)
-		},
-	}
+// ReadModel reads a generated struct, which is held by pointer.
+func ReadModel[T any, P ModelPointer[T]](r *Reader, p *P) {
+	*p = new(T)
+	(*p).ReadWire(r)
 }
 
-// AsValue is the codec of a generated type that is held by value, such as a named string.
+// WriteModel writes a generated struct.
+func WriteModel[T any, P ModelPointer[T]](w *Writer, p *P) {
+	if *p == nil {
+		fail(Invalid, "is nil")
+	}
+	(*p).WriteWire(w)
+}
+
+// AsModel is the codec of a generated struct.
+//
+//go:noinline
+func AsModel[T any, P ModelPointer[T]]() Codec[P] {
+	return Codec[P]{Read: ReadModel[T, P], Write: WriteModel[T, P]}
+}
+
+// ReadValue reads a generated type that is held by value, such as an enum.
+func ReadValue[P Model](r *Reader, p P) { p.ReadWire(r) }
+
+// WriteValue writes a generated type that is held by value.
+func WriteValue[P Model](w *Writer, p P) { p.WriteWire(w) }
+
+// AsValue is the codec of a generated type that is held by value.
 //
 //go:noinline
 func AsValue[T any]() Codec[T] {

@@ -30,11 +30,11 @@ func literalTree(text string) any {
 
 // OrDecode is [Opt.Or] for a default that Go has no literal for, given as JSON text. It panics
 // if it needs a default that is out of the type's range.
-func OrDecode[T any](o Opt[T], text string, codec Codec[T]) T {
+func OrDecode[T any](o Opt[T], text string, read func(*Reader, *T)) T {
 	if o.State == OptPresent {
 		return o.V
 	}
-	value, err := Unmarshal([]byte(text), codec)
+	value, err := Unmarshal([]byte(text), Codec[T]{Read: read})
 	if err != nil {
 		panic(err)
 	}
@@ -42,19 +42,16 @@ func OrDecode[T any](o Opt[T], text string, codec Codec[T]) T {
 }
 
 // IfUnsetDecode is [OrDecode], except that a null stays null.
-func IfUnsetDecode[T any](o Opt[T], text string, codec Codec[T]) Opt[T] {
+func IfUnsetDecode[T any](o Opt[T], text string, read func(*Reader, *T)) Opt[T] {
 	if o.IsNull() {
 		return o
 	}
-	return Some(OrDecode(o, text, codec))
+	return Some(OrDecode(o, text, read))
 }
 
 // Resolve returns a copy of a record. Each field comes from the record if it is set there (null
 // counts), else from the overlay, which is a tree by wire key, else from the schema's default.
-func Resolve[T any, P interface {
-	*T
-	Model
-}](record P, overlay map[string]any) (P, error) {
+func Resolve[T any, P ModelPointer[T]](record P, overlay map[string]any) (P, error) {
 	layered := map[string]any{}
 	tree, err := (&Writer{defaults: layered}).buildTree(func(w *Writer) { w.freeForm(record) })
 	if err != nil {
@@ -66,5 +63,5 @@ func Resolve[T any, P interface {
 	}
 	maps.Copy(layered, overlay)
 	maps.Copy(layered, own)
-	return Decode(layered, AsModel[T]())
+	return Decode(layered, AsModel[T, P]())
 }

@@ -1,70 +1,72 @@
 package wire
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+	"sync"
+)
 
-// KeyTable holds the declared keys of a record, in the order in which faults are reported.
+// KeyTable holds the declared keys of a record. Faults are reported in the order of its lists. It
+// is plain data, since Go cannot compile a package with many thousands of initializers.
 type KeyTable struct {
-	names         []string
-	required      []bool
-	requiredCount int
-	plain         bool    // all are ASCII and need no escapes
-	slots         []int32 // a hash table of each index plus one, which is quicker than a map
+	First    []string // what comes before the required keys, such as a tag that may be absent
+	Required []string
+	Optional []string
+	Escaped  bool // some key is not ASCII, or needs an escape in JSON
+
+	once     sync.Once
+	all      stringSet
+	required []bool // by index in all
 }
 
-var noKeys = NewKeys()
+var noKeys = new(KeyTable)
 
-// NewKeys returns the keys of a record with no fields.
-//
-//go:noinline
-func NewKeys() *KeyTable { return &KeyTable{plain: true} }
-
-// Required adds the keys of fields that must be there.
-//
-//go:noinline
-func (k *KeyTable) Required(names ...string) *KeyTable {
-	k.requiredCount += len(names)
-	return k.add(names, true)
+func (k *KeyTable) declared() *stringSet {
+	k.once.Do(func() {
+		isFirst := func(key string) bool { return slices.Contains(k.First, key) }
+		others := slices.DeleteFunc(slices.Concat(k.Required, k.Optional), isFirst)
+		k.all = newStringSet(slices.Concat(k.First, others))
+		k.required = make([]bool, len(k.all.names))
+		for _, key := range k.Required {
+			k.required[indexIn(&k.all, key)] = true
+		}
+	})
+	return &k.all
 }
 
-// Optional adds the keys of fields that may be absent.
-//
-//go:noinline
-func (k *KeyTable) Optional(names ...string) *KeyTable { return k.add(names, false) }
+// stringSet is a hash table that is quicker than a map, since it looks at a few bytes only. A
+// message cannot add to it, and so cannot make it slow.
+type stringSet struct {
+	names []string
+	slots []int32 // each index plus one
+}
 
-func (k *KeyTable) add(names []string, required bool) *KeyTable {
-	for _, name := range names {
-		k.names, k.required = append(k.names, name), append(k.required, required)
-		k.plain = k.plain && plainPrefix(name) == len(name)
-	}
-	k.slots = make([]int32, 4<<bits.Len(uint(len(k.names))))
-	for index, name := range k.names {
-		slot := keyHash(name)
-		for k.slots[slot&(len(k.slots)-1)] != 0 {
+func newStringSet(names []string) stringSet {
+	slots := make([]int32, 4<<bits.Len(uint(len(names))))
+	for index, name := range names {
+		slot := sampleHash(name)
+		for slots[slot&(len(slots)-1)] != 0 {
 			slot++
 		}
-		k.slots[slot&(len(k.slots)-1)] = int32(index + 1)
+		slots[slot&(len(slots)-1)] = int32(index + 1)
 	}
-	return k
+	return stringSet{names, slots}
 }
 
-// keyHash looks at a few bytes only. A message cannot add keys, so it cannot make the table slow.
-func keyHash[T string | []byte](key T) int {
-	size := len(key)
+func sampleHash[T string | []byte](text T) int {
+	size := len(text)
 	if size < 2 {
 		return size
 	}
-	sample := uint32(key[0]) | uint32(key[size/2])<<8 | uint32(key[size-2])<<16 | uint32(key[size-1])<<24
+	sample := uint32(text[0]) | uint32(text[size/2])<<8 | uint32(text[size-2])<<16 | uint32(text[size-1])<<24
 	return int((uint64(sample) + uint64(size)<<32) * 0x9e3779b97f4a7c15 >> 44)
 }
 
-// keyIndex returns the index of a key, or undeclared.
-func keyIndex[T string | []byte](k *KeyTable, key T) int {
-	if len(k.slots) == 0 {
-		return undeclared
-	}
-	for slot := keyHash(key); ; slot++ {
-		index := int(k.slots[slot&(len(k.slots)-1)]) - 1
-		if index == undeclared || k.names[index] == string(key) {
+// indexIn returns the index of a name, or undeclared.
+func indexIn[T string | []byte](set *stringSet, name T) int {
+	for slot := sampleHash(name); ; slot++ {
+		index := int(set.slots[slot&(len(set.slots)-1)]) - 1
+		if index == undeclared || set.names[index] == string(name) {
 			return index
 		}
 	}

@@ -32,7 +32,7 @@ func (r *Reader) Record(keys *KeyTable, read func(key []byte)) {
 			r.tree.close(keys)
 		}
 	}
-	if r.depth--; r.required.size() < keys.requiredCount {
+	if r.depth--; r.required.size() < len(keys.Required) {
 		giveUp()
 	}
 	r.required = outer

@@ -117,39 +117,39 @@ func (s *treeSource) openObject() (int, bool) {
 	return len(object), ok
 }
 
-func (s *treeSource) nextKey(declared *KeyTable) []byte {
+func (s *treeSource) nextKey(keys *KeyTable) []byte {
 	frame := &s.frames[len(s.frames)-1]
-	value, found := frame.nextDeclared(declared)
+	value, found := frame.nextDeclared(keys)
 	if !found {
-		value = frame.nextUndeclared(declared)
+		value = frame.nextUndeclared(keys)
 	}
 	s.moveTo(value)
 	s.scratch = append(s.scratch[:0], frame.key...)
 	return s.scratch
 }
 
-func (f *sourceFrame) nextDeclared(declared *KeyTable) (value any, found bool) {
-	for ; !found && f.next < len(declared.names); f.next++ {
-		f.key = declared.names[f.next]
-		if value, found = f.object[f.key]; !found && declared.required[f.next] {
+func (f *sourceFrame) nextDeclared(keys *KeyTable) (value any, found bool) {
+	for names := keys.declared().names; !found && f.next < len(names); f.next++ {
+		f.key = names[f.next]
+		if value, found = f.object[f.key]; !found && keys.required[f.next] {
 			fail(Invalid, "is required")
 		}
 	}
 	return value, found
 }
 
-func (f *sourceFrame) nextUndeclared(declared *KeyTable) any {
+func (f *sourceFrame) nextUndeclared(keys *KeyTable) any {
 	if f.others == nil {
-		isDeclared := func(key string) bool { return keyIndex(declared, key) != undeclared }
+		isDeclared := func(key string) bool { return indexIn(keys.declared(), key) != undeclared }
 		f.others = slices.DeleteFunc(sortedKeys(f.object, nil), isDeclared)
 	}
 	f.key, f.others = f.others[0], f.others[1:]
 	return f.object[f.key]
 }
 
-func (s *treeSource) close(declared *KeyTable) {
+func (s *treeSource) close(keys *KeyTable) {
 	last := len(s.frames) - 1
-	s.frames[last].nextDeclared(declared) // Reports a required field after the last that was there.
+	s.frames[last].nextDeclared(keys) // Reports a required field after the last that was there.
 	s.frames = slices.Delete(s.frames, last, last+1)
 }
 

@@ -26,34 +26,34 @@ func ReadTuple(r *Reader, least, most int, read func(index int)) {
 }
 
 // ReadRest reads one of the items that follow the declared ones.
-func ReadRest[T any](r *Reader, p *[]T, codec Codec[T]) {
+func ReadRest[T any](r *Reader, p *[]T, read func(*Reader, *T)) {
 	var item T
 	*p = append(*p, item)
-	codec.Read(r, &(*p)[len(*p)-1])
+	read(r, &(*p)[len(*p)-1])
 }
 
 // Tuple starts an array.
 func (w *Writer) Tuple() OpenValue { return w.open(Arrays) }
 
 // RequiredItem writes an item that must be there.
-func RequiredItem[T any](w *Writer, p *T, codec Codec[T]) {
+func RequiredItem[T any](w *Writer, p *T, write func(*Writer, *T)) {
 	w.size++
-	codec.Write(w, p)
+	write(w, p)
 }
 
 // OptionalItem writes an item that the array may end before.
-func OptionalItem[T any](w *Writer, index int, p *Opt[T], codec Codec[T]) {
+func OptionalItem[T any](w *Writer, index int, p *Opt[T], write func(*Writer, *T)) {
 	if p.IsSet() {
 		w.startItem(index)
-		writeNotNull(w, p, codec)
+		writeNotNull(w, p, write)
 	}
 }
 
 // RestItems writes the items from an index on.
-func RestItems[T any](w *Writer, index int, items []T, codec Codec[T]) {
+func RestItems[T any](w *Writer, index int, items []T, write func(*Writer, *T)) {
 	for i := range items {
 		w.startItem(index + i)
-		codec.Write(w, &items[i])
+		write(w, &items[i])
 	}
 }
 

@@ -43,7 +43,7 @@ func (b Branch) If(guard Check) Branch {
 type dispatcher struct {
 	branches []Branch
 	tag      string
-	known    *KeyTable // the values of the tag, or nil for a union with none
+	known    *stringSet // the values of the tag, or nil for a union with none
 	byTag    []*Branch
 	fallback *Branch
 }
@@ -73,7 +73,8 @@ func newTagDispatcher(tag string, branches []Branch) *dispatcher {
 			d.fallback = &branches[i]
 		}
 	}
-	d.known = NewKeys().Optional(known...)
+	set := newStringSet(known)
+	d.known = &set
 	return d
 }
 
@@ -120,7 +121,7 @@ func (d *dispatcher) findTag(r *Reader) int {
 		if !found {
 			return noTag
 		} else if text, ok := plain(tag).(string); ok {
-			return keyIndex(d.known, text)
+			return indexIn(d.known, text)
 		}
 		return undeclared
 	}

@@ -1,33 +1,48 @@
 """The codec of each IR type: the value that reads and writes it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.checks import call as check_call
 from ..backend.code import Call, Code, Joined, Literal, Symbol
 from ..layout import Doc
-from .escapes import call, string
+from .code import call
+from .escapes import string
 from .syntax import WIRE
-from .types import Types, constant_type, scalar
+from .types import Types, scalar
+
+
+@dataclass(frozen=True)
+class Codec:
+    """The functions that read and write one place."""
+
+    read: str
+    write: str
 
 
 class Codecs:
     def __init__(self, types: Types) -> None:
         self._types, self._syntax = types, types.syntax
         self._definitions = types.binding.schema.definitions
-        self._own = {
+        self._unions = {
             each.id: types.scope.name(f"as {each.name}")
             for each in types.binding.definitions
-            if isinstance(each.body, ir.Union) or _is_closed_enum(each.body)
+            if isinstance(each.body, ir.Union)
         }
-        """The variables that `declare` prints."""
         self._variables: dict[tuple[ir.Type, str], str] = {}
 
-    def variable(self, shape: ir.Type, place: str) -> str:
+    def functions(self, shape: ir.Type, place: str) -> Codec:
         """For code that runs for each value. A codec with checks is named after its place."""
-        shape = self._types.simplify(shape)
-        hint = self._describe(shape) or place
+        shape, use = self._types.simplify(shape), self._syntax.use
+        if isinstance(shape, ir.Ref) and shape.id not in self._unions:
+            held = "Model" if self._types.is_pointer(shape.id) else "Value"
+            return Codec(use(WIRE[f"Read{held}"]), use(WIRE[f"Write{held}"]))
+        variable = self._variable(shape, self._describe(shape) or place)
+        return Codec(f"{variable}.Read", f"{variable}.Write")
+
+    def _variable(self, shape: ir.Type, hint: str) -> str:
         if (shape, hint) not in self._variables:
             code = self._code(shape)
             if isinstance(code, Symbol):
@@ -39,32 +54,23 @@ class Codecs:
         """For code that runs once."""
         return self._syntax.line(self._code(shape))
 
-    def of_value(self, definition: ir.Definition) -> str:
-        """That of what an alias or an enum stands for, with the definition's own checks."""
-        if definition.id in self._own:
-            return self._own[definition.id]
+    def of_value(self, definition: ir.Definition) -> Codec:
+        """That of what an alias or an open enum stands for, with the definition's own checks."""
         body = definition.body
         if isinstance(body, ir.Enum):
             body = ir.String() if body.values[0].kind == "string" else ir.Integer()
         assert not isinstance(body, ir.Nominal)
         shape = ir.Checked(body, definition.checks) if definition.checks else body
-        return self.variable(shape, f"{definition.name} value")
+        return self.functions(shape, f"{definition.name} value")
 
     def declare(self, definition: ir.Definition) -> str:
-        """The variable of a union or a closed enum, and nothing for any other type."""
-        if definition.id not in self._own:
+        """The variable of a union, and nothing for any other type."""
+        if not isinstance(definition.body, ir.Union):
             return ""
-        body = definition.body
-        if isinstance(body, ir.Union):
-            codec: Code = self._union(definition.id, body)
-        else:
-            assert isinstance(body, ir.Enum)
-            is_text = constant_type(body.values[0]) == "string"
-            members = [self._types.member_name(definition.id, value) for value in body.values]
-            codec = Call(WIRE["AsStringEnum" if is_text else "AsIntEnum"], members)
+        codec: Code = self._union(definition.id, definition.body)
         if definition.checks:
             codec = self._checked(codec, definition.checks)
-        return self._syntax.text(Joined([f"var {self._own[definition.id]} = ", codec]))
+        return self._syntax.text(Joined([f"var {self._unions[definition.id]} = ", codec]))
 
     def _describe(self, shape: ir.Type) -> str:
         """Words for a type that needs no place to tell it from others, or else nothing."""
@@ -81,8 +87,8 @@ class Codecs:
 
     def _code(self, shape: ir.Type) -> Code:
         match shape := self._types.simplify(shape):
-            case ir.Ref(name) if name in self._own:
-                return self._own[name]
+            case ir.Ref(name) if name in self._unions:
+                return self._unions[name]
             case ir.Ref(name):
                 function = WIRE["AsModel" if self._types.is_pointer(name) else "AsValue"]
                 return Joined([function, f"[{self._types.type_name(name)}]()"])
@@ -123,7 +129,3 @@ class Codecs:
         if branch.guard:
             case.append(call(".If", [self._types.checks.inline(branch.guard)]))
         return case
-
-
-def _is_closed_enum(body: ir.Shape) -> bool:
-    return isinstance(body, ir.Enum) and not body.open

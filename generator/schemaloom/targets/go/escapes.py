@@ -1,11 +1,11 @@
 """Any text as a Go identifier, package name, string, literal or comment."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from ...base.characters import category, is_alphanumeric, is_printable
-from ..layout import Doc, bracketed, lay_out, wrap
+from ..layout import wrap
 from ..naming import chunks, pascal
 
 WIDTH = 96
@@ -68,18 +68,6 @@ def string(text: str) -> str:
         if "`" not in text:
             return f"`{text}`"
     return '"' + "".join(_ESCAPES.get(char) or _visible(char) for char in text) + '"'
-
-
-def call(function: str, arguments: Sequence[Doc]) -> Doc:
-    return bracketed(f"{function}(", arguments, ")")
-
-
-def slice_of(item_type: str, items: Sequence[Doc]) -> Doc:
-    return bracketed(f"[]{item_type}{{", items, "}") if items else "nil"
-
-
-def text_of(doc: Doc, depth: int = 0) -> str:
-    return lay_out(doc, WIDTH, "\t", depth)
 
 
 def literal(data: Any, *, typed: bool = False) -> str:

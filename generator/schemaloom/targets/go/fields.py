@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ...ir import types as ir
 from ...ir.values import NULL
 from ..backend.view import FieldView
+from .codecs import Codec
 from .escapes import doc_comment, string
 from .syntax import WIRE
 from .types import Types
@@ -47,8 +48,8 @@ class Field(FieldView[Types]):
         return self.spelling.optional(self.value_type) if self.is_opt else self.value_type
 
     @property
-    def codec(self) -> str:
-        return self.owner.codecs.variable(self._inner, f"{self.owner.ir.name} {self.key}")
+    def codec(self) -> Codec:
+        return self.owner.codecs.functions(self._inner, f"{self.owner.ir.name} {self.key}")
 
     @property
     def comment(self) -> list[str]:
@@ -90,7 +91,7 @@ class Field(FieldView[Types]):
         assert default
         if (value := types.value(self._inner, default)) is None:
             function = types.syntax.use(WIRE["IfUnsetDecode" if self.takes_null else "OrDecode"])
-            return f"{function}(m.{self.name}, {string(default.text)}, {self.codec})"
+            return f"{function}(m.{self.name}, {string(default.text)}, {self.codec.read})"
         if self.takes_null:
             some = types.syntax.use(WIRE["Some"])
             return f"m.{self.name}.IfUnset({some}[{self.value_type}]({value}))"

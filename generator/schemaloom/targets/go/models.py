@@ -1,15 +1,16 @@
 """What Go's templates add to the view of a binding and of its types."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 from ...ir import types as ir
 from ...ir.checks import call as check_call
-from ..backend.code import Call, Joined
+from ..backend.code import Joined
 from ..backend.place import Place
 from ..backend.view import BindingView, BranchView, DefinitionView, MemberView
-from .codecs import Codecs
+from .code import filled_slice, short_functions
+from .codecs import Codec, Codecs
 from .escapes import doc_comment, string
 from .fields import DEPRECATED, Field
 from .syntax import WIRE
@@ -17,8 +18,7 @@ from .types import Types, constant_type, is_boxed
 
 _SUM_TYPE = "//sumtype:decl"
 """With this, go-check-sumtype reports a type switch that leaves out a member."""
-_ONE_LINE_FUNCTION = 90
-"""gofmt breaks the braces of a function whose first line is much longer than this."""
+_NEEDS_NO_ESCAPE = re.compile(r"[ !#-\[\]-~]*")
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Wrapper:
         self.comment = doc_comment(f"{self.name} is {what} of [{union.name}].")
 
     @property
-    def value_codec(self) -> str:
-        return self._codecs.variable(self._shape, f"{self.name} value")
+    def value_codec(self) -> Codec:
+        return self._codecs.functions(self._shape, f"{self.name} value")
 
 
 class Model(DefinitionView[Types]):
@@ -57,7 +57,7 @@ class Model(DefinitionView[Types]):
     @property
     def comment(self) -> list[str]:
         deprecated = DEPRECATED if self.deprecated else ""
-        if not (members := self._members):
+        if not (members := self.member_names):
             return doc_comment(self._named(self.doc) or self._summary, deprecated)
         paragraphs = self._named(self.doc), f"{self.name} is one of:"
         lines = [*doc_comment(*paragraphs), *(f"//   - [*{member}]" for member in members)]
@@ -125,12 +125,34 @@ class Model(DefinitionView[Types]):
     @cached_property
     def key_table(self) -> str:
         """The variable that holds a record's keys."""
-        runs = [
-            Call(".Required" if required else ".Optional", [string(field.key) for field in fields])
-            for required, fields in groupby(self.fields, lambda field: field.required)
+        fields = self.fields
+        last = max((at for at, field in enumerate(fields) if field.required), default=0)
+        start = max((at + 1 for at in range(last) if not fields[at].required), default=0)
+        lists = {
+            "First": fields[:start],
+            "Required": [field for field in fields if field.required],
+            "Optional": [field for field in fields[start:] if not field.required],
+        }
+        parts = [
+            f"{name}: {filled_slice('string', [string(field.key) for field in members])}"
+            for name, members in lists.items()
+            if members
         ]
-        table = Joined([Call(WIRE["NewKeys"]), *runs])
+        if not all(_NEEDS_NO_ESCAPE.fullmatch(field.key) for field in fields):
+            parts.append("Escaped: true")
+        table = Joined([WIRE["KeyTable"], f"{{{', '.join(parts)}}}"])
         return self.spelling.scope.hoist(f"keys {self.ir.name}", table)
+
+    @cached_property
+    def member_table(self) -> str:
+        """The variable that holds an enum's values."""
+        name = "Strings" if self.underlying == "string" else "Integers"
+        values = filled_slice(self.underlying, [*map(self.member_value, self.members)])
+        table = Joined([WIRE["MemberTable"], f"{{{name}: {values}}}"])
+        return self.spelling.scope.hoist(f"members {self.ir.name}", table)
+
+    def member_value(self, member: MemberView) -> str:
+        return string(member.value.data) if self.underlying == "string" else member.value.json
 
     @cached_property
     def required_numbers(self) -> dict[str, int]:
@@ -141,7 +163,7 @@ class Model(DefinitionView[Types]):
 
     @property
     def check(self) -> str:
-        """The variable that holds the checks on a whole record or tuple, if it has any."""
+        """The variable that holds the checks on a whole record, tuple or enum, if it has any."""
         if not self.ir.checks:
             return ""
         return self.spelling.checks.hoisted(check_call("all_of", *self.ir.checks), self.ir.name)
@@ -165,18 +187,18 @@ class Model(DefinitionView[Types]):
         return f"{use(WIRE['NilAsNull'])}({self.codec})" if self.nullable else self.codec
 
     @property
-    def value_codec(self) -> str:
+    def value_codec(self) -> Codec:
         return self.codecs.of_value(self.ir)
 
     @property
-    def item_codecs(self) -> list[str]:
+    def item_codecs(self) -> list[Codec]:
         places = enumerate(self.items)
-        return [self.codecs.variable(item.ir, f"{self.ir.name} item {at}") for at, item in places]
+        return [self.codecs.functions(item.ir, f"{self.ir.name} item {at}") for at, item in places]
 
     @property
-    def extra_codec(self) -> str:
+    def extra_codec(self) -> Codec:
         assert self.extra
-        return self.codecs.variable(self.extra.ir, f"{self.ir.name} extra")
+        return self.codecs.functions(self.extra.ir, f"{self.ir.name} extra")
 
     @cached_property
     def wrappers(self) -> list[Wrapper]:
@@ -189,13 +211,8 @@ class Model(DefinitionView[Types]):
         return [*self.wrappers] if self.kind == "union" or self.is_alias else [self]
 
     @property
-    def _members(self) -> list[str]:
+    def member_names(self) -> list[str]:
         return list(dict.fromkeys(self.spelling.member(self.id, b.ir) for b in self.branches))
-
-    @property
-    def markers(self) -> list[str]:
-        heads = (f"func (*{member}) is{self.name}()" for member in self._members)
-        return [h + (" {}" if len(h.encode()) <= _ONE_LINE_FUNCTION else " {\n}") for h in heads]
 
     @property
     def is_keyed(self) -> bool:
@@ -219,6 +236,8 @@ class Model(DefinitionView[Types]):
 
 
 class GoBinding(BindingView[Types]):
+    short_functions = staticmethod(short_functions)
+
     def __init__(self, place: Place, types: Types) -> None:
         super().__init__(place, types, Model)
         self.codecs = Codecs(types)
