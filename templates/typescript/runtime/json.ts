@@ -57,14 +57,17 @@ export function readJson<T>(
   source: string | Uint8Array,
   mode: Mode,
 ): T {
-  let text: string;
+  let text = "";
   let tree: unknown;
   try {
     text = typeof source === "string" ? source : utf8.decode(source);
     tree = JSON.parse(text);
   } catch {
     // The parser's own error is not passed on, since it quotes the text.
-    throw new DecodeError("invalid", "", "is not valid JSON");
+    const cause = text.startsWith("\ufeff")
+      ? ": it starts with a byte order mark"
+      : "";
+    throw new DecodeError("invalid", "", `is not valid JSON${cause}`);
   }
   // Only an escape or a wide character can give a lone surrogate. In a short text,
   // looking at each string costs less than searching for those.

@@ -165,6 +165,10 @@ test("JSON is read from text and from bytes", () => {
   for (const source of [text, new TextEncoder().encode(text)]) {
     assert.equal(wire.GetVariable.parse(source).key, "é");
   }
+  assert.throws(
+    () => wire.GetVariable.parse(`\ufeff${text}`),
+    /byte order mark/,
+  );
 });
 
 test("__proto__ and constructor are plain data", () => {
