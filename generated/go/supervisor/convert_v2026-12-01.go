@@ -23,12 +23,12 @@ func upDeferTaskV20261201(e *wire.Edit) {
 
 func upDeferTaskTriggerKwargsV20261201(e *wire.Edit) {
 	switch {
-	case e.Passes(checkUpDeferTaskTriggerKwargsStringFitsV20261201):
+	case e.Passes(checkDeferTaskTriggerKwargsStringFitsV20261201):
 		upDeferTaskTriggerKwargsStringV20261201(e)
 	}
 }
 
-var checkUpDeferTaskTriggerKwargsStringFitsV20261201 = wire.HasKind(wire.Strings)
+var checkDeferTaskTriggerKwargsStringFitsV20261201 = wire.HasKind(wire.Strings)
 
 func upDeferTaskTriggerKwargsStringV20261201(e *wire.Edit) {
 	e.Refuse("Send trigger_kwargs as an object, not as a string.")

@@ -37,10 +37,11 @@ def hook_findings(protocol: Protocol, languages: Collection[str]) -> Iterator[Fi
     files, names = protocol.files, hook_names(protocol.converter())
     in_code: dict[str, str] = {}
     for name, version in names.items():
-        rule = Location(files.label_of(files.rules_path(version)))
+        rules = protocol.rules(version)
+        subject = next(s for s, rule in rules.rules.items() if rule.hook and rule.hook.name == name)
         if (other := in_code.setdefault(name.replace("_", ""), name)) != name:
             message = f"the hooks {other} and {name} can get the same name in code"
-            yield Finding(rule, "invalid-name", message, "Rename one of them.")
+            yield rules.error(subject, "invalid-name", message, "Rename one of them.")
         paths = [hook_path(files, name, language) for language in languages]
         if missing := [files.label_of(path) for path in paths if not path.exists()]:
             message = f"the hook {name} lacks {', '.join(missing)}"
@@ -48,7 +49,7 @@ def hook_findings(protocol: Protocol, languages: Collection[str]) -> Iterator[Fi
                 "Until it has a file, a language refuses every message that needs it. To start one:"
                 f"\n  schemaloom hook {protocol.name} {name}"
             )
-            yield Finding(rule, "missing-hook", message, fix)
+            yield rules.error(subject, "missing-hook", message, fix)
     for path in sorted((files.folder / "hooks").glob("*")):
         is_code = path.suffix in EXTENSIONS.values() and not _NOT_A_HOOK.fullmatch(path.name)
         if is_code and path.stem not in names:

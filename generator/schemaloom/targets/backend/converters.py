@@ -14,6 +14,7 @@ from .code import Call, Code, Items, Literal, Spread
 from .place import Place
 from .routines import Routine, Routines
 from .scope import Checks, Scope
+from .validators import SharedValidators
 
 _LONGEST_HINT = 34
 
@@ -97,19 +98,39 @@ class Printer(ABC):
         """The test of an `if`, an `else if`, a `switch` or a `guard`, one level in."""
         return self.syntax.text(test, 1)
 
-    def view(self, hop: plan.Hop) -> HopView:
-        return _Hop(self, hop, self._label).view()
+    def views(self, down: plan.Hop, up: plan.Hop) -> list[HopView]:
+        """A check that both directions use is declared with the first."""
+        checks = _StepChecks(self.scope, [down, up], self._label)
+        return [_Hop(self, hop, checks, self._label).view() for hop in (down, up)]
+
+
+class _StepChecks:
+    def __init__(self, scope: Scope, hops: Sequence[plan.Hop], label: str) -> None:
+        self._validators, self._label = SharedValidators(hops), label
+        self._checks = Checks(scope, self._validators.table, f"is {label}")
+        self._hoisted: dict[Check, str] = {}
+        self.take_validators = self._checks.take_validators
+
+    def hoisted(self, check: Check, place: str, *, upgrade: bool) -> str:
+        check = self._validators.shared(check, upgrade=upgrade)
+        if check not in self._hoisted:
+            if check.op == "matches":
+                place = check.args[0].name.replace("#", "root")
+            hint = f"{_shortened(place)} fits {self._label}"
+            self._hoisted[check] = self._checks.hoisted(check, hint)
+        return self._hoisted[check]
 
 
 class _Hop:
-    def __init__(self, printer: Printer, hop: plan.Hop, label: str) -> None:
-        self._printer, self._syntax, self._hop, self._label = printer, printer.syntax, hop, label
+    def __init__(self, printer: Printer, hop: plan.Hop, checks: _StepChecks, label: str) -> None:
+        self._printer, self._syntax, self._hop, self._checks = printer, printer.syntax, hop, checks
         self._way = "up" if hop.upgrade else "down"
         self._routines = Routines(hop)
-        self._hints = {r.id: f"{self._way} {_shortened(r.hint)}" for r in self._routines.all}
-        self._names = {id: printer.scope.name(f"{h} {label}") for id, h in self._hints.items()}
-        self._checks = Checks(printer.scope, hop.validators, f"{self._way} {label} is")
-        self._hoisted: dict[Check, Code] = {}
+        self._hints = {routine.id: _shortened(routine.hint) for routine in self._routines.all}
+        self._names = {
+            id: printer.scope.name(f"{self._way} {hint} {label}")
+            for id, hint in self._hints.items()
+        }
 
     def view(self) -> HopView:
         hop = self._hop
@@ -178,7 +199,7 @@ class _Hop:
             case str() | int():
                 yield Literal(argument)
             case Check():
-                yield self._check(argument, hint)
+                yield self._checks.hoisted(argument, hint, upgrade=self._hop.upgrade)
             case plan.Refusal(reason, scopes):
                 yield printer.reason(reason)
                 yield Spread([*map(syntax.string, scopes)], syntax.string_type)
@@ -201,15 +222,6 @@ class _Hop:
                 raise ValueError("only the last argument can be a block")
             case _:
                 assert_never(argument)
-
-    def _check(self, check: Check, hint: str) -> Code:
-        if check not in self._hoisted:
-            way, _, place = hint.partition(" ")
-            if check.op == "matches":
-                place = check.args[0].name.replace("#", "root")
-            hint = f"{way} {_shortened(place)} fits {self._label}"
-            self._hoisted[check] = self._checks.hoisted(check, hint)
-        return self._hoisted[check]
 
 
 def _shortened(hint: str) -> str:

@@ -68,7 +68,7 @@ def converter_files(out: "GoOutput", place: Place, scope: Scope) -> None:
         label = "v" + "".join(ascii_words(up.target)).removeprefix("v")
         names = {"down": scope.name(f"down from {label}"), "up": scope.name(f"up to {label}")}
         printer = GoPrinter(place, scope, label, hooks)
-        hops = [printer.view(down), printer.view(up)]
+        hops = printer.views(down, up)
         path = f"{folder}{stem}{scope.suffix}.go"
         out.write(path, "step.go.j2", hops=hops, names=names, comment=out.syntax.comment)
         steps.append({hop.way: (names[hop.way], hop.renames) for hop in hops})

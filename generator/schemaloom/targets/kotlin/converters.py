@@ -128,7 +128,7 @@ def _step_files(
     for visibility in ("private", "internal"):
         syntax.visibility = visibility
         printer = KotlinPrinter(place, Scope(syntax, names.values()), package)
-        hops = [printer.view(down), printer.view(up)]
+        hops = printer.views(down, up)
         if len(files := list(_batches(hops))) == 1:
             break
     syntax.visibility = "private"

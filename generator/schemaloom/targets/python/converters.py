@@ -67,7 +67,7 @@ def converter_files(out: Output[Any], place: Place) -> None:
             f"{folder}{modules[up.target]}.py",
             "step.py.j2",
             doc=f"Converts between {up.source} and {up.target}.",
-            hops=[printer.view(down), printer.view(up)],
+            hops=printer.views(down, up),
             printer=printer,
         )
     out.write(

@@ -87,7 +87,7 @@ def converter_files(out: Output[Any], place: Place) -> None:
             f"{folder}steps/{files[up.target]}.ts",
             "step.ts.j2",
             doc=f"The step between {up.source} and {up.target}.",
-            hops=[printer.view(down), printer.view(up)],
+            hops=printer.views(down, up),
             printer=printer,
         )
         steps[files[up.target].replace("-", "_")] = files[up.target]

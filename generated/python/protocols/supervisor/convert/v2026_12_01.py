@@ -12,11 +12,11 @@ def _up_defer_task(edit: Edit) -> None:
 
 
 def _up_defer_task_trigger_kwargs(edit: Edit) -> None:
-    if edit.passes(_UP_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS):
+    if edit.passes(_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS):
         _up_defer_task_trigger_kwargs_string(edit)
 
 
-_UP_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS: ck.Check = ck.has_kind("string")
+_DEFER_TASK_TRIGGER_KWARGS_STRING_FITS: ck.Check = ck.has_kind("string")
 
 
 def _up_defer_task_trigger_kwargs_string(edit: Edit) -> None:

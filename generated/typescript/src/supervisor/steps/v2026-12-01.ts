@@ -24,12 +24,12 @@ function upDeferTask(edit: Edit): void {
 }
 
 function upDeferTaskTriggerKwargs(edit: Edit): void {
-  if (edit.passes(upDeferTaskTriggerKwargsStringFits)) {
+  if (edit.passes(deferTaskTriggerKwargsStringFits)) {
     upDeferTaskTriggerKwargsString(edit);
   }
 }
 
-const upDeferTaskTriggerKwargsStringFits =
+const deferTaskTriggerKwargsStringFits =
   /* @__PURE__ */ check.hasKind("string");
 
 function upDeferTaskTriggerKwargsString(edit: Edit): void {

@@ -21,12 +21,12 @@ private fun Edit.upDeferTask() {
 
 private fun Edit.upDeferTaskTriggerKwargs() {
     when {
-        passes(checkUpDeferTaskTriggerKwargsStringFits()) -> upDeferTaskTriggerKwargsString()
+        passes(checkDeferTaskTriggerKwargsStringFits()) -> upDeferTaskTriggerKwargsString()
     }
 }
 
-private fun checkUpDeferTaskTriggerKwargsStringFits(): TreeCheck =
-    checks.named("checkUpDeferTaskTriggerKwargsStringFits") { hasKind(JsonKind.STRING) }
+private fun checkDeferTaskTriggerKwargsStringFits(): TreeCheck =
+    checks.named("checkDeferTaskTriggerKwargsStringFits") { hasKind(JsonKind.STRING) }
 
 private fun Edit.upDeferTaskTriggerKwargsString() {
     refuse("Send trigger_kwargs as an object, not as a string.")
