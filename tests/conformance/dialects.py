@@ -148,7 +148,7 @@ def dialect_conversions():
     )
     down = Ask("opened", "2", "T", to="1")
     yield down.gives({"state": "ring", "model": "huge", "shape": {"kind": "arc", "r": [1]}})
-    yield down.gives({"shape": {"kind": "ring", "n": 1}})
+    yield down.refuses({"shape": {"kind": "ring", "n": 1}}, "/shape")
     yield down.refuses({"strict": "ring"}, "/strict")
     yield Ask("opened", type="T", to="2").refuses({"shape": {"kind": "ring"}}, None)
     call = {"type": "call"}
@@ -160,4 +160,4 @@ def dialect_conversions():
         )
 
 
-GROUPS = [discriminators, open_types, decimals, payloads, valid_in_valid_out]
+GROUPS = [discriminators, open_types, decimals, payloads, valid_in_valid_out, dialect_conversions]
