@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from schemaloom.convert import changes, planner, rechecks
 from schemaloom.convert.containment import not_accepted
-from schemaloom.convert.pairing import conditions, records, unions, values
+from schemaloom.convert.pairing import conditions, overlaps, records, values
 from schemaloom.convert.run import RefusedError, Runner
 
 from tests.convert.laws import Trial, report, snapshot
@@ -38,7 +38,7 @@ def nothing(*_):
         (planner, "write_defaults", nothing, "2: "),
         (records, "undeclared_key", nothing, "came alive"),
         (records, "returning_field", nothing, "2: "),
-        (unions, "_expecting", lambda _, entry, *a, **k: entry, "2: "),
+        (overlaps, "_expecting", lambda _, entry, *a, **k: entry, "2: "),
         (conditions, "_split", lambda _, shape: (shape, [], []), "3: "),
         (changes.Change, "undecided", False, "4: "),
     ],

@@ -67,7 +67,10 @@ class _Direction:
         explained: set[str] = set()
         if any(effect.follows for _, effect in self.found):
             nodes = self.context.nodes
-            explained = spread(nodes, lambda entry, found: _is_ruled(entry, ruled, found))
+            paths = map(ids.parts, ruled)
+            places = {"".join(path[: at + 1]) for path in paths for at in range(len(path))}
+            known = [name for name, node in nodes.items() if node.site in places]
+            explained = spread(nodes, lambda entry, found: _is_ruled(entry, ruled, found), known)
         return [
             effect
             for name, effect in self.found

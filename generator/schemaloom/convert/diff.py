@@ -27,10 +27,10 @@ class Report:
     warnings: tuple[Finding, ...] = ()
 
     def decisions(self) -> list[Decision]:
-        return decisions(self.changes, self.rules)
+        return decisions(self.changes, self.rules, self.old, self.new)
 
     def undecided(self) -> list[Finding]:
-        return [each.finding(self.old, self.new, self.rules) for each in self.decisions()]
+        return [each.finding(self.rules) for each in self.decisions()]
 
 
 def compare(

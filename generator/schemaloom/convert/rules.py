@@ -134,7 +134,8 @@ class Rules:
         if any(rule.decides for rule, _ in exact):
             return
         for path, wider in places:
-            found = [rule for rule in self._wild if fits(rule.path, path)]
+            # A lone `*` is for types that come or go, and hides no change inside one.
+            found = [r for r in self._wild if fits(r.path, path) and (path[1:] or not wider)]
             if len(found) > 1 and _stars(found[0]) == _stars(found[1]):
                 name = "".join(path)
                 message = f"{found[0].subject} decides {name} too"

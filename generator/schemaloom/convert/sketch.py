@@ -93,14 +93,16 @@ def reached(
                     pending.append(callee)
 
 
-def spread(nodes: Mapping[str, Node], holds: Callable[[Entry, set[str]], bool]) -> set[str]:
-    """The nodes with an entry for which something holds, given the nodes found so far."""
+def spread(
+    nodes: Mapping[str, Node], holds: Callable[[Entry, set[str]], bool], known: Iterable[str] = ()
+) -> set[str]:
+    """The known nodes, and those with an entry for which something holds, given those so far."""
     callers: dict[str, list[tuple[str, Entry]]] = {}
     pending = [(name, entry) for name, node in nodes.items() for entry in node.entries]
     for name, entry in pending:
         for callee in callees(entry.step) if entry.step else ():
             callers.setdefault(callee, []).append((name, entry))
-    found: set[str] = set()
+    found = set(known)
     while pending:
         name, entry = pending.pop()
         if name not in found and holds(entry, found):

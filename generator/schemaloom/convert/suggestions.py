@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from fractions import Fraction
 
 from ..ir import ids
-from ..ir.types import ListOf, MapOf, String, Type
+from ..ir.types import ListOf, MapOf, Nominal, String, Type
 from ..load.toml import toml_string
 from .context import Context
 from .pairing.shapes import without_null
@@ -92,7 +92,12 @@ def _renames(
         rename, when = f"renamed_from = {toml_string(former)}", "if it was renamed"
         if is_type:
             is_in_its_place = (ids.quoted(former), subject) in up.replaced_types
-            if is_in_its_place or _same(up, old, new):
+            if (
+                is_in_its_place
+                and _are_alike(up, old, new)
+                or _is_rich(up, old)
+                and _same(up, old, new)
+            ):
                 yield Suggestion(subject, rename, when, former, is_likely=True)
         elif _is_number(up, old, new) and (factor := _unit_factor(former, key)):
             yield Suggestion(subject, f"{rename}, scale = {factor}", "if its unit changed", former)
@@ -100,6 +105,18 @@ def _renames(
             yield Suggestion(subject, rename, when, former)
         elif _likeness(former, key) >= _ALIKE and (form := _form(up, old, new, former)):
             yield Suggestion(subject, f"{rename}, {form}", f"{when} and reshaped", former)
+
+
+def _are_alike(up: Context, old: Type, new: Type) -> bool:
+    """Whether two types share at least half of their fields, if they have any."""
+    sides = (up.source.fields(without_null(old)), up.target.fields(without_null(new)))
+    before, after = ({member.key for member in fields} for fields in sides)
+    return 2 * len(before & after) >= max(len(before), len(after))
+
+
+def _is_rich(up: Context, shape: Type) -> bool:
+    """Two plain strings are equal by chance, but hardly two records or enums."""
+    return isinstance(up.source.resolve(without_null(shape))[0], Nominal)
 
 
 def _is_number(up: Context, old: Type, new: Type) -> bool:

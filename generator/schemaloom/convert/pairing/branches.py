@@ -9,6 +9,7 @@ from ...ir.overlap import Footprint
 from ...ir.types import Branch, Record, Ref, Type, Union
 from ..context import Context
 from ..sites import Site
+from .shapes import alias_chain
 from .values import renamed_keys
 
 _FEW = 8
@@ -51,6 +52,11 @@ class Matcher:
         seen: set[Type] = set()
         options = [o for at, b in enumerate(targets) for o in _options(context, b, at, (), seen)]
         self._by_type = {option.type: option for option in options}
+        self._by_name: dict[str, Option] = {}
+        for option in options:
+            for definition in alias_chain(context.target, option.type):
+                self._by_name.setdefault(definition.id, option)
+        self._by_name |= {o.type.id: o for o in options if isinstance(o.type, Ref)}
         named = [self.namesake(branch.type) for branch in sources]
         claimed = {option.type for option in named if option}
         self._leaves = [option for option in options if not option.is_union]
@@ -67,10 +73,10 @@ class Matcher:
 
     def namesake(self, source: Type) -> Option | None:
         context = self._context
-        name = context.counterpart(source.id) if isinstance(source, Ref) else None
-        option = self._by_type.get(Ref(name)) if name is not None else None
-        if option and context.target.kinds(option.type) & context.source.kinds(source):
-            return option
+        for definition in alias_chain(context.source, source):
+            option = self._by_name.get(context.counterpart(definition.id) or "")
+            if option and context.target.kinds(option.type) & context.source.kinds(source):
+                return option
         return None
 
     def _keys(self, option: Option) -> set[str]:

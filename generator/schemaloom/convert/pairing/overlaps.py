@@ -1,20 +1,22 @@
 """Planning for unions whose branches can share a value: it must stay the branch that it was."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from ...ir.checks import Check, call
+from ...ir.checks import ALWAYS, Check, call, has_kind
 from ...ir.overlap import are_disjoint
 from ...ir.types import Branch, Type
 from ..context import Context
-from ..plan import Expectation, Refusal
+from ..plan import Expect, Expectation, Refusal, Require
 from ..sites import Site
-from ..sketch import Effect
+from ..sketch import Effect, Entry
+from .telling import Alternatives, has_key
 
 _FEW = 64
+"""Among more branches than this, none is compared with each other one."""
 
 
-def overlap_effect(context: Context, change: Site, *, is_new: bool) -> Effect:
+def _overlap_effect(context: Context, change: Site, *, is_new: bool) -> Effect:
     """With `is_new`, branches overlap as they did not before, which is a change of its own."""
     owner = "".join(change.path[:-1])
     reason = f"{context.destination} could read this {owner} as another branch than it is"
@@ -26,11 +28,11 @@ def overlap_effect(context: Context, change: Site, *, is_new: bool) -> Effect:
 
 def overlap_refusal(context: Context, site: Site, *, is_new: bool) -> tuple[Refusal, Effect]:
     change = site.aspect("overlap")
-    return context.decide(overlap_effect(context, change, is_new=is_new), change)
+    return context.decide(_overlap_effect(context, change, is_new=is_new), change)
 
 
 @dataclass(frozen=True)
-class Reading:
+class _Reading:
     """A branch of the target that competes with others for objects or arrays."""
 
     branch: Branch
@@ -43,8 +45,112 @@ class Reading:
     """If a value fits it just when it fitted those: the check that converting might turn true."""
 
 
-def expectations(
-    context: Context, readings: Sequence[Reading]
+def are_singled_out(source: Alternatives, target: Alternatives) -> bool:
+    """Whether `unambiguous` lets a value with no tag through only if it is plainly one branch."""
+    is_tagged = source.tag is not None and source.tag == target.tag
+    checks = source.exclusivity, target.exclusivity
+    only_objects = all(set(b.kinds) <= {"object"} for b in (*source.branches, *target.branches))
+    return is_tagged and only_objects and all(c and c.op == "if_else" for c in checks)
+
+
+def unambiguous(
+    context: Context,
+    entry: Entry,
+    source: Alternatives,
+    target: Alternatives,
+    becomes: Mapping[Type, set[int]],
+    site: Site,
+) -> Iterator[Entry]:
+    """The entry that converts a union, with those that refuse a result of another branch.
+
+    `becomes` has the indexes of the target's branches that each of the source's may become.
+    """
+    readings = list(_readings(context, source, target, becomes))
+    is_new = target.tag is None and _newly_overlap(context, readings)
+    if source.exclusivity and target.exclusivity:
+        yield from _still_exclusive(context, entry, source, target, site, is_new=is_new)
+    elif readings and not target.exclusivity:
+        yield _expecting(context, entry, readings, target.tag, site, is_new=is_new)
+    else:
+        yield entry
+
+
+def _still_exclusive(
+    context: Context,
+    entry: Entry,
+    source: Alternatives,
+    target: Alternatives,
+    site: Site,
+    *,
+    is_new: bool,
+) -> Iterator[Entry]:
+    assert source.exclusivity and target.exclusivity
+    change, check = site.aspect("oneOf"), target.exclusivity
+    is_same = context.equivalence.same(source.exclusivity, check)
+    effect = _overlap_effect(context, change, is_new=is_new)
+    effect = replace(effect, kind="broken", is_explained=not is_same)
+    if are_singled_out(source, target):
+        effect = replace(effect, detail=f"with no {source.tag}, this could be more than one branch")
+    refusal, effect = context.decide(effect, change)
+    if are_singled_out(source, target):
+        step = Require(context.in_source(source.singled_out()), refusal)
+        yield Entry(step, (effect,), recheck=check if is_same else None)
+        check = target.singled_out()
+        is_same = context.equivalence.same(source.singled_out(), check)
+    yield entry
+    step = Require(context.in_target(check), refusal)
+    yield Entry(step, (effect,), recheck=check if is_same else None)
+
+
+def _expecting(
+    context: Context,
+    entry: Entry,
+    readings: Sequence[_Reading],
+    tag: str | None,
+    site: Site,
+    *,
+    is_new: bool,
+) -> Entry:
+    found, at_risk = _expectations(context, readings)
+    if tag is not None:
+        found.insert(0, Expectation(has_key(tag), ALWAYS, last=True))
+        at_risk = {at + 1: check for at, check in at_risk.items()}
+    refusal, effect = overlap_refusal(context, site, is_new=is_new)
+    effect = replace(effect, is_explained=any(not reading.sources for reading in readings))
+    step = Expect(context.node(site, [entry]), tuple(found), refusal)
+    return Entry(step, (effect,), at_risk=at_risk)
+
+
+def _readings(
+    context: Context, source: Alternatives, target: Alternatives, becomes: Mapping[Type, set[int]]
+) -> Iterator[_Reading]:
+    origins: dict[Type, list[Branch]] = {}
+    for branch in source.branches:
+        for at in becomes.get(branch.type, ()):
+            origins.setdefault(target.branches[at].type, []).append(branch)
+    for kind, rivals in target.rivals.items():
+        if len(rivals) < 2 or target.are_apart(kind):
+            continue
+        for branch in rivals:
+            sources, fits = origins.get(branch.type, []), target.test(branch, kind)
+            if target.is_rough(kind):
+                picks = now = fits
+                before = [source.test(own, kind) for own in sources if kind in own.kinds]
+            else:
+                picks, now = branch.guard or ALWAYS, context.target.check_of(branch.type)
+                before = [context.source.check_of(own.type) for own in sources]
+            is_same = any(context.equivalence.same(own, now) for own in before)
+            yield _Reading(
+                branch,
+                call("all_of", has_kind([kind]), picks),
+                fits,
+                [(own.type, source.was(own, kind)) for own in sources],
+                now if is_same else None,
+            )
+
+
+def _expectations(
+    context: Context, readings: Sequence[_Reading]
 ) -> tuple[list[Expectation], Mapping[int, Check]]:
     """A key that a branch newly reads must have been read, and the branch picked must have fit."""
     readers: dict[str, list[int]] = {}
@@ -58,7 +164,7 @@ def expectations(
     found: list[Expectation] = []
     at_risk: dict[int, Check] = {}
 
-    def add(after: Check, group: Sequence[Reading], *, last: bool) -> None:
+    def add(after: Check, group: Sequence[_Reading], *, last: bool) -> None:
         before = call("any_of", *(test for reading in group for _, test in reading.sources))
         if all(reading.at_risk for reading in group):
             at_risk[len(found)] = call("any_of", *(reading.at_risk for reading in group))
@@ -74,7 +180,7 @@ def expectations(
     return found, at_risk
 
 
-def newly_overlap(context: Context, readings: Sequence[Reading]) -> bool:
+def _newly_overlap(context: Context, readings: Sequence[_Reading]) -> bool:
     """Whether a branch now fits values of another that hold only what that one declares."""
     if len(readings) > _FEW:
         return False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...ir.checks import Check, conjuncts, has_kind
 from ...ir.schema import Schema
-from ...ir.types import Checked, Json, Nullable, Ref, Shape, Type
+from ...ir.types import Checked, Definition, Json, Nullable, Ref, Shape, Type
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,20 @@ class Resolved:
 def resolved(schema: Schema, shape: Type) -> Resolved:
     body, checks = schema.resolve(shape)
     return Resolved(shape, body, conjuncts(checks))
+
+
+def alias_chain(schema: Schema, shape: Type) -> list[Definition]:
+    """The definition that a type names, and those that this is an alias of."""
+    found = []
+    while isinstance(shape, Ref | Checked):
+        if isinstance(shape, Checked):
+            shape = shape.inner
+            continue
+        found.append(schema.definitions[shape.id])
+        if not isinstance(body := found[-1].body, Ref):
+            break
+        shape = body
+    return found
 
 
 def without_null(shape: Type) -> Type:

@@ -6,9 +6,7 @@ from dataclasses import replace
 
 from ...ir import ids
 from ...ir.checks import ALWAYS, has_kind
-from ...ir.schema import Schema
 from ...ir.types import (
-    Checked,
     Definition,
     Json,
     ListOf,
@@ -32,7 +30,7 @@ from .conditions import with_conditions
 from .lists import list_entries
 from .moves import object_entries
 from .reshaping import reshaped, reshaping_rule
-from .shapes import Resolved, resolved, without_null
+from .shapes import Resolved, alias_chain, resolved, without_null
 from .unions import union_entries
 from .values import (
     few_values,
@@ -112,7 +110,7 @@ class Pairing(Context):
         return any("".join(path) in self.lineage.ruled for path in site.lookups)
 
     def entered(self, source: Type, target: Type, site: Site) -> Site:
-        sources, targets = _chain(self.source, source), _chain(self.target, target)
+        sources, targets = alias_chain(self.source, source), alias_chain(self.target, target)
         if not sources and not targets:
             return site
         olds, news = self.by_age(sources, targets)
@@ -190,20 +188,6 @@ class Pairing(Context):
         else:
             wanted = scalar_checks(self.target, target, like=own).checks
             yield from require_checks(self, scalar_checks(self.source, source), wanted, site)
-
-
-def _chain(schema: Schema, shape: Type) -> list[Definition]:
-    """The definition that a type names, and those that this is an alias of."""
-    found = []
-    while isinstance(shape, Ref | Checked):
-        if isinstance(shape, Checked):
-            shape = shape.inner
-            continue
-        found.append(schema.definitions[shape.id])
-        if not isinstance(body := found[-1].body, Ref):
-            break
-        shape = body
-    return found
 
 
 def _is_placeless(name: str) -> bool:
