@@ -43,6 +43,8 @@ class Context(Sides, ABC):
         """The source's types that travel on their own."""
         self.defaults: list[Default] = []
         self.droppable: set[str] = set()
+        self.open_tags: dict[Type, str] = {}
+        """The tag of each fallback branch, whose values its union sees to."""
         self.hooks: dict[str, tuple[tuple[Value, Value], ...]] = {}
         self.replaced_types: set[tuple[str, str]] = set()
         """Pairs of named types that hold the same place, with no rule to join them."""

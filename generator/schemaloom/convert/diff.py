@@ -62,7 +62,7 @@ def compare(
 
 
 def _out_of_reach(rules: Rules, *directions: Planned) -> Iterator[Finding]:
-    """A warning for each type with rules that no whole message holds."""
+    """A warning for each rule that no whole message can meet."""
     reached: set[str] = set()
     for planned in directions if rules.rules else ():
         snapshot = planned.context.source_version
@@ -73,11 +73,10 @@ def _out_of_reach(rules: Rules, *directions: Planned) -> Iterator[Finding]:
             return
         reached.update(subject for subject, _ in planned.uses(keys))
     # A rule for a whole type is about converting it on its own.
-    missed = (r for r in rules.rules.values() if r.subject not in reached and r.path[1:])
-    for name, rule in {rule.path[0]: rule for rule in reversed(list(missed))}.items():
-        message = f"neither the root nor any message holds a {name}, so none meets this rule"
+    for rule in (r for r in rules.rules.values() if r.subject not in reached and r.path[1:]):
+        message = "neither the root nor any message holds what this rule is about"
         fix = (
-            "It applies only where this type is converted on its own. If a free-form field holds "
+            "It applies only where its type is converted on its own. If a free-form field holds "
             "one, say so in protocol.toml with a correction: `ref`, or `by` and `cases`."
         )
         yield replace(rules.error(rule.subject, "unreached-rule", message, fix), severity="warning")

@@ -41,8 +41,7 @@ def _unquoted_ids(file: TomlFile) -> Iterator[Finding]:
 
 
 def _rule(subject: str, table: Mapping[str, Any]) -> Rule:
-    path = ids.parts(subject)
-    if "".join(path) != subject or not path:
+    if not (path := ids.split_parts(subject)):
         raise ValueError("this is not an id. Put a key that holds punctuation in backticks")
     drop = table.get("drop", [])
     if drop is False:

@@ -33,45 +33,18 @@ def split_path(path: str) -> tuple[str, ...] | None:
     return tuple(p[1:-1].replace("``", "`") if p.startswith("`") else p for p in parts)
 
 
-def split_parts(place: str) -> list[str] | None:
-    """`A.b[]` is `A`, `.b` and `[]`. None if it is no id."""
-    parts = re.findall(_PART, place)
-    return parts if "".join(parts) == place else None
+def parts(place: str) -> tuple[str, ...]:
+    """An id in pieces: `A.b[](null)` is `A`, `.b`, `[]` and `(null)`."""
+    return tuple(re.findall(_PART, place))
+
+
+def split_parts(place: str) -> tuple[str, ...] | None:
+    """The same for what a user wrote. None if it is no id."""
+    found = parts(place)
+    return found if "".join(found) == place else None
 
 
 def head_of(place: str) -> str:
     """The definition in which a place is: `A` for `A.b[]`, and for `A` itself."""
     head = re.match(_PART, place)
     return head[0] if head else place
-
-
-def split_keys(place: str) -> tuple[str, tuple[str, ...]]:
-    """A place as what it starts from and the keys that follow: `A[].b.c` is `A[]`, then b and c."""
-    parts = re.findall(_PART, place)
-    count = 0
-    while count < len(parts) - 1 and parts[-1 - count].startswith("."):
-        count += 1
-    head = "".join(parts[: len(parts) - count])
-    return head, split_path(place[len(head) + 1 :]) or ()
-
-
-def widening(place: str) -> list[str]:
-    """A place, then each wider one up to its field or type: `A.b[](null)`, `A.b[]`, `A.b`."""
-    parts = re.findall(_PART, place)
-    found = [place]
-    while len(parts) > 1 and parts.pop()[0] in "([{":
-        found.append("".join(parts))
-    return found
-
-
-def without_aspects(place: str) -> str:
-    return next(
-        wider
-        for wider in widening(place)
-        if not wider.endswith(")") or wider == widening(place)[-1]
-    )
-
-
-def parts(place: str) -> tuple[str, ...]:
-    """An id in pieces: `A.b[](null)` is `A`, `.b`, `[]` and `(null)`."""
-    return tuple(re.findall(_PART, place))

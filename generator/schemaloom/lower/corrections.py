@@ -13,7 +13,7 @@ from ..ir.values import pointer
 from ..load.documents import Document
 from ..load.protocols import ProtocolSettings
 from .marks import ALTERNATIVES, FALLBACK, LABEL
-from .places import Place, definitions_in, find_place
+from .places import Place, definitions_in, find_place, value_at
 
 _Home = tuple[str, ...]
 _KEPT = ("description", "default", "deprecated")
@@ -37,7 +37,7 @@ def corrected(document: Document, version: str, settings: ProtocolSettings) -> D
                 owner = _correct(result.data, place, due[subject])
                 if by := due[subject].get("by"):
                     choice = choices.setdefault((id(owner), by), _Choice(owner, by))
-                    choice.add(place, due[subject]["cases"], definitions_in(result.data))
+                    choice.add(place, due[subject]["cases"], homes_of(result.data, due[subject]))
         except _CorrectionError as error:
             raise InputError(settings.error(("corrections", subject), *error.args)) from None
     for choice in choices.values():
@@ -53,8 +53,22 @@ def find_corrected(data: Any, subject: str, correction: Mapping[str, Any]) -> Pl
     )
 
 
-def named_definitions(correction: Mapping[str, Any]) -> list[str]:
+def named_types(correction: Mapping[str, Any]) -> list[str]:
     return [*correction.get("cases", {}).values(), *filter(None, [correction.get("ref")])]
+
+
+def homes_of(data: Any, correction: Mapping[str, Any]) -> dict[str, _Home]:
+    """Where each type that a correction names is: a definition, or a field of one."""
+    definitions, found = definitions_in(data), {}
+    for name in named_types(correction):
+        owner, *keys = (name,) if name in definitions else ids.split_path(name) or (name,)
+        steps = [step for key in keys for step in ("properties", key)]
+        if (
+            owner in definitions
+            and value_at(data, home := (*definitions[owner], *steps)) is not None
+        ):
+            found[name] = home
+    return found
 
 
 def chosen_by_a_field(settings: ProtocolSettings) -> set[str]:
@@ -69,7 +83,7 @@ class _CorrectionError(Exception):
 
 def _correct(data: Any, place: Place, correction: Mapping[str, Any]) -> dict[str, Any]:
     """Applies all but `by`, and returns the schema that has the place."""
-    homes = definitions_in(data)
+    homes = homes_of(data, correction)
     if place.key is None and correction.keys() & {"by", "default", "required", "dependencies"}:
         raise _CorrectionError("only a field takes `by`, `default`, `required` or `dependencies`")
     owner, holder, step = place.open()

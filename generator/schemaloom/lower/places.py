@@ -55,7 +55,7 @@ def definitions_in(data: Any) -> dict[str, tuple[str, ...]]:
     """The path of each definition, by its key."""
     found: dict[str, tuple[str, ...]] = {ids.ROOT: ()}
     for home in _HOMES:
-        if isinstance(table := _at(data, home), dict):
+        if isinstance(table := value_at(data, home), dict):
             found |= {key: (*home, key) for key in table}
     return found
 
@@ -65,7 +65,7 @@ def find_place(data: Any, subject: str, *, only_adds: bool, is_payload: bool) ->
     may also lie inside a free-form value."""
     name, steps = _parsed(subject)
     home = definitions_in(data).get(name)
-    if home is None or not steps or not isinstance(start := _at(data, home), dict):
+    if home is None or not steps or not isinstance(start := value_at(data, home), dict):
         return None
     written, rest = [start], steps
     everywhere = _spellings(data, written, follow=True)
@@ -97,7 +97,7 @@ def _parsed(subject: str) -> tuple[str, tuple[_Step, ...]]:
     return (ids.split_path(name) or ("",))[0], tuple(steps)
 
 
-def _at(data: Any, path: tuple[str, ...]) -> Any:
+def value_at(data: Any, path: tuple[str, ...]) -> Any:
     for key in path:
         data = data.get(key) if isinstance(data, dict) else None
     return data
@@ -111,7 +111,7 @@ def _spellings(data: Any, schemas: list[Any], *, follow: bool = False) -> list[_
         lists = (schema.get(keyword) for keyword in ("allOf", "anyOf", "oneOf"))
         inner = [part for parts in lists if isinstance(parts, list) for part in parts]
         if follow and isinstance(ref := schema.get("$ref"), str) and ref.startswith("#"):
-            inner.append(_at(data, tuple(keys_in(unquote(ref)))))
+            inner.append(value_at(data, tuple(keys_in(unquote(ref)))))
         fresh = {
             id(part): part for part in inner if isinstance(part, dict) and id(part) not in found
         }
@@ -122,7 +122,7 @@ def _spellings(data: Any, schemas: list[Any], *, follow: bool = False) -> list[_
 
 def _inside(owner: _Schema, step: _Step) -> Iterator[Any]:
     keyword, key = step
-    schema = _at(owner, (keyword,) if key is None else (keyword, key))
+    schema = value_at(owner, (keyword,) if key is None else (keyword, key))
     if schema is True or isinstance(schema, dict):
         yield schema
 

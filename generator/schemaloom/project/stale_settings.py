@@ -7,7 +7,7 @@ from pathlib import Path
 from ..base.findings import Finding, suggestion
 from ..ir.types import Record
 from ..load.settings import Settings
-from ..lower.corrections import find_corrected, named_definitions
+from ..lower.corrections import find_corrected, homes_of, named_types
 from ..lower.opening import is_open
 from ..protocol.groups import unknown_members
 from ..protocol.protocol import Protocol
@@ -78,10 +78,10 @@ def _corrections(protocol: Protocol) -> Iterator[Finding]:
         if len(missing) == len(wanted) or missing and "versions" in correction:
             message = f"{subject} is not a field in {', '.join(missing)}"
             yield files.settings.error(("corrections", subject), message)
-        known = {
-            key for v in protocol.versions if v in wanted for key in protocol.snapshot(v).declared
-        }
-        for key in sorted(set(named_definitions(correction)) - known):
+        versions = [version for version in protocol.versions if version in wanted]
+        known = {key for version in versions for key in protocol.snapshot(version).declared}
+        found = {name for v in versions for name in homes_of(files.document(v).data, correction)}
+        for key in sorted(set(named_types(correction)) - found):
             message = f"{key!r} is not a definition of any version that this corrects"
             yield files.settings.error(("corrections", subject), message, suggestion(key, known))
 

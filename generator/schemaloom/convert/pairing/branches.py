@@ -129,7 +129,8 @@ class Matcher:
 
     def _may_become(self, branch: Branch, own: Footprint, option: Option) -> bool:
         other = self._context.target_prints.of(option.type)
-        if "object" not in other.kinds or option.is_fallback != branch.fallback:
+        # A branch that the target knows nothing of is lost, even if its tag would be kept.
+        if "object" not in other.kinds or option.is_fallback and branch.tags:
             return False
         return not _tagged_apart(own, other) and not self._is_unrelated(branch.type, option)
 

@@ -54,6 +54,8 @@ def record_entries(
         if key not in targets:
             room = None if key in given else room_for(context.target, target, other, key)
             yield from source_only_field(context, member, place, room)
+        elif context.open_tags.get(source.type) == key:
+            continue
         elif is_renamed and member.tag and (tag := targets[key].tag) and tag != member.tag:
             swap = Entry(Replace(((member.tag, tag),), lossy=False))
             yield Entry(OnField(key, context.node(place, [swap])))

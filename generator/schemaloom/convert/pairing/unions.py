@@ -12,9 +12,9 @@ from ...ir.checks import ALWAYS, Check, call, has_kind
 from ...ir.types import Branch, Json, Ref, Type, Union
 from ...ir.values import Kind, Value, in_order
 from ..context import Context
-from ..plan import Case, Choose, FirstOf, Merge, Part, Refuse
+from ..plan import Case, Choose, FirstOf, Merge, Part, Refuse, Require
 from ..sites import Site
-from ..sketch import Entry
+from ..sketch import Effect, Entry
 from .branches import Matcher, Option
 from .overlaps import are_singled_out, overlap_refusal, unambiguous
 from .shapes import Resolved, resolved
@@ -32,11 +32,37 @@ def union_entries(
     if other.union is None:
         yield entry
         return
+    yield from _newly_known_tags(context, own, other, site)
     yield from unambiguous(context, entry, own, other, planner.becomes, site)
     rest = [
         check for check in target.checks if not (own.exclusivity and check == other.exclusivity)
     ]
     yield from require_checks(context, source, rest, site)
+
+
+def _newly_known_tags(
+    context: Context, source: Alternatives, target: Alternatives, site: Site
+) -> Iterator[Entry]:
+    """A tag that the source keeps as unknown must not become a branch of the target's."""
+    assert target.union
+    fallback = source.union.fallback if source.union else None
+    if not fallback or not target.union.fallback or not source.tag or source.tag != target.tag:
+        return
+    context.open_tags[fallback.type] = source.tag
+    known = {tag for branch in source.branches for tag in branch.tags}
+    for branch in target.branches:
+        if tags := [Value.of(tag) for tag in branch.tags if tag not in known]:
+            change = site.aspect(branch.label)
+            reason = f"{context.destination} would read this as {change.id}, which it is not"
+            kind, summary = context.by_direction(
+                ("branch-added", "is new"), ("branch-removed", "was removed")
+            )
+            effect = Effect(change.id, kind, summary, "refused", reason, site.place)
+            refusal, effect = context.decide(
+                replace(effect, follows=True, is_explained=True), change
+            )
+            check = call("prop", source.tag, call("none_of", Check("among", tuple(tags))))
+            yield Entry(Require(check, refusal), (effect,))
 
 
 class _Planner:
