@@ -7,8 +7,10 @@ merged result would have lost it as the other. So that type holds the field, and
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..ir.checks import ALWAYS, Check, call
 from ..ir.schema import Schema
 from ..ir.types import Field, Json, ListOf, MapOf, Nullable, Record, Shape, Type, Union
+from ..ir.values import Value
 from .context import Context
 from .edits import Edit, Edits
 from .plan import Merge
@@ -33,13 +35,41 @@ def _settle(context: Context, edits: Edits, entry: Entry, step: Merge) -> None:
     everyone = _by_key(frozenset().union(*owns))
     parts = list(step.parts)
     for at, (source, target) in enumerate(entry.parts if everyone else ()):
-        types = [(context.source, source), *([(context.target, target)] if target else [])]
-        holds = _held(edits, types, owns[at], everyone, 0 if entry.rough else _DEEPEST)
-        parts[at] = replace(parts[at], holds=tuple(sorted(set(holds))))
+        tests: dict[tuple[tuple[str, ...], ...], list[Check]] = {}
+        for test, types in _by_tag(context, source, target):
+            holds = _held(edits, types, owns[at], everyone, 0 if entry.rough else _DEEPEST)
+            tests.setdefault(tuple(sorted(set(holds))), []).append(test)
+        if len(tests) == 1:
+            parts[at] = replace(parts[at], holds=next(iter(tests)))
+            continue
+        for held in filter(None, tests):
+            check = call("all_of", call("any_of", *tests[held]), parts[at].check)
+            parts.append(replace(parts[at], check=check, holds=held))
     entry.step = replace(step, parts=tuple(parts))
     can_clash = not entry.parts and len(set(filter(None, owns))) > 1
     if not can_clash and not any(part.holds for part in parts):
         entry.effects = ()
+
+
+def _by_tag(
+    context: Context, source: Type, target: Type | None
+) -> Iterator[tuple[Check, list[Typed]]]:
+    """A part that is a tagged union holds only what the branch with the value's tag declares."""
+    own, checks = context.source.resolve(source)
+    other = context.target.resolve(target)[0] if target else None
+    if checks or not (
+        isinstance(own, Union) and isinstance(other, Union) and own.tag == other.tag and own.tag
+    ):
+        yield ALWAYS, [(context.source, source), *([(context.target, target)] if target else [])]
+        return
+    known = [Value.of(tag) for branch in own.branches for tag in branch.tags]
+    for branch in own.branches:
+        tags = Check("among", tuple(map(Value.of, branch.tags)) or tuple(known))
+        alike = (
+            b for b in other.branches if set(b.tags) & set(branch.tags) or b.tags == branch.tags
+        )
+        types = [(context.source, branch.type), *((context.target, b.type) for b in alike)]
+        yield call("prop", own.tag, tags if branch.tags else call("none_of", tags)), types
 
 
 def _by_key(edits: frozenset[Edit]) -> ByKey:

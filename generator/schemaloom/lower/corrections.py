@@ -73,7 +73,7 @@ def homes_of(data: Any, correction: Mapping[str, Any]) -> dict[str, _Home]:
 
 def chosen_by_a_field(settings: ProtocolSettings) -> set[str]:
     """The ids of the records that `by` makes into unions."""
-    places = (ids.split_parts(s) or [] for s, fix in settings.corrections.items() if "by" in fix)
+    places = (ids.parts(s) for s, fix in settings.corrections.items() if "by" in fix)
     return {"".join(parts[:-1]) for parts in places}
 
 
