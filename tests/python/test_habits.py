@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from functools import cached_property
 from typing import Annotated, Any
 
 import pytest
@@ -239,6 +240,33 @@ def test_a_subclass_has_its_fields(accounts, dump):
         ("password",),
         ("nickName",),
     }
+
+
+def test_a_subclass_has_its_configuration(accounts):
+    class Tidy(accounts.User, str_min_length=1, validate_default=True, from_attributes=True):
+        pass
+
+    assert Tidy.model_validate(accounts.User(**user())).model_dump() == user(level=1, labels=[])
+    with pytest.raises(ValidationError, match="nickName"):
+        Tidy.model_validate(user(nickName=""))
+
+
+def test_a_cached_property_is_never_written(accounts, dump):
+    class Hashed(accounts.User):
+        @cached_property
+        def digest(self):
+            return self.password[::-1]
+
+    model = Hashed(**user())
+    assert model.digest
+    model.level = 2
+    assert model.model_extra == {}
+    assert dump(model) == user(level=2)
+
+
+def test_serialize_as_any_keeps_what_is_excluded(accounts, dump):
+    written = dump(accounts.User(**user()), exclude=SECRET, serialize_as_any=True)
+    assert written == {"id": 1, "name": "ada"}
 
 
 def test_a_subclass_can_be_frozen(accounts):

@@ -61,6 +61,15 @@ def test_so_is_that_of_json_and_messagepack(shapes, load, fault, name):
             assert fault(decode, model, spell(levels)) == ("range", "")
 
 
+def test_brackets_inside_strings_do_not_count(shapes, load, fault):
+    decode = load("shapes.codec").decode_json
+    opening, closing = (json.dumps(text * 3) for text in ('\\"{[', '\\"]}\\'))
+    deep = f'{{"a":{opening},"next":' * 127 + "{}" + "}" * 127
+    assert decode(shapes.Chain, deep).model_dump() == json.loads(deep)
+    deeper = f'{{"a":{closing},"next":' * 128 + "{}" + "}" * 128
+    assert fault(decode, shapes.Chain, deeper) == ("range", "")
+
+
 def test_and_that_of_a_conversion(load, fault):
     convert = load("knots.convert").convert
     assert convert(chain(128, size=0), "2", "1", "Chain").message == chain(128)
@@ -105,3 +114,16 @@ def test_unique_items_never_compares_numbers_whose_hashes_collide(load):
     unique = load("_runtime.checks").unique_items()
     assert unique(numbers) is unique([[n] for n in numbers]) is None
     assert unique([*numbers, 0.0]) is not None
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_nested_checks_read_each_part_once(shapes, load, monkeypatch, as_text):
+    codec, checks, seen = load("shapes.codec"), load("_runtime.checks"), []
+    kind_of = checks.kind_of
+    monkeypatch.setattr(checks, "kind_of", lambda value: seen.append(value) or kind_of(value))
+    tree = chain(100)
+    if as_text:
+        codec.decode_json(shapes.Tangle, json.dumps(tree))
+    else:
+        codec.decode(shapes.Tangle, tree)
+    assert 100 < len(seen) < 1000
