@@ -109,7 +109,7 @@ def test_generated_suite_passes(generated):
             "cs.any_schema() or dict(ge=0",
         ),
         ("supervisor/models.py", "map_index: int | None", "map_index: str | None"),
-        ("supervisor/convert/v2026_10_30.py", 'del value["arg_bindings"]', "pass"),
+        ("supervisor/convert/v2026_10_30.py", 'edit.drop("arg_bindings", None)', "pass"),
     ],
 )
 def test_generated_suite_notices_broken_code(generated, tmp_path, path, right, wrong):

@@ -3,7 +3,6 @@
 """Between typed values, plain trees and JSON text."""
 
 from collections.abc import Callable
-from contextvars import copy_context
 from decimal import Decimal
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -16,7 +15,15 @@ from . import decimals, scalars
 from .errors import DecodeError
 from .faults import first_fault, validation_error, without_input
 from .schemas import Whole
-from .trees import MAX_DEPTH, TOO_DEEP, limit_depth, limit_text_depth, plain, with_stack
+from .trees import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    limit_depth,
+    limit_text_depth,
+    plain,
+    run,
+    with_stack,
+)
 from .writing import Writer, refuse_nan
 
 if TYPE_CHECKING:
@@ -60,21 +67,25 @@ class Codec:
     def _has_decimals(self) -> bool:
         return self._whole.has_note("is_decimal")
 
+    @cached_property
+    def _checks_nest(self) -> bool:
+        """Each level's check reads all that is below it, unless verdicts are shared."""
+        return self._may_be_deep and self._whole.has_note("has_check")
+
     def validate(self, tree: Any, options: dict[str, Any]) -> Any:
         """Raises pydantic's own error, which holds the input, or a DecodeError."""
-        seen = scalars.deep_values
+        seen, validate = scalars.deep_values, self._validator.validate_python
         if self._has_decimals:
-            context = copy_context()
-            context.run(decimals.exact_floats.set, True)
-            value = context.run(self._validator.validate_python, tree, **options)
-        else:
-            value = self._validator.validate_python(tree, **options)
+            validate = partial(decimals.with_exact_floats, validate)
+        if self._checks_nest:
+            return run(partial(validate, **options), tree)
+        value = validate(tree, **options)
         if self._may_be_deep or seen != scalars.deep_values:
             limit_depth(tree)
         return value
 
     def validate_json(self, text: Text, options: dict[str, Any]) -> Any:
-        if self._has_decimals and decimals.may_be_rounded(text):
+        if self._checks_nest or self._has_decimals and decimals.may_be_rounded(text):
             return self.validate(self._parse(text), options)
         seen = scalars.deep_values
         value = self._validator.validate_json(text, **options)
@@ -100,7 +111,7 @@ class Codec:
             # pydantic counts a union as a level of a tree, but not of JSON.
             try:
                 text = pydantic_core.to_json(scalars.read_json(tree))
-                return self.validate_json(text, {})
+                return self._validator.validate_json(text)
             except ValidationError as error:
                 failure = error
         raise with_stack(partial(first_fault, self._whole), failure) from None

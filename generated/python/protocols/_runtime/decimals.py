@@ -9,6 +9,7 @@ A longer one keeps its text on the way in, and is a marked string on the way out
 import json
 import os
 import re
+from collections.abc import Callable
 from contextvars import ContextVar
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -17,7 +18,7 @@ from typing import Any, Self
 from .errors import DecodeError
 from .scalars import expect, read_number
 
-exact_floats: ContextVar[bool] = ContextVar("exact_floats", default=False)
+_exact_floats: ContextVar[bool] = ContextVar("exact_floats", default=False)
 """Whether each float means its shortest spelling. Else it may be rounded."""
 
 _SURE_DIGITS = 15
@@ -44,6 +45,14 @@ def parse(text: str | bytes | bytearray) -> Any:
     return json.loads(text, parse_float=_Spelled)
 
 
+def with_exact_floats(read: Callable[..., Any], tree: Any, **options: Any) -> Any:
+    token = _exact_floats.set(True)
+    try:
+        return read(tree, **options)
+    finally:
+        _exact_floats.reset(token)
+
+
 def read_decimal(value: Any) -> Decimal:
     if isinstance(value, _Spelled):
         try:
@@ -58,7 +67,7 @@ def read_decimal(value: Any) -> Decimal:
         return Decimal(expect(value, int, "a number"))
     number = Decimal(repr(read_number(value)))
     digits = "".join(map(str, number.as_tuple().digits)).rstrip("0")
-    if len(digits) > _SURE_DIGITS and not exact_floats.get():
+    if len(digits) > _SURE_DIGITS and not _exact_floats.get():
         raise DecodeError(
             "range", "the number was read as a double, and may be rounded"
         )

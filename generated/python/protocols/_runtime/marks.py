@@ -57,18 +57,24 @@ class Check:
             raise validation_error(error) from None
         return value
 
-    def around(self, value: Any, read: Callable[[Any], Any]) -> Any:
+    def around(self, schema: Schema) -> Schema:
         """Checks are about the input, but its type's faults come first."""
-        result = read(value)
-        self.enforce(value if kind_of(plain(value)) else result)
-        return result
+
+        def validate(value: Any, read: Callable[[Any], Any]) -> Any:
+            result = read(value)
+            self.enforce(value if kind_of(plain(value)) else result)
+            return result
+
+        return noted(
+            cs.no_info_wrap_validator_function(validate, schema), has_check=True
+        )
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> Schema:
         if source in (str, int, float):
             return cs.no_info_after_validator_function(self.enforce, handler(source))
-        return cs.no_info_wrap_validator_function(self.around, handler(source))
+        return self.around(handler(source))
 
     def __get_pydantic_json_schema__(
         self, schema: Schema, handler: GetJsonSchemaHandler

@@ -11,7 +11,7 @@ from pydantic_core import core_schema as cs
 
 from .exact import exact, free_form
 from .records import Member, Presence, Record, is_none
-from .schemas import Schema, layers, noted, without
+from .schemas import Schema, layers, noted, rewritten, without
 from .trees import KINDS
 from .workarounds import DROPS_KEYS
 
@@ -32,6 +32,8 @@ def adapt_fields(record: Record, model: Schema) -> Schema:
         name: _field(name, members[name], field, is_declared=name in known)
         for name, field in schema["fields"].items()
     }
+    if record.cls.model_config.get("str_min_length"):
+        fields = {name: rewritten(f, _any_length) for name, f in fields.items()}
     inner = schema = noted(schema | {"fields": fields}, members=members)
     # To pydantic, an undeclared key that is a field's Python name sets that field.
     confusable = {
@@ -55,8 +57,7 @@ def adapt_fields(record: Record, model: Schema) -> Schema:
     if settle := _settler(record, members):
         inner = cs.no_info_after_validator_function(settle, inner)
     if record.check:
-        checked = cs.no_info_wrap_validator_function(record.check.around, inner)
-        inner = noted(checked, wire_only=True)
+        inner = noted(record.check.around(inner), wire_only=True)
     holder["schema"] = _reading_objects(record, members, fields, inner)
     _watch_defaults(record, members)
     return schema
@@ -78,6 +79,7 @@ def _field(name: str, member: Member, field: Schema, is_declared: bool) -> Schem
         schema = schema["schema"]
     elif member.presence in (Presence.OPTIONAL, Presence.NULLABLE):
         schema = without(schema, "default_factory") | {"default": None}
+        schema["validate_default"] = False
         schema = noted(schema, plain=lambda own: without(own, "default"))
     elif member.presence is Presence.ALWAYS and "serialization" not in schema:
         # With no default to compare with, `exclude_defaults` leaves a tag in.
@@ -88,6 +90,11 @@ def _field(name: str, member: Member, field: Schema, is_declared: bool) -> Schem
         schema = without(schema, "default") | {"default_factory": type(member.default)}
         schema = noted(schema, plain=lambda own: own | {"default": member.default})
     return field | {"schema": schema}
+
+
+def _any_length(schema: Schema) -> Schema:
+    """Leaves the least length of a string to the model's configuration."""
+    return without(schema, "min_length") if schema.get("min_length") == 0 else schema
 
 
 def _never_null(schema: Schema) -> Schema:
@@ -131,7 +138,8 @@ def _settler(record: Record, members: Members) -> Callable[[Parts], Parts] | Non
             if values[name] is None:
                 values[name] = record.default_of(name)
                 names.discard(name)
-        names.update(always)
+        if always:
+            names.update(always)
         return parts
 
     return settle if always or lenient else None
@@ -141,12 +149,17 @@ class _Attributes:
     """An ORM's object by wire keys. None in an optional field means absent."""
 
     def __init__(self, source: Any, fields: dict[str, tuple[str, bool]]) -> None:
+        unset = set()
+        if hasattr(type(source), "__wire__"):  # Another generated model.
+            unset = vars(source).keys() - source.model_fields_set
+
         def get(key: str) -> Any:
             name, is_optional = fields.get(key, (key, False))
             value = getattr(source, name, MISSING)
             if value is MISSING and name != key:
                 value = getattr(source, key, MISSING)
-            return MISSING if value is None and is_optional else value
+            is_absent = is_optional or name in unset
+            return MISSING if value is None and is_absent else value
 
         self.__get, self.__keys = get, fields
 
@@ -185,7 +198,10 @@ def _reading_objects(
         )
 
     objects = cs.no_info_before_validator_function(adapt, schema)
-    return noted(cs.json_or_python_schema(schema, objects), wire_only=True)
+    # Under `serialize_as_any`, the choice's own serializer would write a list.
+    writer = [*layers(schema)][-1]
+    choice = cs.json_or_python_schema(schema, objects, serialization=writer)
+    return noted(choice, wire_only=True)
 
 
 def _watch_defaults(record: Record, members: Members) -> None:

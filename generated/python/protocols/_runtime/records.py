@@ -176,12 +176,19 @@ class Record:
             if member.presence not in (Presence.CONSTANT, Presence.ALWAYS):
                 model.__pydantic_fields_set__.discard(name)
             return
-        # pydantic would move an undeclared key into the field that has it as a name.
-        others = model.__pydantic_extra__ or {}
-        apart = {key: others.pop(key) for key in others.keys() & self.members.keys()}
+        # pydantic would move an undeclared key into the field that has it as a name,
+        # and a subclass's cached properties among the undeclared fields.
+        values, others, names = (
+            vars(model),
+            model.__pydantic_extra__ or {},
+            self.members,
+        )
+        cached = {key: values.pop(key) for key in values.keys() - names}
+        apart = {key: others.pop(key) for key in others.keys() & names}
         try:
             self.builder.validate_assignment(model, name, value)
         finally:
+            vars(model).update(cached)
             if apart:
                 model.__pydantic_extra__.update(apart)
 

@@ -63,24 +63,11 @@ def plain(value: Any) -> Any:
     return next((base(value) for base in KINDS if isinstance(value, base)), value)
 
 
-def to_tree(value: Any) -> Any:
-    """A copy of a native value that is plain at every depth."""
-    if type(value) not in KINDS:
-        value = plain(value)
-    if type(value) is dict:
-        return {key: to_tree(item) for key, item in value.items()}
-    return [to_tree(item) for item in value] if type(value) is list else value
-
-
 def kind_of(value: Any) -> str | None:
     """A plain value's kind. `3.0` is an integer, as is a number that overflowed."""
     if type(value) is float and (value.is_integer() or abs(value) == float("inf")):
         return "integer"
     return KINDS.get(type(value))
-
-
-def is_kind(value: Any, *kinds: str) -> bool:
-    return kind_of(plain(value)) in kinds
 
 
 def identity(value: Any) -> Hashable:
@@ -93,17 +80,6 @@ def identity(value: Any) -> Hashable:
     if type(value) is bool:
         return bool, value
     return value if type(value) in KINDS else object()
-
-
-def is_among(value: Any, *choices: Any) -> bool:
-    for choice in choices:  # The usual case, such as a default of None or False.
-        if choice is value:
-            return True
-    kind = kind_of(value := plain(value))
-    for choice in choices:
-        if kind_of(choice) == kind and identity(choice) == with_stack(identity, value):
-            return True
-    return False
 
 
 def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:
@@ -133,8 +109,10 @@ def limit_text_depth(text: str | bytes | bytearray) -> None:
             return
     if data.find(b"\\") >= 0:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(_SAME_BRACKETS, _NOT_MARKS).replace(b'""', b"")
-    brackets = b"".join(marks.split(b'"')[::2])
+    marks = data.translate(_SAME_BRACKETS, _NOT_MARKS)
+    brackets = marks.translate(None, b'"')
+    if 2 * marks.count(b'""') != len(marks) - len(brackets):  # Some are inside strings.
+        brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     for _ in range(MAX_DEPTH):
         if not brackets:
             return

@@ -108,7 +108,9 @@ class _Union:
         schemas = [branch.schema for branch in self._branches]
         if self._tag is None or (name := self._native_tag()) is None:
             choices = {f"branch[{at}]": schema for at, schema in enumerate(schemas)}
-            return cs.tagged_union_schema(choices, self._label, **error)
+            schema = cs.tagged_union_schema(choices, self._label, **error)
+            is_guarded = any(when.guard for when in self._whens)
+            return noted(schema, has_check=True) if is_guarded else schema
         choices = {tag: schemas[at] for tag, at in self._by_tag.items()}
         if name == self._tag:
             return cs.tagged_union_schema(choices, name, **error)
