@@ -8,7 +8,7 @@ from schemaloom.load.documents import Document
 
 from tests.lower.reading import api, heir, lowered, part
 from tests.lower.test_load import accepts, load
-from tests.shorthand import INTEGER, NUMBER, STRING, any_of, defs, enum, one_of, record, ref
+from tests.shorthand import INTEGER, NUMBER, STRING, any_of, defs, enum, one_of, record, ref, tag
 
 ONE_WAY = record("a", "b", a=STRING | {"readOnly": True}, b=STRING | {"writeOnly": True})
 
@@ -30,6 +30,12 @@ def test_what_an_author_means(tmp_path, schema, valid, invalid):
     snapshot = lowered(tmp_path, api(T=schema))
     assert [value for value in valid + invalid if accepts(snapshot, value, "T")] == valid
     assert snapshot.warnings == ()
+
+
+def test_a_field_that_stops_being_required_or_fixed_comes_after_those_that_are(tmp_path):
+    fields = record("b", "c", a=tag("a"), b=STRING | {"readOnly": True}, c=STRING)
+    body = lowered(tmp_path, api("3.1.0", T=fields | {"maxProperties": 2})).declared["T"].body
+    assert [member.key for member in body.fields] == ["c", "a", "b"]
 
 
 def test_json_schema_means_what_its_draft_says(tmp_path):
@@ -91,7 +97,9 @@ def test_the_schemas_of_operations_are_definitions(tmp_path):
 
     post = {
         "operationId": "pets/add",
-        "parameters": [{"name": "dry", "in": "query", "required": True, "schema": INTEGER}],
+        "parameters": [
+            {"name": "dry", "in": "query", "required": True, "schema": {"readOnly": True}}
+        ],
         "requestBody": body(record("name")),
         "responses": {"200": body(part("Pet")), "404": {"$ref": "#/components/responses/Gone"}},
     }

@@ -5,6 +5,7 @@ else is spelled where it is used. A place accepts null exactly when its type is 
 `Nullable`. Every cycle passes through a record, a tuple or a union, never through aliases alone.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -232,6 +233,17 @@ class Definition:
     def type(self) -> Type:
         """The type of a whole message of this definition."""
         return Nullable(Ref(self.id)) if self.nullable else Ref(self.id)
+
+
+def in_field_order(fields: Iterable[Field]) -> tuple[Field, ...]:
+    """As a record holds them. Fixed and required ones keep the order that they come in."""
+
+    def rank(member: Field) -> tuple[int, str]:
+        if member.fixed is not None:
+            return 0, ""
+        return (1, "") if member.required else (2, member.key)
+
+    return tuple(sorted(fields, key=rank))
 
 
 def children(shape: Shape) -> tuple[Type, ...]:

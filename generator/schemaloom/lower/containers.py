@@ -58,6 +58,8 @@ def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Chec
         for key in properties:
             declared.setdefault(key, []).append(atom.child("properties", key))
     keys = [*required, *sorted(declared.keys() - required.keys())]
+    # An operation's parameters travel one way only, so `readOnly` excuses none.
+    are_parameters = any(atom.is_declared and atom.is_made for atom in whole.atoms)
 
     fields = []
     for key in keys:
@@ -68,7 +70,9 @@ def object_shape(whole: Conjunction, drafter: Drafter) -> tuple[Shape, list[Chec
             (n for n in included if isinstance(n.data, dict) and "default" in n.data), None
         )
         is_const = any("const" in node.keywords for node in included)
-        is_required = key in required and not any(map(_travels_one_way, included))
+        is_required = key in required and (
+            are_parameters or not any(map(_travels_one_way, included))
+        )
         fields.append(
             Field(
                 key,

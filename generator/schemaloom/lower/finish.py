@@ -22,6 +22,7 @@ from ..ir.types import (
     Tuple,
     Type,
     Union,
+    in_field_order,
 )
 from .draft import Draft
 from .identify import Identifier, break_alias_cycles
@@ -114,8 +115,8 @@ class _Finisher:
             case Tuple(items, required, rest):
                 return Tuple(tuple(map(self._type, items)), required, rest and self._type(rest))
             case Record(fields, extra):
-                finished = sorted(map(self._field, fields), key=lambda member: member.fixed is None)
-                return replace(body, fields=tuple(finished), extra=extra and self._type(extra))
+                finished = in_field_order(map(self._field, fields))
+                return replace(body, fields=finished, extra=extra and self._type(extra))
             case Union(branches, tag):
                 labels = self._identifier.labeller.labels(source.id)
                 return Union(tuple(map(self._branch, branches, labels)), tag)

@@ -33,6 +33,7 @@ from ..ir.types import (
     Type,
     Union,
     children,
+    in_field_order,
     walk,
 )
 from .tag_writing import AddedTag, deciding_parts
@@ -249,7 +250,7 @@ def _rewritten(definition: Definition, finder: _Finder) -> Definition:
         shape = _with_children(shape, [part for part in parts if isinstance(part, Type)])
         if isinstance(shape, Record):
             fields = (replace(m, omittable=(*place, m.key) in finder.tags) for m in shape.fields)
-            return replace(shape, fields=tuple(fields))
+            return replace(shape, fields=in_field_order(fields))
         return shape
 
     body = rewrite(definition.body, (definition.id,))
