@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,8 +28,8 @@ _COMPARISONS = (
     ("MessagePack decode", ("tinylib/msgp",), None),
     ("MessagePack encode", ("vmihailenco",), 1 / 0.7),
     ("MessagePack encode", ("tinylib/msgp",), None),
-    ("json.Unmarshal", ("ogen",), None),
-    ("json.Marshal", ("ogen",), None),
+    ("Through json.Unmarshal", ("ogen",), None),
+    ("Through json.Marshal", ("ogen",), None),
 )
 """The work, the peers of which the fastest counts, and the least ratio that must hold."""
 _LARGE_MESSAGE = 50_000_000
@@ -48,7 +49,8 @@ def rows() -> Iterator[Row]:
             yield Row(
                 f"{work}, {name}", measured[work]["ours"], label, measured[work][peer], target
             )
-    yield from _memory_rows(driver, next(load for load in loads if load.name == "large order"))
+    if sys.platform == "linux":
+        yield _memory_row(driver, next(load for load in loads if load.name == "large order"))
 
     ours = project / "generated" / "go"
     sources = [*ours.glob("supervisor/*.go"), *ours.glob("wire/**/*.go")]
@@ -57,13 +59,13 @@ def rows() -> Iterator[Row]:
     yield Row("Compile that binding and its runtime", _compile_time(ours))
 
 
-def _memory_rows(driver: Path, load: Workload) -> Iterator[Row]:
+def _memory_row(driver: Path, load: Workload) -> Row:
     order = json.loads(load.json)
     order["items"] *= _LARGE_MESSAGE // len(load.json) + 1
     text = json.dumps(order, ensure_ascii=False, separators=(",", ":"))
     (message := driver.with_name("message.json")).write_text(text, "utf-8")
     ours, theirs = (int(run([driver, who, load.protocol, message])) for who in ("ours", "ogen"))
-    yield Row("Peak memory to decode and encode a 50 MB order", ours, "ogen", theirs, unit="B")
+    return Row("Peak memory to decode and encode a 50 MB order", ours, "ogen", theirs, unit="B")
 
 
 def _build_driver(project: Path, loads: list[Workload]) -> Path:

@@ -30,8 +30,9 @@ func into[T any](unmarshal func([]byte, any) error) func([]byte) (any, error) {
 
 func contendersFor[Ours, Ogen, Plain any]() []contender {
 	const (
-		read, write  = "JSON decode", "JSON encode"
-		unpack, pack = "MessagePack decode", "MessagePack encode"
+		read, write                 = "JSON decode", "JSON encode"
+		unpack, pack                = "MessagePack decode", "MessagePack encode"
+		readStandard, writeStandard = "Through json.Unmarshal", "Through json.Marshal"
 	)
 	fromJSON := func(data []byte, model any) error { return wire.FromJSON(data, model.(wire.Model)) }
 	fromMsgpack := func(data []byte, model any) error { return wire.FromMsgpack(data, model.(wire.Model)) }
@@ -44,8 +45,8 @@ func contendersFor[Ours, Ogen, Plain any]() []contender {
 		{"ours", unpack, pack, true, true, into[Ours](fromMsgpack), wire.ToMsgpack},
 		{"vmihailenco", unpack, pack, true, false, into[Plain](vmihailenco.Unmarshal), vmihailenco.Marshal},
 		{"tinylib/msgp", unpack, pack, true, false, into[Plain](msgpDecode), msgpEncode},
-		{"ours", "json.Unmarshal", "json.Marshal", false, true, into[Ours](json.Unmarshal), json.Marshal},
-		{"ogen", "json.Unmarshal", "json.Marshal", false, true, into[Ogen](ogenUnmarshal), ogenMarshal},
+		{"ours", readStandard, writeStandard, false, true, into[Ours](json.Unmarshal), json.Marshal},
+		{"ogen", readStandard, writeStandard, false, true, into[Ogen](ogenUnmarshal), ogenMarshal},
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	rounds = 9
+	rounds = 11
 	slice  = 20 * time.Millisecond
 )
 
@@ -107,7 +107,6 @@ func meanTime(work func()) float64 {
 }
 
 func printTimes(contenders []contender, text []byte) {
-	runtime.GOMAXPROCS(1)
 	// Packed from our model, every number has the type that its field has.
 	packed := must(wire.ToMsgpack(must(contenders[0].decode(text))))
 	works := map[[2]string]func(){}

@@ -38,9 +38,7 @@ func plainOfOther(value any) any {
 			items[i] = itemOf(v.Index(i))
 		}
 		return items
-	case kind == reflect.Map && v.Type().Key().Kind() == reflect.Interface:
-		return entriesOf(v)
-	case kind == reflect.Map && v.Type().Key() == reflect.TypeFor[string]():
+	case kind == reflect.Map && (v.Type().Key().Kind() == reflect.String || v.Type().Key().Kind() == reflect.Interface):
 		return entriesOf(v)
 	case kind == reflect.Map:
 		return throughJSON(v)

@@ -61,7 +61,7 @@ func ToMsgpack(value any) ([]byte, error) {
 }
 
 // ToTree checks and encodes a model, or a tree that may hold models. In the result, a number is
-// an int64, a float64, a uint64 past int64, or a json.Number if those would round it.
+// an int64, a float64, a uint64 past int64, or a json.Number for a decimal.
 func ToTree(value any) (any, error) {
 	return writeTree(func(w *Writer) { w.freeForm(value) })
 }

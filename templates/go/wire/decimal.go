@@ -117,7 +117,7 @@ func (w *Writer) decimal(text string) {
 func (w *Writer) spelledNumber(text string) {
 	value := plainNumber(text)
 	f, isFloat := value.(float64)
-	if !isFloat || spellsExactly(text, f) || !strings.ContainsAny(text, ".eE") {
+	if !isFloat || significantDigits(text) == significantDigits(string(appendFloat(w.scratch[:0], f))) {
 		rejectNonJSON(value)
 		w.freeForm(value)
 		return

@@ -175,8 +175,8 @@ type arena struct {
 
 // A string keeps its whole chunk alive, so chunks are small.
 const (
-	chunkSize = 2048
-	maxShared = chunkSize / 8
+	chunkSize = 1024
+	maxShared = chunkSize / 4
 )
 
 func (a *arena) keep(text []byte) string {

@@ -93,6 +93,7 @@ func TestADecimalIsExactOrOutOfRange(t *testing.T) {
 	equal(t, wire.FromJSON([]byte(text), &bill), nil)
 	equal(t, string(must(wire.ToJSON(&bill))), text)
 	equal(t, string(must(wire.ToJSON(must(wire.ToTree(&bill))))), text)
+	equal(t, string(must(wire.ToJSON(tree(`12345678901234567000.0`)))), `12345678901234567000.0`)
 	fails(t, errorOf(wire.ToMsgpack(&bill)), wire.OutOfRange, "/amount")
 	fails(t, errorOf(wire.ToMsgpack(must(wire.ToTree(&bill)))), wire.OutOfRange, "/amount")
 

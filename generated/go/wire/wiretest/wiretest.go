@@ -144,12 +144,17 @@ func mustParse(t *testing.T, text []byte) any {
 
 func expectTree(t *testing.T, what string, got any, want []byte) {
 	t.Helper()
-	gotText, err := wire.ToJSON(got)
-	if err != nil {
-		t.Fatalf("%s: %v", what, err)
-	}
-	wantText, _ := wire.ToJSON(mustParse(t, want))
-	if !bytes.Equal(gotText, wantText) {
+	if gotText := canonical(t, got); !bytes.Equal(gotText, canonical(t, mustParse(t, want))) {
 		t.Fatalf("%s:\n got %s\nwant %s", what, gotText, want)
 	}
+}
+
+// canonical gives each number one spelling, and sorts the keys.
+func canonical(t *testing.T, tree any) []byte {
+	t.Helper()
+	text, err := wire.Through(wire.AsJSON).Tree(tree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }
