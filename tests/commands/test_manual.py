@@ -6,6 +6,7 @@ import re
 import pytest
 from schemaloom.cli import COMMANDS, main
 from schemaloom.project.project import Project
+from schemaloom.targets import TARGETS
 from schemaloom.targets.backend.view import BindingView
 from schemaloom.targets.go.files import GoOutput
 from schemaloom.targets.package import Bundle, Package
@@ -48,6 +49,22 @@ def test_every_option(command, capsys):
 @pytest.mark.parametrize("kind", ["settings", "protocol"])
 def test_every_key(empty, kind):
     assert not unmentioned(keys_of(json.loads(empty.ok("schema", kind).out)), page("settings"))
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_every_variable_of_every_template(started, monkeypatch, target):
+    variables, render = set(), Templates.render
+
+    def recording(templates, name, /, **view):
+        variables.update(view)
+        return render(templates, name, **view)
+
+    monkeypatch.setattr(Templates, "render", recording)
+    started.write({"schemaloom.toml": f'targets = ["{target}"]'})
+    started.write({"schema/orders/protocol.toml": "[field_tables.Item]"})
+    started.ok("generate")
+    own = "" if target == "markdown" else page(target).partition("## Templates")[2]
+    assert variables and not unmentioned(variables, page("templates") + own)
 
 
 def test_every_attribute_of_the_view(started):
