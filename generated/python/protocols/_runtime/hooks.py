@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import isfinite
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
-from .trees import MAX_DEPTH, plain
+from .trees import MAX_DEPTH, plain, with_stack
 
 Fields: TypeAlias = dict[str, Any]
 Hook: TypeAlias = Callable[
@@ -34,8 +34,11 @@ def call_hook(hook: Hook, given: Fields) -> Answer:
         reasons.append(reason)
         raise _Refused
 
+    def work(fields: Fields) -> Any:
+        return _copied(hook(_copied(fields), lost.append, refuse))
+
     try:
-        fields = _copied(hook(_copied(given), lost.append, refuse))
+        fields = with_stack(work, given)
     except (Exception, SystemExit):
         # What it raised may quote a value, so it goes no further.
         fields = None

@@ -114,9 +114,7 @@ class _StepChecks:
     def hoisted(self, check: Check, place: str, *, upgrade: bool) -> str:
         check = self._validators.shared(check, upgrade=upgrade)
         if check not in self._hoisted:
-            if check.op == "matches":
-                place = check.args[0].name.replace("#", "root")
-            hint = f"{_shortened(place)} fits {self._label}"
+            hint = f"{_shortened(_validator_of(check) or place)} fits {self._label}"
             self._hoisted[check] = self._checks.hoisted(check, hint)
         return self._hoisted[check]
 
@@ -185,6 +183,8 @@ class _Hop:
             hint = f"{hint} {arguments[0]}"
         elif call.name == "part":
             hint = self._hint_of(arguments[1]) or hint
+        elif call.name in ("expect", "expect_last") and (branch := _validator_of(arguments[1])):
+            hint = f"as {branch}"
         if arguments and isinstance(block := arguments[-1], op.Operation):
             head = [c for each in arguments[:-1] for c in self._argument(each, hint)]
             docs = [self._syntax.doc(each) for each in head if not isinstance(each, Spread)]
@@ -222,6 +222,13 @@ class _Hop:
                 raise ValueError("only the last argument can be a block")
             case _:
                 assert_never(argument)
+
+
+def _validator_of(check: op.Argument) -> str:
+    """The name of the validator that a check stands for, if any."""
+    if isinstance(check, Check) and check.op == "matches":
+        return str(check.args[0].name).replace("#", "root")
+    return ""
 
 
 def _shortened(hint: str) -> str:

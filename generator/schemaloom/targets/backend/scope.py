@@ -1,6 +1,6 @@
 """A namespace of generated code: its private names, and what it builds only once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ class Scope:
         """A `suffix` on every name lets several scopes share one namespace."""
         self.syntax, self.suffix = syntax, suffix
         self.taken = set(reserved)
+        self._options: dict[tuple[str, Role], Iterator[str]] = {}
         self._constants: list[tuple[str, Code, Role]] = []
 
     def reserve(self, names: Iterable[str]) -> None:
@@ -30,7 +31,9 @@ class Scope:
 
     def name(self, hint: str, role: Role = "function") -> str:
         """A new private name. No user calls these, so the first to ask gets the plainest."""
-        options = Claim(hint, hint, partial(self.syntax.private_name, role=role)).options()
+        # A hint that comes again goes on from where it was, or thousands would take long.
+        spell = partial(self.syntax.private_name, role=role)
+        options = self._options.setdefault((hint, role), Claim(hint, hint, spell).options())
         name = next(option for option in options if option not in self.taken)
         self.taken.add(name)
         return name + self.suffix
