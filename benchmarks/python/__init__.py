@@ -10,7 +10,6 @@ from .. import harness
 from ..harness import Row, run
 from . import peers
 
-_HERE = Path(__file__).parent
 _AIRFLOW = "apache-airflow-task-sdk==1.4.1"
 _PEER, _CADWYN = "datamodel-codegen", "Airflow's Cadwyn migrator"
 _STARTS = 5

@@ -57,6 +57,7 @@ SHAPES = {
                 "at": MOMENT,
                 "since": MOMENT | {"default": "2020-01-01T00:00:00Z"},
                 "either": {"anyOf": [MOMENT, INTEGER, ref("Box")]},
+                "times": {"type": "array", "items": MOMENT, "uniqueItems": True},
                 "free": {},
                 "old": {"type": "number", "deprecated": True},
             }

@@ -157,8 +157,10 @@ def test_a_date_time_needs_an_offset(shapes):
 def test_messagepack(shapes, load):
     packing, stamp = load("shapes.msgpack"), msgpack.Timestamp(1, 5)
     data = msgpack.packb({"at": stamp, "free": [stamp, 2**64 - 1], "size": 0})
+    kept = packing.decode_msgpack(shapes.Layout, msgpack.packb({"times": [stamp]}))
     layout = packing.decode_msgpack(shapes.Layout, data)
     text = "1970-01-01T00:00:01.000000005Z"
+    assert written(kept) == {"times": [text]}
     out = msgpack.unpackb(packing.encode_msgpack(layout))
     assert out == {"at": text, "free": [text, 2**64 - 1], "size": 0}
 

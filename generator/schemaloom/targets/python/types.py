@@ -81,11 +81,11 @@ class Types(Spelling):
         return text
 
     def _imported(self, symbol: Symbol) -> str:
-        """A type of the schema keeps its name, and then the runtime lends the symbol."""
+        """A type of the schema keeps its name, and then the symbol comes from the runtime."""
         return self.use(MODEL[symbol.name] if symbol.name in self._taken else symbol)
 
     def doc(self, hint: Hint, *, broken: bool = False) -> Doc:
-        if not hint.is_annotated or not self._with_checks:
+        if not hint.is_annotated:
             return hint.base
         marks = list(hint.marks)
         if hint.arguments:
@@ -117,7 +117,7 @@ class Types(Spelling):
                 return self.checked(inner, checks)
             case ir.Ref(name):
                 return self._reference(self._schema.definitions[name])
-            case ir.Integer(unsigned=True):
+            case ir.Integer(unsigned=True) if self._with_checks:
                 return Hint("int", (self.use(MODEL["UINT64"]),))
             case ir.Tuple():
                 return self._tuple(shape)
@@ -134,7 +134,9 @@ class Types(Spelling):
         hint = Hint(name)
         if body.open:
             others = "str" if body.values[0].kind == "string" else "int"
-            hint = Hint(code.either([name, others]), (self.use(MODEL["OPEN"]),))
+            hint = Hint(code.either([name, others]))
+            if self._with_checks:
+                hint = hint.marked(self.use(MODEL["OPEN"]))
         # An enum class has no place for checks.
         return self._with(hint, body, target.checks)
 
