@@ -107,6 +107,9 @@ class Codec:
             failure = error
         # That error holds the input, so nothing may be chained to it.
         limit_depth(tree)
+        # A date-time whose text is kept is a string, and may come as a timestamp too.
+        if (spelled := with_stack(scalars.spell_timestamps, tree)) is not tree:
+            return self.decode(spelled)
         if self._may_be_deep and "type=recursion_loop" in str(failure):
             # pydantic counts a union as a level of a tree, but not of JSON.
             try:

@@ -3,6 +3,7 @@
 """Reads the leaves of a tree, and free-form JSON, with no coercion."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from math import isfinite
 from sys import float_info
@@ -77,6 +78,21 @@ def read_date_time(value: Any) -> datetime:
     if hasattr(type(value), "to_unix_nano"):
         return times.from_timestamp(value)
     return times.parse_date_time(expect(value, str, "a date-time"))
+
+
+def spell_timestamps(tree: Any) -> Any:
+    """With text in place of each timestamp. A part that has none is not copied."""
+    if type(tree) is dict or type(tree) is list:
+        result: Any = tree
+        for step in tree if type(tree) is dict else range(len(tree)):
+            if (item := spell_timestamps(tree[step])) is not tree[step]:
+                result = tree.copy() if result is tree else result
+                result[step] = item
+        return result
+    if isinstance(tree, datetime) or hasattr(type(tree), "to_unix_nano"):
+        with suppress(DecodeError):  # Its own reader reports that, with a pointer.
+            return plain(tree)
+    return tree
 
 
 def read_date(value: Any) -> date:
