@@ -192,6 +192,7 @@ class History:
             owner["required"].append(key)
         if made.get("type") == "integer" and self.rng.random() < 0.5:
             rules[f"{name}.{key}"] = {"fill": 2}
+            made["x-implied"] = 2
 
     def _remove(self, name, owner, key, rules):
         self._removed.append((name, key, owner["properties"].pop(key), rules))
@@ -254,7 +255,7 @@ class History:
 
     def _reshape(self, name, owner, key, rules):
         rng, old = self.rng, owner["properties"][key]
-        plain = {k: v for k, v in old.items() if k not in ("x-id", "default")}
+        plain = {k: v for k, v in old.items() if k not in ("x-id", "x-implied", "default")}
         if plain == {"type": "integer"}:
             rule, new = rng.choice(
                 [

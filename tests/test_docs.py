@@ -7,6 +7,8 @@ import shlex
 import pytest
 
 from tests.commands.workspace import Workspace
+from tests.conformance.recipes import block, protocol_in
+from tests.projects import schemaloom, write
 from tests.python.tools import succeed
 from tests.toolchains import ROOT
 
@@ -63,6 +65,12 @@ def test_the_readme_shows_real_output(tutorial):
         assert any(line.encode() in content for content in files if content), line
 
 
+def test_the_planner_page_shows_real_output(tmp_path):
+    page = (ROOT / "docs/planner.md").read_text("utf-8")
+    assert schemaloom(write(tmp_path, protocol_in(page, "p")), "generate").returncode == 0
+    assert block(page, "go") in (tmp_path / "generated/go/p/convert_v2.go").read_text("utf-8")
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
@@ -70,7 +78,8 @@ def anchors(page):
 
 def test_every_link_leads_somewhere_and_the_readme_has_every_page():
     for page in PAGES:
-        links = re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8"))
+        prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+        links = re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose)
         for path, anchor in links:
             target = page.parent / path if path else page
             assert target.exists() and (not anchor or anchor in anchors(target)), (page, path)

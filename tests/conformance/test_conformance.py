@@ -9,11 +9,11 @@ from schemaloom.base import limits
 from schemaloom.convert.run import RefusedError, convert
 from schemaloom.project.project import Project
 
-from tests.conformance import bundled, decoding, dialects, fuzzed, ruled
+from tests.conformance import applied, bundled, decoding, dialects, fuzzed, recipes, ruled
 from tests.projects import replay, write
 from tests.toolchains import LANGUAGES, require
 
-SETS = (decoding, dialects, bundled, ruled, fuzzed)
+SETS = (decoding, dialects, bundled, ruled, applied, recipes, fuzzed)
 GROUPS = {group.__name__: group for module in SETS for group in module.GROUPS}
 
 
@@ -46,7 +46,15 @@ def test_binding(answers, group):
     assert_right(group, answers[group])
 
 
-@pytest.mark.parametrize("group", [g.__name__ for g in (*bundled.GROUPS, *ruled.GROUPS)])
+CONVERSIONS = [g.__name__ for module in (bundled, ruled, applied, recipes) for g in module.GROUPS]
+
+
+@pytest.mark.parametrize("name", sorted({path.split("/")[1] for path in recipes.FILES}))
+def test_a_recipe_leaves_nothing_undecided(project, name):
+    assert Project(project).protocol(name).report("2").undecided() == []
+
+
+@pytest.mark.parametrize("group", CONVERSIONS)
 def test_plan(project, group):
     sys.setrecursionlimit(limits.RECURSION)
     loaded = Project(project)

@@ -4,6 +4,7 @@ A schema says what its parts stand for in annotations, which the generator ignor
 
     x-id        the identity of a field, which outlasts its key and its place
     x-branch    the identity of a union's branch
+    x-implied   the value that the versions without this field stand for
     x-flat      this object only groups fields of the record around it
     x-unit      a number counts in 1/x-unit
     x-values    the value that each value stands for
@@ -122,6 +123,8 @@ class Reader:
                 if "default" in own and depth < _DEPTH:
                     default = self.meaning(own, own["default"], depth + 1)
                 seen = self.meaning(own, value[key], depth + 1) if key in value else default
+                if "x-implied" in own and seen == own["x-implied"]:
+                    default = seen
                 if not own.get("x-flat"):
                     if "x-id" in own:
                         result.fields[own["x-id"]] = Seen(key, seen, default)

@@ -18,9 +18,10 @@ from ..plan import Expect, Expectation, Merge, Part, Require
 from ..sites import Site
 from ..sketch import Entry
 from .keys import BY_KEY
+from .maps import mapped_pairs
 from .overlaps import overlap_refusal
 from .shapes import Resolved, applied_type, resolved, without_null
-from .values import after_converting, mapped_pairs, narrowing_effect, renamed_keys, require_checks
+from .values import after_converting, narrowing_effect, renamed_keys, require_checks
 
 Shapes = Callable[[Resolved, Resolved, Site], Iterator[Entry]]
 

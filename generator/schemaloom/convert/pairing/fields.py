@@ -124,7 +124,7 @@ def source_only_field(
         return
     options = ("keep", *effect.options) if room else effect.options
     refusal, decided = context.decide(replace(effect, options=options), site)
-    dropped = _dropped(decided, site)
+    dropped = as_dropped(decided, site)
     if not fill:
         step = LeaveOut(key, quiet, None if dropped else refusal, spelling)
         yield Entry(step, (dropped or decided,))
@@ -134,7 +134,7 @@ def source_only_field(
     yield Entry(LeaveOut(key, (), None), (dropped or decided,))
 
 
-def _dropped(effect: Effect, site: Site) -> Effect | None:
+def as_dropped(effect: Effect, site: Site) -> Effect | None:
     """The effect as that of a step which itself drops the field, if its rule allows that."""
     names = {"".join(path) for path in site.lookups}
     uses = tuple(use for scope, use in effect.drops if scope in names)
@@ -210,7 +210,7 @@ def undeclared_key(
         yield Entry(Undeclared(key, quiet, refusal, spelling), (replace(decided, uses=()),))
         return
     refusal, decided = context.decide(replace(effect, outcome="refused", detail=reason), site)
-    dropped = _dropped(decided, site)
+    dropped = as_dropped(decided, site)
     step = Undeclared(key, quiet, None if dropped else refusal, spelling)
     yield Entry(step, (dropped or replace(decided, options=("keep", "drop", "refuse")),))
 

@@ -7,19 +7,18 @@ taken out, the rest of the object is converted, and the value is put in its new 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...ir import ids
 from ...ir.checks import call
 from ...ir.schema import Schema
-from ...ir.types import Field, Json, Nullable, Record, Ref, Type
+from ...ir.types import Field, Json, Nullable, Record, Type
 from ...ir.values import NULL, Value
 from ..context import Context
-from ..plan import Case, Choose, Fill, LeaveOut, Move, OnField, Require, SkipNull
+from ..plan import Case, Choose, Fill, LeaveOut, Move, OnField, SkipNull
 from ..rules import Keys
 from ..sites import Site, Use
 from ..sketch import Effect, Entry
+from .completion import NO_FIELDS, by_path, completed
 from .fields import (
     shared_field,
-    supplied,
     undeclared_key,
 )
 from .hooks import hook_entries, hooks_of
@@ -30,7 +29,6 @@ from .trips import Trip, trips_of
 from .values import forbid_values, require_checks
 
 _EMPTY = Value("{}")
-_NO_FIELDS = Resolved(Json(), Record((), None), ())
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def object_entries(
         rest = []
     if trips:
         yield _move(context, trips, context.node(site, rest), site)
-        yield from _completed(context, own, other, trips, site, 0)
+        yield from completed(context, own, other, trips, site)
     for hook in hooks:
         yield from hook_entries(context, hook, site)
     if outer is None:
@@ -118,12 +116,6 @@ def _site_inside(context: Context, source: Type, target: Type, place: Site) -> S
     return context.entered(without_null(source), without_null(target), place).also(*place.lookups)
 
 
-def _by_path(place: Site, shape: Type) -> Site:
-    """The site inside an object that only one version has."""
-    inner = without_null(shape)
-    return place.also(ids.parts(inner.id)) if isinstance(inner, Ref) else place
-
-
 def _shared_object(
     context: Context, source: Field, target: Field, site: Site, traffic: Traffic
 ) -> Iterator[Entry]:
@@ -146,12 +138,12 @@ def _emptied_object(
 ) -> Iterator[Entry]:
     """An object that the target lacks goes, once its fields have moved or been left out."""
     place, own = field_site(context, site, member, None), _inner(context.source, member)
-    inside = _by_path(place, member.type)
+    inside = by_path(place, member.type)
     record, usual = as_record(own.body), member.default.data if member.default else None
     defaults = {key: Value.of(value) for key, value in (usual or {}).items()}
     fields = tuple(replace(m, default=m.default or defaults.get(m.key)) for m in record.fields)
     body = Record(fields, None if record.extra == Json() else record.extra)
-    entries = object_entries(context, Resolved(Json(), body, ()), _NO_FIELDS, inside, traffic)
+    entries = object_entries(context, Resolved(Json(), body, ()), NO_FIELDS, inside, traffic)
     yield Entry(OnField(member.key, context.node(inside, list(entries))))
     reason = f"{context.destination} has no place for the rest of {place.id}"
     refusal, effect = context.refusal_by(next(iter(traffic.leaving.values())), reason, place)
@@ -210,71 +202,3 @@ def _move(context: Context, trips: Sequence[Trip], function: str, site: Site) ->
     refusal, _ = context.refusal_by(trips[0].use, reason, site.child("@move"))
     routes = tuple(trip.route(trips) for trip in trips)
     return Entry(Move(routes, refusal, function), tuple(effects))
-
-
-def _completed(
-    context: Context,
-    source: Record | None,
-    target: Record,
-    trips: Sequence[Trip],
-    site: Site,
-    depth: int,
-) -> Iterator[Entry]:
-    """After the move: what the objects on its way still need. `source` is None for a new one."""
-    sources = {member.key: member for member in source.fields} if source else {}
-    for member in target.fields:
-        arriving = [t for t in trips if t.end[depth : depth + 1] == (member.key,)]
-        leaving = [t for t in trips if t.start[depth:-1][:1] == (member.key,)]
-        if not arriving and not (leaving and member.key in sources):
-            continue
-        if len(arriving) == 1 and len(arriving[0].end) == depth + 1:
-            if member.required and not arriving[0].is_certain:
-                yield _required(context, member, arriving[0].site)
-            continue
-        if isinstance(_inner(context.target, member).body, Record):
-            first = sources.get(member.key)
-            yield from _completed_object(context, first, member, arriving, leaving, site, depth)
-
-
-def _required(context: Context, member: Field, site: Site) -> Entry:
-    now, change = context.by_direction("required", "optional"), site.aspect("required")
-    effect = Effect(change.id, f"became-{now}", f"is now {now}", "carried", place=site.place)
-    return supplied(context, member.key, member, site, effect)
-
-
-def _completed_object(
-    context: Context,
-    source: Field | None,
-    target: Field,
-    arriving: list[Trip],
-    leaving: list[Trip],
-    site: Site,
-    depth: int,
-) -> Iterator[Entry]:
-    other = _inner(context.target, target)
-    record, trips = as_record(other.body), [*arriving, *(t for t in leaving if t not in arriving)]
-    is_shared = bool(source) and (not arriving or len(arriving[0].destination) > depth)
-    place = field_site(context, site, source if is_shared else None, target)
-    inside = _by_path(place, target.type)
-    given = {trip.end[depth + 1] for trip in arriving}
-    own, entries = None, []
-    if source and is_shared:
-        own = _inner(context.source, source).body
-        may_be_made = arriving and not source.required and source.default in (None, NULL)
-        start = target.default.data if target.default and target.default != NULL else {}
-        lacking = (m for m in record.fields if m.required and m.key not in {*given, *start})
-        entries += [
-            _required(context, m, inside.at_key(m.key, m.place)) for m in lacking if may_be_made
-        ]
-    else:
-        entries += record_entries(context, _NO_FIELDS, other, inside, given=given)
-    entries += _completed(
-        context, own if isinstance(own, Record) else None, record, trips, inside, depth + 1
-    )
-    for check in other.checks:
-        reason = f"after the move, {place.id} is not valid in {context.destination}"
-        refusal, effect = context.refusal_by(trips[0].use, reason, place)
-        entries.append(Entry(Require(context.in_target(check), refusal), (effect,)))
-    if target.required and arriving and not any(trip.is_certain for trip in arriving):
-        yield Entry(Fill(target.key, arriving[0].starts(trips)[depth], False))
-    yield Entry(OnField(target.key, context.node(inside, entries)))

@@ -7,7 +7,7 @@ from ...ir import ids
 from ...ir.types import Field, MapOf, Record, Ref, Shape
 from ..context import Context
 from ..plan import Fill, OnField, OnOthers, Refuse, Replace
-from ..sites import Site
+from ..sites import Site, Use
 from ..sketch import Effect, Entry
 from .fields import shared_field, source_only_field, target_only_field, undeclared_key
 from .keys import by_key_entries, room_for
@@ -66,11 +66,19 @@ def record_entries(
         if key not in sources:
             place = field_site(context, site, None, member)
             if key not in declared and (room := room_for(context.source, source, own, key)):
-                yield from undeclared_key(context, member, place, room)
+                yield from undeclared_key(
+                    context, member, place, room, _chosen_by(context, site, key)
+                )
             yield from returning_field(context, site, member, place)
             yield from target_only_field(context, member, place)
     known = tuple(sorted(declared | {member.key for member in other.fields}))
     yield from _other_keys(context, source, target, known, site)
+
+
+def _chosen_by(context: Context, site: Site, key: str) -> Use | None:
+    """The rule whose `when` gives this field its value, going down from one of several types."""
+    rules = (rule for rule in context.rules.at(site) if rule.when and rule.when[0] == key)
+    return next(((rule.subject, "when") for rule in rules), None)
 
 
 def _other_keys(

@@ -28,6 +28,7 @@ from ..plan import (
 from ..rules import Rule
 from ..sites import Site, Use
 from ..sketch import Effect, Entry
+from .completion import NO_FIELDS
 from .fields import shared_field, target_only_field
 from .moves import Traffic, object_entries
 from .shapes import Resolved, resolved, without_null
@@ -36,6 +37,8 @@ from .values import scalar_checks
 Operation = Literal["wrap", "entries", "cast", "scale"]
 _PER_SECOND = {"seconds": 1, "milliseconds": 1000}
 _NUMBERS = frozenset(["integer", "fraction"])
+_SAFE = call("all_of", call("minimum", 1 - SAFE_INTEGER), call("maximum", SAFE_INTEGER - 1))
+_PAST_64_BITS = call("any_of", call("exclusive_maximum", -(2**63)), call("minimum", float(2**64)))
 
 
 def reshaping_rule(
@@ -188,17 +191,19 @@ class _Reshaper:
         yield self._require(self._held_by_every_binding())
 
     def _held_by_every_binding(self) -> Check:
-        body = self._target.body
-        checks = scalar_checks(self._context.target, self._target).checks
-        if isinstance(body, Integer) and not body.wide or isinstance(body, Number):
-            checks = tuple(c for c in checks if c.args not in ((-(2**63),), (2**63 - 1,)))
-            exact = call(
-                "all_of", call("minimum", -SAFE_INTEGER + 1), call("maximum", SAFE_INTEGER - 1)
-            )
-            checks += (exact,)
-        if isinstance(body, String) and self._rule.cast in _PER_SECOND:
-            checks = tuple(check for check in checks if check != call("has_format", "date-time"))
-        return call("all_of", *(c for c in checks if c != call("has_kind", "string")))
+        """The target's checks, less what the steps ensure, and the range that its type holds."""
+        body, ensured = self._target.body, [call("has_kind", "string")]
+        if self._rule.cast in _PER_SECOND:
+            ensured.append(call("has_format", "date-time"))
+        is_wide = isinstance(body, Integer) and body.wide
+        shape = scalar_checks(self._context.target, self._target, None if is_wide else Json())
+        checks = [check for check in shape.checks if check not in ensured]
+        if isinstance(body, Number):
+            # Between these, `Scale` gives an integer that a double may not hold.
+            checks.append(call("any_of", _SAFE, _PAST_64_BITS))
+        elif isinstance(body, Integer) and not is_wide:
+            checks.append(_SAFE)
+        return call("all_of", *checks)
 
     def entries(self) -> Iterator[Entry]:
         context, rule = self._context, self._rule
@@ -259,7 +264,7 @@ class _Reshaper:
             inside += shared_field(context, fields[holder], needed, self._value_site(site, holder))
             assert isinstance(entry.body, Record)
             entry = replace(entry, body=Record(entry.body.fields, None), checks=())
-            other = Resolved(Json(), Record((), None), ())
+            other = NO_FIELDS
         else:
             site, other = (
                 self._entry_site(value, item),

@@ -12,12 +12,12 @@ from ...ir.types import Field, Ref
 from ...ir.values import NULL, Value
 from ..context import Context
 from ..implication import Equivalence
-from ..plan import Fill, IfFrom, Need, SkipNull
+from ..plan import Fill, IfFrom, LeaveOut, Need, SkipNull
 from ..sides import VersionStep
 from ..sites import Site
 from ..sketch import Effect, Entry
 from ..spelling import spelled
-from .fields import differing_fill
+from .fields import as_dropped, differing_fill
 
 
 def returning_field(context: Context, owner: Site, member: Field, site: Site) -> Iterator[Entry]:
@@ -40,18 +40,20 @@ def returning_field(context: Context, owner: Site, member: Field, site: Site) ->
     now = member.default.text if member.default else "none"
     summary = f"is {now} in {context.destination}, and {value.text} in version {snapshot.version}"
     effect = Effect(change.id, "default-changed", summary, "carried", place=site.place)
+    entries = [Entry(SkipNull(member.key) if member.null_is_absent else None)]
     if _fits(context, snapshot, former, member, meant):
         detail = f"{meant.text} is written for a message from version {snapshot.version}"
-        entry = Entry(Fill(member.key, meant, False), (replace(effect, detail=detail),))
-    elif member.default:
-        reason = f"{site.id} cannot have its value of version {snapshot.version} again"
-        refused = replace(effect, outcome="refused", detail=reason, options=("fill", "refuse"))
-        refusal, decided = context.decide(refused, change, absent=True)
-        entry = Entry(Need(member.key, refusal), (decided,))
+        entries.append(Entry(Fill(member.key, meant, False), (replace(effect, detail=detail),)))
     else:
-        return
-    skip_null = Entry(SkipNull(member.key) if member.null_is_absent else None)
-    yield Entry(IfFrom(snapshot.version, context.node(site, [skip_null, entry])))
+        reason = f"{site.id} cannot have its value of version {snapshot.version} again"
+        refusal, effect = context.decide(replace(effect, outcome="refused", detail=reason), change)
+        if dropped := as_dropped(effect, site):
+            # It is put back only so that its loss is reported.
+            entries.append(Entry(Fill(member.key, meant, False), (dropped,)))
+            entries.append(Entry(LeaveOut(member.key, (), None)))
+        else:
+            entries.append(Entry(Need(member.key, refusal), (effect,)))
+    yield Entry(IfFrom(snapshot.version, context.node(site, entries)))
 
 
 def _source_names(context: Context, owner: Site) -> list[str]:

@@ -27,6 +27,8 @@ class Trip:
     """The objects on the way to the target's place that the source has too, as it has them."""
     lasting: int = 0
     """How many of the objects on the source's way stay, even if the move empties them."""
+    is_given: bool = False
+    """The object in question is there only if this value is."""
 
     @property
     def use(self) -> Use:
@@ -49,7 +51,7 @@ class Trip:
         """Whether there is always a value to move."""
         *parents, member = self.source
         is_reached = all(m.required and not isinstance(m.type, Nullable) for m in parents)
-        return is_reached and (member.required or self.is_required)
+        return self.is_given or is_reached and (member.required or self.is_required)
 
     @property
     def hides_default(self) -> bool:

@@ -28,6 +28,7 @@ from ..sketch import NOTHING, Effect, Entry, Node
 from ..travel import top_level
 from .conditions import with_conditions
 from .lists import list_entries
+from .maps import replacements
 from .moves import object_entries
 from .reshaping import reshaped, reshaping_rule
 from .shapes import Resolved, alias_chain, resolved, without_null
@@ -36,7 +37,6 @@ from .values import (
     few_values,
     forbid_values,
     narrowing,
-    replacements,
     require_checks,
     scalar_checks,
 )

@@ -191,8 +191,10 @@ class _Planner:
     def _lost(self, source: Type, tries: tuple[str, ...], change: Site) -> Entry:
         """A branch that goes with its whole type is decided by that type's rule too."""
         context = self._context
-        effect = context.only_in_source(change, "branch")
         name = source.id if isinstance(source, Ref) else ""
+        if (whole := name.removesuffix("@other")) != name and whole in context.lineage.splits:
+            change = Site.of(whole, change.place).aspect("other")
+        effect = context.only_in_source(change, "branch")
         is_gone = name and context.counterpart(name) not in context.target.definitions
         if is_gone and (name in context.top_level or name in context.rules.rules):
             change = change.also(ids.parts(name))

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ...base.findings import InputError
 from ...ir.checks import Check, Regex, call, conjuncts
 from ...ir.schema import Schema
-from ...ir.types import Boolean, Integer, Shape, Type
+from ...ir.types import Boolean, Integer, Shape
 from ...ir.values import NULL, Value
 from ..context import Context
 from ..implication import is_implied, with_keys
-from ..plan import Refusal, Replace, Require
-from ..rules import Pair
+from ..plan import Refusal, Require
 from ..sites import Site, without_aspects
 from ..sketch import Effect, Entry
 from .shapes import Resolved
@@ -51,67 +49,6 @@ def _described(check: Check) -> str:
 
 def is_exclusivity(check: Check) -> bool:
     return check.op == "one_of" or check.op == "if_else" and check.args[2].op == "one_of"
-
-
-def mapped_pairs(context: Context, site: Site) -> list[Pair]:
-    rules = {r.subject: r for r in (*context.rules.at(site), *context.rules.owned_by(site))}
-    return [pair for rule in rules.values() for pair in rule.pairs]
-
-
-def replacements(
-    context: Context, source: Type, target: Type, site: Site
-) -> tuple[list[Entry], Site]:
-    """The `map` rules of a place, and the place once they have been applied."""
-    if not context.rules.rules:
-        return [], site
-    pairs = [pair for pair in mapped_pairs(context, site) if pair.use not in site.applied]
-    if source == target and context.is_unchanged(source):
-        pairs = [pair for pair in pairs if not context.rules.rules[pair.use[0]].is_wildcard]
-    partners: dict[Value, Value] = {}
-    effects: dict[Value, Effect] = {}
-    for pair in _pairs_that_apply(context, pairs, source, target):
-        before, after = context.by_age(pair.old, pair.new)
-        is_kept = context.target.accepts(target, before.data)
-        if before in site.mapped:
-            continue
-        first = partners.setdefault(before, after)
-        # Several values may fall back to one, which takes its first pair on the way back.
-        if first != after and (is_kept or context.source.accepts(source, after.data)):
-            message = f"{before.text} is mapped to both {first.text} and {after.text}"
-            raise InputError(context.rules.error(pair.use[0], "conflicting-rules", message))
-        effect = context.only_in_source(value_site(site, before), "value")
-        if is_kept:
-            effect = replace(effect, kind="value-mapped", summary="has another meaning")
-        effect = replace(effect, outcome="decided", detail=f"becomes {after.text}")
-        effect = effects.setdefault(before, effect)
-        effects[before] = replace(effect, uses=(*effect.uses, pair.use))
-    if not partners:
-        return [], site
-    uses = {use for effect in effects.values() for use in effect.uses}
-    entry = Entry(Replace(tuple(partners.items()), lossy=True), tuple(effects.values()))
-    return [entry], replace(site, applied=site.applied | uses, mapped=site.mapped | set(partners))
-
-
-def _pairs_that_apply(
-    context: Context, pairs: Sequence[Pair], source: Type, target: Type
-) -> list[Pair]:
-    """A value that the target can hold is left alone where its partner is new to the source, as
-    when a new member falls back to an old one."""
-
-    def both_accept(first: Value, second: Value) -> bool:
-        is_sent = context.source.accepts(source, first.data)
-        return is_sent and context.target.accepts(target, second.data)
-
-    ends = {pair: context.by_age(pair.old, pair.new) for pair in pairs}
-    valid = [pair for pair in pairs if both_accept(*ends[pair])]
-    applied = [
-        pair
-        for pair in valid
-        if not context.target.accepts(target, ends[pair][0].data) or both_accept(*ends[pair][::-1])
-    ]
-    for pair in applied:
-        applied += [o for o in valid if o not in applied and ends[o][0] == ends[pair][1]]
-    return applied
 
 
 def value_site(site: Site, value: Value) -> Site:
