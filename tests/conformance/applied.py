@@ -4,6 +4,7 @@ from tests.conformance.cases import Ask
 from tests.shorthand import (
     BOOLEAN,
     INTEGER,
+    NULL,
     NUMBER,
     STRING,
     any_of,
@@ -183,6 +184,28 @@ def combined_rules():
     yield down.gives(sized, {"files": {"f": {"href": "h"}}}, [("/files/0/size", "dropped")])
 
 
+_protocol(
+    "owned",
+    record(by=any_of(STRING, NULL) | {"default": None}),
+    record(by=any_of(record("id", id=STRING), NULL) | {"default": None}),
+    rules='"#.by.id" = { moved_from = "#.by" }',
+)
+_LEFT_OVER = {"type": "array", "contains": STRING, "unevaluatedItems": ref("Part")}
+_protocol(
+    "unevaluated",
+    _LEFT_OVER | defs(Part=record(a=STRING)),
+    _LEFT_OVER | defs(Part=record(b=STRING)),
+    rules='"Part.b" = { renamed_from = "a" }\n"#" = { refuse = "out of reach" }',
+)
+
+
+def corners():
+    for old, new in [({}, {}), ({"by": None}, {"by": None}), ({"by": "a"}, {"by": {"id": "a"}})]:
+        yield from _both_ways("owned", "#", old, new)
+    yield Ask("unevaluated", "1", "#", to="2").gives(["s"])
+    yield Ask("unevaluated", "1", "#", to="2").refuses(["s", {"a": "x"}], "", "out of reach")
+
+
 def _log(**kinds):
     events = one_of(*map(ref, kinds), ref("Ping"))
     return defs(
@@ -219,4 +242,4 @@ def split_types():
     )
 
 
-GROUPS = [applied_types, meanings, combined_rules, split_types]
+GROUPS = [applied_types, meanings, combined_rules, corners, split_types]

@@ -48,7 +48,7 @@ def test_one_rule_decides_a_change_wherever_its_type_applies(new, rule):
     assert subjects(old, everywhere(new), rule) == []
 
 
-@pytest.mark.parametrize("name", ["applied", "conditioned", "combined", "split"])
+@pytest.mark.parametrize("name", ["applied", "conditioned", "combined", "owned", "split"])
 def test_conditions_and_combinations_need_no_second_rule(tmp_path, name):
     assert Project(write(tmp_path, applied.FILES)).protocol(name).report("2").undecided() == []
 

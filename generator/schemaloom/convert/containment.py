@@ -32,8 +32,8 @@ def not_accepted(source: Snapshot, target: Snapshot) -> list[str]:
     keys = [ids.ROOT] if source.has_root else list(source.declared)
     reasons = set()
     for _, entry in planned.entries(keys):
-        # Which branch a value is read as makes no difference to whether it is accepted.
-        is_overlap = all(effect.kind == "overlap" for effect in entry.effects)
+        # Which type a value is read as makes no difference to whether it is accepted.
+        is_overlap = all(effect.kind in ("overlap", "unfollowed") for effect in entry.effects)
         if entry.step and (refusal := refusal_of(entry.step)) and not is_overlap:
             reasons.add(refusal.reason.replace(planned.context.destination, target.version))
     return sorted(reasons)

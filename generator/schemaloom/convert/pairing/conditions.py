@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...ir import ids
-from ...ir.checks import ALWAYS, Check, call, conjuncts
+from ...ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
 from ...ir.schema import Schema
 from ...ir.types import Json, Ref, Type, Union
 from ..context import Context
 from ..implication import assuming, with_keys
 from ..plan import Expect, Expectation, Merge, Part, Require
 from ..sites import Site
-from ..sketch import Entry
+from ..sketch import Effect, Entry
 from .keys import BY_KEY
 from .maps import mapped_pairs
 from .overlaps import overlap_refusal
@@ -82,6 +82,7 @@ def with_conditions(
     context: Context, source: Resolved, target: Resolved, site: Site, shapes: Shapes
 ) -> Iterator[Entry]:
     """`shapes` plans two types that have no conditional types."""
+    yield from _unfollowed(context, source, site)
     own, sources, own_choices = _split(context.source, source)
     other, targets, choices = _split(context.target, target)
     if not sources and (not targets or isinstance(source.body, Json)):
@@ -93,6 +94,31 @@ def with_conditions(
         yield _choice(context, check, own_choices, site)
     rest = [check for check in other.checks if check.op not in (*BY_KEY, "contains")]
     yield from require_checks(context, own, rest, site)
+
+
+def _unfollowed(context: Context, source: Resolved, site: Site) -> Iterator[Entry]:
+    """Refuses the values of changed types that apply in a way which no step can follow, as under
+    an `unevaluatedProperties` that depends on conditions."""
+
+    def forbidden(name: str) -> Check:
+        return matches(name) if name in context.lineage.unchanged else NEVER
+
+    def without_changed(check: Check) -> Check:
+        op, args = check.op, check.args
+        if op in ("prop", "other_props", "items_from"):
+            return call(op, *args[:-1], args[-1].substitute(forbidden))
+        if op == "if_else":
+            return call(op, args[0], *map(without_changed, args[1:]))
+        return call(op, *map(without_changed, args)) if op in ("all_of", "any_of") else check
+
+    for check in (check for check in source.checks if check.op not in BY_KEY):
+        if (stricter := without_changed(check)) != check:
+            change = site.aspect("unevaluated")
+            reason = f"no converter can tell the types of what {site.id} leaves unevaluated"
+            summary = "holds a type that changed, where no converter can follow"
+            effect = Effect(change.id, "unfollowed", summary, "refused", reason, site.place)
+            refusal, effect = context.decide(effect, change)
+            yield Entry(Require(context.in_source(stricter), refusal), (effect,))
 
 
 def _choice(context: Context, check: Check, sources: Sequence[Check], site: Site) -> Entry:

@@ -12,7 +12,7 @@ from ...ir.schema import Schema
 from ...ir.types import Field, Json, Nullable, Record, Type
 from ...ir.values import NULL, Value
 from ..context import Context
-from ..plan import Case, Choose, Fill, LeaveOut, Move, OnField, SkipNull
+from ..plan import Case, Choose, Fill, LeaveOut, Move, OnField, Replace, SkipNull
 from ..rules import Keys
 from ..sites import Site, Use
 from ..sketch import Effect, Entry
@@ -60,6 +60,8 @@ def object_entries(
         arriving |= {(key,): hook.use for key in hook.gives}
     rest = list(_staying(context, source, target, site, Traffic(leaving, arriving)))
     for trip in trips:
+        if trip.carries_null and len(trip.start) > 1:
+            yield _respelled(context, trip, NULL, Value.of({trip.start[1]: None}))
         yield from _converted_in_place(context, trip, site)
     for trip in trips:
         yield from _default_to_move_into(context, trip, site)
@@ -70,12 +72,20 @@ def object_entries(
         rest = []
     if trips:
         yield _move(context, trips, context.node(site, rest), site)
+        for trip in (trip for trip in trips if trip.carries_null and len(trip.end) > 1):
+            made = Value.of(trip.starts(trips)[0].data | {trip.end[1]: None})
+            yield _respelled(context, trip, made, NULL)
         yield from completed(context, own, other, trips, site)
     for hook in hooks:
         yield from hook_entries(context, hook, site)
     if outer is None:
         wanted = [check for check in target.checks if check.op not in BY_KEY]
         yield from require_checks(context, source, wanted, site)
+
+
+def _respelled(context: Context, trip: Trip, before: Value, after: Value) -> Entry:
+    swap = Entry(Replace(((before, after),), lossy=False))
+    return Entry(OnField(trip.start[0], context.node(trip.site, [swap])))
 
 
 def _inner(schema: Schema, member: Field) -> Resolved:

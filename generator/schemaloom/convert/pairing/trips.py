@@ -27,6 +27,8 @@ class Trip:
     """The objects on the way to the target's place that the source has too, as it has them."""
     lasting: int = 0
     """How many of the objects on the source's way stay, even if the move empties them."""
+    carries_null: bool = False
+    """A null travels as the value inside an object that stands for it."""
     is_given: bool = False
     """The object in question is there only if this value is."""
 
@@ -115,6 +117,10 @@ def _follow(schema: Schema, record: Record | None, keys: Keys) -> tuple[Field, .
     return tuple(found)
 
 
+def _has(schema: Schema, record: Record, keys: Keys) -> bool:
+    return _keys(_follow(schema, record, keys)) == keys
+
+
 def trips_of(context: Context, source: Record, target: Record, site: Site) -> list[Trip]:
     """Of two rules for one value, as for a type and its heir, the more exact one counts."""
     trips: list[Trip] = []
@@ -122,55 +128,67 @@ def trips_of(context: Context, source: Record, target: Record, site: Site) -> li
         if (move := rule.relocation) is None:
             continue
         start, end = context.by_age(move.old, move.new)
-        fields = _follow(context.source, source, start), _follow(context.target, target, end)
-        if (_keys(fields[0]), _keys(fields[1])) != (start, end):
+        if not _has(context.source, source, start) or not _has(context.target, target, end):
             continue
-        if (
-            rule.is_wildcard
-            and _keys(_follow(context.target, target, start)) == start
-            and _keys(_follow(context.source, source, end)) == end
-        ):
-            continue
+        is_same = _has(context.target, target, start) and _has(context.source, source, end)
         rivals = [t for t in trips if overlap(t.start, start) or overlap(t.end, end)]
         if rivals and (rivals[0].start, rivals[0].end) == (start, end):
             trips[trips.index(rivals[0])] = replace(rivals[0], uses=(*rivals[0].uses, move.use))
-        if rivals:
+        if rivals or (rule.is_wildcard and is_same):
             continue
+        fields = _follow(context.source, source, start), _follow(context.target, target, end)
         place = site
         for member in context.by_age(*fields)[1]:
             place = place.at_key(member.key, member.place)
         if not rule.is_wildcard:
             place = replace(place, path=rule.path)
         trips.append(Trip((move.use,), place, *fields))
-    return [_with_surroundings(context, source, target, trip, trips) for trip in trips]
+    return [
+        replace(
+            _carrying_null(trip, trips),
+            destination=_destination(context, source, trip, trips),
+            lasting=_lasting(context, target, trip),
+        )
+        for trip in trips
+    ]
 
 
-def _with_surroundings(
-    context: Context, source: Record, target: Record, trip: Trip, trips: Sequence[Trip]
-) -> Trip:
-    destination = []
+def _carrying_null(trip: Trip, trips: Sequence[Trip]) -> Trip:
+    """Where a nullable value becomes a nullable object that holds it, null stays null."""
+    plain, nested = sorted((trip.source, trip.target), key=len)
+    is_alone = sum(plain[0].key in (other.start[0], other.end[0]) for other in trips) == 1
+    if (len(plain), len(nested)) != (1, 2) or plain[0].key != nested[0].key or not is_alone:
+        return trip
+    if [isinstance(m.type, Nullable) for m in (*plain, *nested)] != [True, True, False]:
+        return trip
+    nested = (nested[0], replace(nested[1], type=Nullable(nested[1].type)))
+    if plain[0].default == NULL and nested[0].default in (None, NULL) and not nested[0].required:
+        plain = (replace(plain[0], default=None),)
+    source, target = (plain, nested) if len(trip.source) == 1 else (nested, plain)
+    return replace(trip, source=source, target=target, carries_null=True)
+
+
+def _destination(
+    context: Context, source: Record, trip: Trip, trips: Sequence[Trip]
+) -> tuple[Field, ...]:
+    found = []
     for depth, member in enumerate(_follow(context.source, source, trip.end[:-1]), 1):
         is_taken = any(trip.end[:depth] in (other.start, other.end) for other in trips)
         if is_taken or not _record_in(context.source, member.type):
             break
-        destination.append(member)
-    # An emptied object goes only where its absence means the same as its being empty.
+        found.append(member)
+    return tuple(found)
+
+
+def _lasting(context: Context, target: Record, trip: Trip) -> int:
+    """An emptied object goes only where its absence means the same as its being empty."""
     kept, lasting = _follow(context.target, target, trip.start[:-1]), 0
     for depth, own in enumerate(trip.source[:-1]):
         other = kept[depth] if depth < len(kept) else None
-        records = [
-            _record_in(context.source, own.type),
-            other and _record_in(context.target, other.type),
-        ]
-        moving = trip.start[depth + 1]
-        has_defaults = any(m.default and m.key != moving for r in records if r for m in r.fields)
-        if (
-            not other
-            or not records[1]
-            or other.required
-            or other.default
-            or own.default
-            or has_defaults
-        ):
+        if other is None or not (record := _record_in(context.target, other.type)):
+            return len(trip.start) - 1
+        fields = (*context.source.fields(without_null(own.type)), *record.fields)
+        staying = (member for member in fields if member.key != trip.start[depth + 1])
+        if other.required or any(member.default for member in (own, other, *staying)):
             lasting = depth + 1
-    return replace(trip, destination=tuple(destination), lasting=lasting)
+    return lasting
