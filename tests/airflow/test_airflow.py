@@ -140,11 +140,13 @@ def test_an_unexpected_error_response_fails_the_task(airflow, sdks, language):
 
 
 def test_a_refused_downgrade_fails_the_task_and_logs_the_rules_reason(airflow, sdks):
-    stored = airflow(
-        "run_loop", command=sdks.runtime("python", OLDEST), version=OLDEST, converters=True
-    )
+    runtime = sdks.runtime("python", OLDEST)
+    stored = airflow("run_loop", command=runtime, version=OLDEST, converters=True)
     assert (stored["state"], stored["xcom"]) == ("failed", None)
     assert "This task runs in a loop. Upgrade the SDK" in stored["log"]
+    unaware = airflow("run_loop", command=runtime, version=OLDEST, converters=False)
+    assert "loop" not in unaware["log"].lower() and unaware["used_migrator"]
+    print(unaware)
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Two branches that change different types, with generated and vendored files committed."""
 
+import re
+
 import pytest
 
 from tests.commands.workspace import RULES, V1, V2
@@ -33,13 +35,15 @@ def branch_twice(space, protocol, first, second, languages=LANGUAGES):
 
 
 def merge_and_refresh(space):
-    """Only checksums conflict, and `vendor` mends those with no change to any other file."""
+    """Only digests and checksums conflict, and running again changes no other file."""
     space.git("merge", "other", code=1)
     conflicts = space.git("diff", "--name-only", "--diff-filter=U").split()
-    assert {path.rpartition("/")[2] for path in conflicts} == {".schemaloom-checksums"}
-    assert {rule for rule, _, _ in space.faults("check")} == {"stale-vendor"}
-    space.git("checkout", "--ours", conflicts[0])
-    assert {rule for rule, _, _ in space.faults("check")} == {"stale-vendor"}
+    for path in conflicts:
+        sides = re.findall(r"(?ms)^<{7} .*?\n(.*?)^={7}\n(.*?)^>{7} ", space.read(path))
+        for ours, theirs in sides:
+            assert all("sha256:" in line for line in {*ours.split("\n")} ^ {*theirs.split("\n")})
+    assert {rule for rule, _, _ in space.faults("check")} == {"stale-output", "stale-vendor"}
+    space.ok("generate")
     space.ok("vendor")
     assert set(space.git("diff", "--name-only").split()) == set(conflicts)
     assert space.faults("check") == []

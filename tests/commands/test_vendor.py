@@ -101,6 +101,17 @@ def test_an_edit_is_found_and_is_overwritten_only_when_asked(listed):
     assert listed.faults("check") == []
 
 
+def test_a_right_file_with_an_old_checksum_is_not_an_edit(listed):
+    """As when a merge's conflict was settled by taking one side's checksums."""
+    checksums = listed.read(f"{INTO}/.schemaloom-checksums")
+    listed.reword()
+    listed.ok("vendor")
+    listed.write({f"{INTO}/.schemaloom-checksums": checksums})
+    assert listed.faults("check") == [("stale-vendor", MANIFEST, 1)]
+    listed.ok("vendor")
+    assert listed.faults(*ALONE) == []
+
+
 def test_an_edited_file_is_not_removed_unasked(listed):
     listed.ok("release", "orders", "2", "--next", "3")
     listed.ok("vendor")

@@ -1,6 +1,7 @@
 """The generated cases of a project, and `jsonschema`'s opinion of them."""
 
 import json
+from datetime import datetime
 from urllib.parse import quote
 
 from jsonschema import Draft202012Validator, FormatChecker
@@ -15,6 +16,11 @@ from schemaloom.project.project import Project
 from tests.projects import write
 
 FORMATS = FormatChecker(["date", "uuid"])
+
+
+@FORMATS.checks("date-time", raises=ValueError)
+def _is_date_time(value):
+    return not isinstance(value, str) or datetime.fromisoformat(value.upper()).tzinfo is not None
 
 
 def protocol_of(root, *schemas, files=None):
