@@ -8,7 +8,7 @@ Where one could notice the change, the tag becomes `omittable` or the text a che
     ListOf(String("uuid"))  ->  ListOf(Checked(String(), has_format("uuid")))
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import permutations
 
@@ -93,6 +93,7 @@ class _Finder:
         self.texts: set[_Place] = set()
         self.tags: set[_Place] = set()
         self._followed: set[tuple[_Place, Check, bool]] = set()
+        self._inside: dict[_Place, dict[int, Shape]] = {}
         self._compared: set[tuple[_Place, Shape]] = set()
 
     def search(self, definition: Definition) -> None:
@@ -146,9 +147,27 @@ class _Finder:
             added = AddedTag(self.schema, member, own)
             if check == _EVERYTHING or not added.keeps(check, verdict):
                 self.tags.add((*place, member.key))
+        if not (inside := self._changing_children(shape, place)):
+            return
+        fields = shape.fields if isinstance(shape, Record) else ()
+        indexes = {member.key: at for at, member in enumerate(fields)}
         for leaf, kept in self._leaves(check, verdict, own):
-            for at, inner_check, inner_verdict in _applied(shape, leaf, kept):
-                self._follow(children(shape)[at], (*place, at), inner_check, inner_verdict)
+            for at, inner_check, inner_verdict in _applied(shape, indexes, inside, leaf, kept):
+                if at in inside:
+                    self._follow(inside[at], (*place, at), inner_check, inner_verdict)
+
+    def _changing_children(self, shape: Shape, place: _Place) -> dict[int, Shape]:
+        """By index. A wide `oneOf` brings thousands of checks, and most concern other children."""
+        if place not in self._inside:
+            self._inside[place] = {
+                at: child
+                for at, child in enumerate(children(shape))
+                if any(
+                    part.id in self.changing if isinstance(part, Ref) else _is_changed(part)
+                    for part in walk(child)
+                )
+            }
+        return self._inside[place]
 
     def _leaves(self, check: Check, verdict: bool, own: Check) -> list[tuple[Check, bool]]:
         """The plain checks within a compound one, each with the verdict that it has to keep."""
@@ -204,10 +223,11 @@ def _notices_spelling(check: Check, name: str) -> bool:
     return check == _EVERYTHING or check.op in _READS_TEXT
 
 
-def _applied(shape: Shape, check: Check, verdict: bool) -> Iterator[tuple[int, Check, bool]]:
-    """What a plain check asks of each child of a container, by the child's index."""
+def _applied(
+    shape: Shape, keys: Mapping[str, int], everyone: Collection[int], check: Check, verdict: bool
+) -> Iterator[tuple[int, Check, bool]]:
+    """What a plain check asks of these children of a container, and perhaps others, by index."""
     op, args = check.op, check.args
-    everyone = range(len(children(shape)))
     is_array = isinstance(shape, ListOf | Tuple)
     compares = op == "among" and any(v.kind in ("array", "object") for v in args)
     if compares or check == _EVERYTHING or op == "unique_items" and is_array:
@@ -218,13 +238,18 @@ def _applied(shape: Shape, check: Check, verdict: bool) -> Iterator[tuple[int, C
         leading = len(shape.items) if isinstance(shape, Tuple) else 0
         yield from ((at, args[1], verdict) for at in everyone if at == min(args[0], leading))
     elif is_array and op == "items_from":
-        yield from ((at, args[1], verdict) for at in everyone[min(args[0], len(everyone) - 1) :])
-    elif not is_array and op in ("prop", "pattern_props", "other_props"):
-        keys = [member.key for member in shape.fields] if isinstance(shape, Record) else []
-        for at in everyone:
-            governs_others = op != "prop" or args[0] not in keys
-            if governs(check, keys[at]) if at < len(keys) else governs_others:
-                yield at, args[-1], verdict
+        first = min(args[0], len(children(shape)) - 1)
+        yield from ((at, args[1], verdict) for at in everyone if at >= first)
+    elif not is_array and op == "prop":
+        # The child for undeclared keys comes after the fields.
+        yield keys.get(args[0], len(keys)), args[-1], verdict
+    elif not is_array and op in ("pattern_props", "other_props"):
+        yield from (
+            (at, args[-1], verdict)
+            for key, at in keys.items()
+            if at in everyone and governs(check, key)
+        )
+        yield len(keys), args[-1], verdict
 
 
 def _counterparts(shape: Shape, other: Shape) -> Iterator[tuple[int, Type]]:
