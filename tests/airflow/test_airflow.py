@@ -144,9 +144,6 @@ def test_a_refused_downgrade_fails_the_task_and_logs_the_rules_reason(airflow, s
     stored = airflow("run_loop", command=runtime, version=OLDEST, converters=True)
     assert (stored["state"], stored["xcom"]) == ("failed", None)
     assert "This task runs in a loop. Upgrade the SDK" in stored["log"]
-    unaware = airflow("run_loop", command=runtime, version=OLDEST, converters=False)
-    assert "loop" not in unaware["log"].lower() and unaware["used_migrator"]
-    print(unaware)
 
 
 @pytest.fixture

@@ -23,15 +23,16 @@ def ungrouped(snapshot: Snapshot, files: ProtocolFiles) -> Iterator[Finding]:
     if not settings.groups:
         return
     placed = set(settings.ungrouped).union(*groups_in(snapshot, files).values())
-    for name in set(snapshot.messages.values()):
-        definition = snapshot.schema.definitions[name]
-        if (key := definition.key) is not None and key not in placed:
-            where = definition.place.locate() if definition.place else Location(files.label)
-            fix = (
-                f"Add it to {' or '.join(settings.groups)} in {files.label}/protocol.toml."
-                f" If it belongs in none, list it at the top:\n  ungrouped = [{toml_string(key)}]"
-            )
-            yield Finding(where, "ungrouped-message", f"{key} is in no group", fix)
+    messages = (snapshot.schema.definitions[name] for name in snapshot.messages.values())
+    left = {d.key: d.place for d in messages if d.key is not None and d.key not in placed}
+    line = ", ".join(map(toml_string, sorted({*left, *settings.ungrouped})))
+    fix = (
+        f"Add it to {' or '.join(settings.groups)} in {files.label}/protocol.toml."
+        f" Messages that belong in none are listed at its top:\n  ungrouped = [{line}]"
+    )
+    for key, place in left.items():
+        where = place.locate() if place else Location(files.label)
+        yield Finding(where, "ungrouped-message", f"{key} is in no group", fix)
 
 
 def unknown_members(snapshots: Sequence[Snapshot], files: ProtocolFiles) -> Iterator[Finding]:
