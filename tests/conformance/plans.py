@@ -35,7 +35,7 @@ class Plans:
     """The functions of one hop, and the messages to try on each of its types."""
 
     def __init__(self):
-        self.functions, self.entries, self.messages, self.splits = [], {}, {}, {}
+        self.functions, self.entries, self.messages = [], {}, {}
         self.validators = {"nested": call("prop", "a", matches("nested"))}
 
     def function(self, *steps, id=None):
@@ -49,9 +49,7 @@ class Plans:
     def hop(self, source, target):
         functions = tuple(self.functions)
         upgrade = source < target
-        return p.Hop(
-            source, target, upgrade, functions, self.entries, {}, self.validators, self.splits
-        )
+        return p.Hop(source, target, upgrade, functions, self.entries, {}, self.validators)
 
 
 def add_casts(plans):
