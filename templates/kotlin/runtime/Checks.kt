@@ -1,5 +1,6 @@
 package runtime
 
+import java.math.BigDecimal
 import java.util.concurrent.ConcurrentHashMap
 
 // As in JSON Schema, a check about one kind of value passes every other kind.
@@ -62,9 +63,12 @@ private inline fun bound(
     limit: Number,
     shortcut: ScalarShortcut,
     crossinline test: (Int) -> Boolean,
-) = holdsItself({ "must be $relation $limit" }, shortcut) { tree -> numberOf(tree)?.let { test(compare(it, limit)) } ?: true }
+) = holdsItself({ "must be $relation $limit" }, shortcut) { tree -> exactNumberOf(tree)?.let { test(compare(it, limit)) } ?: true }
 
-/** Rounding keeps order, so only equal doubles leave a doubt, and only past 2^53. */
+/** A decimal keeps its digits, unless its exponent would make arithmetic endless. */
+private fun exactNumberOf(tree: Any?): Number? = if (tree is BigDecimal && Math.abs(tree.scale()) <= MAX_DIGITS) tree else numberOf(tree)
+
+/** Rounding keeps order, so only equal doubles leave a doubt. */
 private fun compare(
     number: Number,
     limit: Number,
@@ -72,6 +76,7 @@ private fun compare(
     val own = number.toDouble()
     val other = limit.toDouble()
     if (own != other) return own.compareTo(other)
+    if (number is BigDecimal) return number.compareTo(shortestDecimal(limit))
     return if (Math.abs(own) < SAFE_INTEGER) 0 else exactDecimal(number).compareTo(exactDecimal(limit))
 }
 
@@ -90,7 +95,7 @@ fun exclusiveMaximum(limit: Number): TreeCheck =
 fun multipleOf(divisor: Number): TreeCheck {
     val decimal = shortestDecimal(divisor)
     return holdsItself({ "must be a multiple of $divisor" }) { tree ->
-        val number = numberOf(tree)
+        val number = exactNumberOf(tree)
         number == null || (shortestDecimal(number) % decimal).signum() == 0
     }
 }

@@ -77,6 +77,7 @@ class WritingTest {
                 Triple(Codecs.checked(Codecs.DOUBLE, allOf(minimum(0), exclusiveMaximum(1))), -0.0, 1.0),
                 Triple(Codecs.checked(Codecs.LONG, maximum(9007199254740992)), 9007199254740992, 9007199254740993),
                 Triple(Codecs.checked(Codecs.LONG, allOf(maximum(9), multipleOf(2))), 8L, 7L),
+                Triple(Codecs.checked(Codecs.DECIMAL, maximum(0.1)), BigDecimal("0.1"), BigDecimal("0.100000000000000000001")),
                 Triple(Codecs.checked(Codecs.STRING, allOf(minLength(2), maxLength(2))), "😀😀", "😀"),
                 Triple(Codecs.checked(Codecs.STRING, allOf(pattern(regex("a")), pattern(regex("b")))), "ab", "aa"),
             )
@@ -127,6 +128,14 @@ class WritingTest {
             """{"id":"r","isFinal":true,"day":"2027-01-02","at":"2027-01-02T03:04:00+01:00","total":1.5,"item":{"qty":1}}""",
             Report(Id("r"), true, at.toLocalDate(), at, BigDecimal("1.5"), Item(1)),
         )
+    }
+
+    @Test
+    fun `a large message is written whole, wherever its chunks end`() {
+        for (shift in 0..8) {
+            val tree = listOf("a".repeat(shift), List(200_000) { listOf(1) }, "b".repeat(900_000), true)
+            assertEquals(mapper.writeValueAsString(tree), JsonOutput.utf8().write(Codecs.JSON, tree).decodeToString())
+        }
     }
 
     @Test

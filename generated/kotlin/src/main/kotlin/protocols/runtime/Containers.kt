@@ -2,6 +2,8 @@
 
 package protocols.runtime
 
+import java.math.BigDecimal
+
 // These are data classes so that a union can tell when its branches agree on a field's type.
 
 internal data class NullableCodec<T>(
@@ -78,7 +80,12 @@ internal data class CheckedCodec<T>(
 
     override fun read(input: WireInput): T {
         val asRead = if (input.value is Unread) input.raw() else input.value
-        if (asRead !is Unread) return inner.read(input).also { check.enforce(asRead, input.walk) }
+        if (asRead !is Unread) {
+            val value = inner.read(input)
+            // The type decides whether a fraction's every digit counts.
+            check.enforce(if (value is BigDecimal || asRead is BigDecimal) value else asRead, input.walk)
+            return value
+        }
         input.walk.watchers += watchers
         val value = inner.read(input)
         input.walk.watchers -= watchers

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.io.NumberOutput
 import java.lang.ref.SoftReference
 import java.math.BigDecimal
 import java.math.BigInteger
+import java.nio.ByteBuffer
 
 /**
  * Joins Jackson's spellings of numbers and escapes. Its generator also tracks where it is, which codecs make needless.
@@ -20,11 +21,21 @@ internal class JsonOutput<R>(
     private var bytes = spare.bytes?.also { spare.bytes = null } ?: ByteArray(FIRST_SIZE)
     private var size = 0
 
+    /** What came before [bytes]. Growing one array would need three times a large message's size. */
+    private var full: ArrayList<ByteArray>? = null
+
     private class Spare {
         var bytes: ByteArray? = null
     }
 
-    override fun result(): R = finish(bytes, size - 1).also { if (bytes.size <= LARGEST_SPARE) spare.bytes = bytes }
+    override fun result(): R {
+        if (bytes.size <= CHUNK) spare.bytes = bytes
+        val chunks = full ?: return finish(bytes, size - 1)
+        val whole = ByteBuffer.allocate(Math.toIntExact(chunks.sumOf { it.size.toLong() } + size - 1))
+        chunks.forEach(whole::put)
+        chunks.clear()
+        return finish(whole.put(bytes, 0, size - 1).array(), whole.capacity())
+    }
 
     override fun nil() = append(NULL)
 
@@ -128,7 +139,14 @@ internal class JsonOutput<R>(
     }
 
     private fun grow(count: Int) {
-        bytes = bytes.copyOf(maxOf(Math.addExact(size + PUNCTUATION, count), bytes.size + bytes.size / 2))
+        if (size >= CHUNK / 2) {
+            // The last byte stays, since it may be a comma that has to go.
+            full = (full ?: ArrayList()).also { it.add(bytes.copyOf(size - 1)) }
+            bytes[0] = bytes[size - 1]
+            size = 1
+        }
+        val needed = Math.addExact(size + PUNCTUATION, count)
+        if (needed > bytes.size) bytes = bytes.copyOf(maxOf(needed, minOf(bytes.size, CHUNK / 2) * 2))
     }
 
     companion object {
@@ -136,7 +154,7 @@ internal class JsonOutput<R>(
         private const val LONGEST_LONG = 20
         private const val PUNCTUATION = 4
         private const val FIRST_SIZE = 512
-        private const val LARGEST_SPARE = 1 shl 20
+        private const val CHUNK = 400_000
         private val NULL = "null,".toByteArray()
         private val TRUE = "true,".toByteArray()
         private val FALSE = "false,".toByteArray()
@@ -146,6 +164,6 @@ internal class JsonOutput<R>(
 
         fun text() = JsonOutput { bytes, size -> String(bytes, 0, size) }
 
-        fun utf8() = JsonOutput { bytes, size -> bytes.copyOf(size) }
+        fun utf8() = JsonOutput { bytes, size -> if (size == bytes.size) bytes else bytes.copyOf(size) }
     }
 }
