@@ -36,13 +36,11 @@ class _Reading:
     """A branch of the target that competes with others for objects or arrays."""
 
     branch: Branch
-    picks: Check
-    """Whether a decoder that gets as far as this branch takes it."""
     fits: Check
     sources: Sequence[tuple[Type, Check]]
     """The source's branches that become it, each with the test that a value was that."""
-    at_risk: Check | None
-    """If a value fits it just when it fitted those: the check that converting might turn true."""
+    is_same: bool
+    """A value that is not altered fits it only if it fitted one of those."""
 
 
 def are_singled_out(source: Alternatives, target: Alternatives) -> bool:
@@ -133,26 +131,16 @@ def _readings(
             continue
         for branch in rivals:
             sources, fits = origins.get(branch.type, []), target.test(branch, kind)
-            if target.is_rough(kind):
-                picks = now = fits
-                before = [source.test(own, kind) for own in sources if kind in own.kinds]
-            else:
-                picks, now = branch.guard or ALWAYS, context.target.check_of(branch.type)
-                before = [context.source.check_of(own.type) for own in sources]
-            is_same = any(context.equivalence.same(own, now) for own in before)
-            yield _Reading(
-                branch,
-                call("all_of", has_kind([kind]), picks),
-                fits,
-                [(own.type, source.was(own, kind)) for own in sources],
-                now if is_same else None,
-            )
+            was = [(own.type, source.was(own, kind)) for own in sources]
+            before = [source.test(own, kind) for own in sources if kind in own.kinds]
+            is_same = any(context.equivalence.same(own, fits) for own in before)
+            yield _Reading(branch, call("all_of", has_kind([kind]), fits), was, is_same)
 
 
 def _expectations(
     context: Context, readings: Sequence[_Reading]
 ) -> tuple[list[Expectation], Mapping[int, Check]]:
-    """A key that a branch newly reads must have been read, and the branch picked must have fit."""
+    """A key that a branch reads must have been read, and the first that fits must have fitted."""
     readers: dict[str, list[int]] = {}
     for at, reading in enumerate(readings):
         for member in context.target.fields(reading.branch.type):
@@ -166,17 +154,17 @@ def _expectations(
 
     def add(after: Check, group: Sequence[_Reading], *, last: bool) -> None:
         before = call("any_of", *(test for reading in group for _, test in reading.sources))
-        if all(reading.at_risk for reading in group):
-            at_risk[len(found)] = call("any_of", *(reading.at_risk for reading in group))
+        if all(reading.is_same for reading in group):
+            at_risk[len(found)] = call("any_of", *(reading.fits for reading in group))
         found.append(Expectation(context.in_target(after), context.in_source(before), last))
 
     for members, keys in groups.items():
         group = [readings[at] for at in members]
         holds_one = call("any_of", *(call("required", key) for key in sorted(keys)))
         fits_one = call("any_of", *(reading.fits for reading in group))
-        add(call("all_of", call("has_kind", "object"), holds_one, fits_one), group, last=False)
+        add(call("all_of", holds_one, fits_one), group, last=False)
     for reading in readings:
-        add(reading.picks, [reading], last=True)
+        add(reading.fits, [reading], last=True)
     return found, at_risk
 
 
@@ -184,7 +172,7 @@ def _newly_overlap(context: Context, readings: Sequence[_Reading]) -> bool:
     """Whether a branch now fits values of another that hold only what that one declares."""
     if len(readings) > _FEW:
         return False
-    for reading in (r for r in readings if r.at_risk is None):
+    for reading in (r for r in readings if not r.is_same):
         for other in (o for o in readings if o is not reading and o.sources):
             if _may_take(context, reading.branch.type, other.branch.type, in_target=True):
                 pairs = ((one, two) for one, _ in reading.sources for two, _ in other.sources)
