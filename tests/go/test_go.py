@@ -138,6 +138,9 @@ def test_a_plain_schema_gets_only_what_it_uses(tmp_path):
     assert not parts & {"checks", "converter", "formats", "msgpack_stream", "union", "wiretest"}
     assert not re.search("msgp|regexp2", (folder / "go.mod").read_text("utf-8"))
     tools.lint(folder)
+    program = "func main() { _, err := a.A{}.MarshalMsgpack(); print(err.Error()) }"
+    write(folder, {"try/main.go": f'package main\nimport "protocols/a"\n{program}'})
+    assert "go.msgpack = false" in tools.succeed(folder, "go", "run", "./try")
 
 
 def test_a_new_field_adds_a_few_lines_and_renames_nothing(tmp_path):
