@@ -223,3 +223,11 @@ def test_format_1_opens(empty):
     assert empty.faults("check") == []
     empty.replace("schema/notes/refs/text.json", "string", "number")
     assert empty.faults("check") == [("edited-release", "schema/notes/refs/text.json", 1)]
+
+
+def test_no_rules_are_written_for_an_edited_release(released):
+    released.replace(V1, '"properties": {', '"properties": {"late": {"type": "string"},')
+    before = released.tree()
+    result = released.run("diff", "1", "2", "--write-rules")
+    assert (result.code != 0, "edited-release" in result.out + result.err) == (True, True)
+    assert released.tree() == before

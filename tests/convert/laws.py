@@ -109,9 +109,9 @@ class Trial:
         elif not losses:
             meant = self._meaning(name, message, source)
             where = difference(meant, self._meaning(name, result, target))
-            # A version on the way may give a default to what the source has no value for.
-            is_new_value = where and where.endswith(("came alive", "was made up"))
-            if where and (abs(source - target) == 1 or not is_new_value):
+            # For a field that only one end has a value for, a version on the way sets the default.
+            is_one_sided = where and where.endswith(("came alive", "was made up", "was lost"))
+            if where and (abs(source - target) == 1 or not is_one_sided):
                 yield f"2: {where}"
             back = self.convert(name, result, target, source)
             if not isinstance(back, RefusedError) and not back[1] and abs(source - target) == 1:

@@ -12,6 +12,7 @@ from ..convert import describe
 from ..diffing.comparisons import Comparison, comparisons
 from ..output.folders import Folder
 from ..output.write import commit, exclusively
+from ..releases.verify import refuse_broken
 from .report import count, printable, progress, report
 
 
@@ -99,9 +100,12 @@ def _as_data(comparison: Comparison) -> dict[str, Any]:
 def _write_rules(found: Sequence[Comparison]) -> None:
     changes, notes = [], []
     for comparison in found:
-        step, path = comparison.report, comparison.rules_path
-        if path is None:
+        step, files = comparison.report, comparison.files
+        if files is None:
             raise CommandError("--write-rules needs two versions of one of the project's protocols")
+        # After an edit to a release, the changes are the reverse of what was meant.
+        refuse_broken([files])
+        path = files.rules_path(step.new)
         decisions = step.decisions()
         ruled = [each.subject for each in decisions if each.subject in step.rules.rules]
         notes += [f"{subject} has a rule already: add `refuse` to it." for subject in ruled]

@@ -65,12 +65,14 @@ class Context(Sides, ABC):
         self.nodes[name] = Node(site.id, list(entries))
         return name
 
-    def run(self, function: str | None, value: Value) -> tuple[Value, list[Loss]]:
+    def run(
+        self, function: str | None, value: Value, passed: Sequence[str] = ()
+    ) -> tuple[Value, list[Loss]]:
         """What a node makes of a value so far. Raises RefusedError or HookError."""
         versions = self.source_version.version, self.target_version.version
         hop = Hop(*versions, self.upgrade, (), {}, {}, {}, hooks=self.hooks)
         runner = Runner(hop, lambda name: self.nodes[name].steps, Evaluator(self.validator))
-        result, losses = runner.apply(function, value.data)
+        result, losses = runner.apply(function, value.data, passed)
         return Value.of(result), losses
 
     def applying(self, function: str) -> Entry:

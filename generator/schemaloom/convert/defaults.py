@@ -10,7 +10,7 @@ from ..ir.values import NULL, Value
 from .context import Context, Default
 from .pairing.fields import default_effect, filled_by_rule
 from .plan import Fill, Need, SkipNull
-from .run import HookError, RefusedError
+from .run import HookError, Loss, RefusedError
 from .spelling import means_the_same
 
 
@@ -30,7 +30,7 @@ def _settle(context: Context, default: Default) -> bool:
     assert source.default
     effect = default_effect(context, source, target, default.site)
     try:
-        converted, losses = context.run(default.function, source.default)
+        outcomes = [context.run(default.function, source.default, way) for way in _ways(context)]
     except RefusedError:
         if filled := filled_by_rule(context, source.key, target, default.site, effect):
             default.after.step, default.after.effects = filled.step, filled.effects
@@ -42,8 +42,7 @@ def _settle(context: Context, default: Default) -> bool:
     except (HookError, RecursionError):
         pass
     else:
-        is_whole = not any(loss.kind == "dropped" for loss in losses)
-        if is_whole and not default.always and _is_read_anyway(context, default, converted):
+        if not default.always and all(_is_read_anyway(context, default, *o) for o in outcomes):
             return False
     default.before.step = Fill(source.key, source.default, False)
     if target.required or source.default != target.default:
@@ -52,9 +51,15 @@ def _settle(context: Context, default: Default) -> bool:
     return _written(default)
 
 
-def _is_read_anyway(context: Context, default: Default, value: Value) -> bool:
+def _ways(context: Context) -> list[list[str]]:
+    """A field that returns makes a result depend on the versions that a message has been in."""
+    passed = [context.by_age(step.old, step.new)[0].version for step in context.earlier]
+    return [[], passed] if passed else [[]]
+
+
+def _is_read_anyway(context: Context, default: Default, value: Value, losses: list[Loss]) -> bool:
     target = default.target
-    if target.required or target.default is None:
+    if target.required or target.default is None or any(x.kind == "dropped" for x in losses):
         return False
     return means_the_same(context, context.target, target.type, target.default, value, default.site)
 

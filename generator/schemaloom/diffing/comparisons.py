@@ -31,7 +31,7 @@ WORKING_TREE = "."
 class Comparison:
     report: Report
     protocol: str | None = None
-    rules_path: Path | None = None
+    files: ProtocolFiles | None = None
     """Set for a step between two of the project's versions."""
     rejected: tuple[list[str], list[str]] | None = None
     """For two files: why the new may reject what the old accepts, and the reverse."""
@@ -69,7 +69,7 @@ def _of_versions(protocol: Protocol, old: str, new: str) -> list[Comparison]:
     if first == last:
         return [Comparison(compare(protocol.snapshot(old), protocol.snapshot(old)), protocol.name)]
     reports = protocol.reports(protocol.versions[first : last + 1])
-    return [Comparison(r, protocol.name, protocol.files.rules_path(r.new)) for r in reports]
+    return [Comparison(r, protocol.name, protocol.files) for r in reports]
 
 
 def _of_files(start: Path, old: str, new: str) -> Comparison:

@@ -45,7 +45,9 @@ def lower(
             draft = draft_of(graph, protocol, settings, for_converters=for_converters)
             schema = with_opened(finish(draft, simplify(draft)), settings.open)
             refuse_long_chains(schema, Location(document.label))
-            return draft, *with_usable_defaults(with_dispatch(with_safe_round_trips(schema)))
+            # Converters write back the very text that they read.
+            schema = schema if for_converters else with_safe_round_trips(schema)
+            return draft, *with_usable_defaults(with_dispatch(schema))
         except RecursionError:
             raise too_long(Location(document.label)) from None
 
