@@ -77,10 +77,10 @@ class StreamingTest {
 
     @Test
     fun `bytes must be strict UTF-8`() {
-        for (padding in 0..8) {
+        for (padding in 0..70) {
             val start = ("\"" + "a".repeat(padding)).toByteArray()
             for (hex in listOf("c0af", "e080af", "eda0bdedb880", "f08080af", "f4908080", "80", "c3")) {
-                assertFails(INVALID, "") { Codecs.STRING.fromJson(start + bytes(hex + "22")) }
+                assertFails(INVALID, "") { Codecs.STRING.fromJson(start + bytes(hex + "22" + "20".repeat(padding / 2))) }
             }
             val text = "a".repeat(padding) + "\u0080\u0800\uD7FF\uE000\uD800\uDC00\uDBFF\uDFFF"
             assertEquals(text, Codecs.STRING.streamJson("\"$text\""))

@@ -118,17 +118,24 @@ internal class JsonInput(
 }
 
 private val WORDS = MethodHandles.byteArrayViewVarHandle(LongArray::class.java, ByteOrder.nativeOrder())
+private const val BLOCK = 32
 private const val HIGH_BITS = 0x7F7F7F7F7F7F7F7F.inv()
 
 /** Jackson checks the shape of each UTF-8 sequence, but takes overlong ones, surrogates and code points past the last. */
 private fun hasOnlyShortestForms(utf8: ByteArray): Boolean {
-    val words = utf8.size / Long.SIZE_BYTES
-    for (word in 0..<words) {
-        val start = word * Long.SIZE_BYTES
-        if ((WORDS.get(utf8, start) as Long) and HIGH_BITS != 0L && hasBadLead(utf8, start, start + Long.SIZE_BYTES)) return false
+    val blocks = utf8.size / BLOCK
+    for (block in 0..<blocks) {
+        val start = block * BLOCK
+        val bits = wordAt(utf8, start) or wordAt(utf8, start + 8) or wordAt(utf8, start + 16) or wordAt(utf8, start + 24)
+        if (bits and HIGH_BITS != 0L && hasBadLead(utf8, start, start + BLOCK)) return false
     }
-    return !hasBadLead(utf8, words * Long.SIZE_BYTES, utf8.size)
+    return !hasBadLead(utf8, blocks * BLOCK, utf8.size)
 }
+
+private fun wordAt(
+    utf8: ByteArray,
+    start: Int,
+): Long = WORDS.get(utf8, start) as Long
 
 private fun hasBadLead(
     utf8: ByteArray,
