@@ -78,6 +78,9 @@ SHAPES = {
                 record({"next": ref("Tangle"), "a": STRING}, required=["a"]),
             ]
         },
+        "Sum": {"oneOf": [ref("Plus"), ref("Term")]},
+        "Plus": record({"op": {"const": "+"}, "next": ref("Sum")}, required=["op", "next"]),
+        "Term": record({"op": {"const": "."}, "free": {}}, required=["op"]),
         "Letters": {"type": "string", "pattern": "^\\p{L}+$"},
     }
 }

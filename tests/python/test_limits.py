@@ -6,6 +6,7 @@ import tracemalloc
 
 import msgpack
 import pytest
+from pydantic import TypeAdapter
 
 
 @pytest.fixture
@@ -83,6 +84,37 @@ def test_a_model_that_holds_itself_cannot_be_written(shapes, load):
     for encode in (load("shapes.codec").encode, load("shapes.codec").encode_json):
         with pytest.raises(ValueError, match="Circular reference"):
             encode(link)
+
+
+def total(depth):
+    tree = {"op": ".", "free": "secret"}
+    for _ in range(depth - 1):
+        tree = {"op": "+", "next": tree}
+    return tree
+
+
+def test_a_tagged_union_is_written_at_the_limit(shapes, load):
+    codec, tree = load("shapes.codec"), total(128)
+    value = codec.decode(shapes.Sum, tree)
+    assert codec.encode(value) == json.loads(codec.encode_json(value)) == tree
+
+
+def test_an_error_inside_nested_unions_is_reported_at_once(shapes, load, fault):
+    """If each level tried again, it would take 2^60 steps."""
+    codec = load("shapes.codec")
+    value = term = codec.decode(shapes.Sum, total(60))
+    while term.op == "+":
+        term = term.next
+    term.other = []
+    term.other.append(float("nan"))
+    for encode in (codec.encode, codec.encode_json):
+        assert fault(encode, value) == ("invalid", "")
+    adapter = TypeAdapter(shapes.Sum)
+    with pytest.raises(ValueError, match="no NaN") as error:
+        adapter.dump_json(value)
+    assert "secret" not in str(error.value)
+    term.other.clear()
+    assert adapter.validate_json(adapter.dump_json(value)) == value
 
 
 @pytest.mark.parametrize("header", [b"\xdd", b"\xdf", b"\xdb", b"\xc6"])

@@ -86,7 +86,7 @@ def test_an_older_pydantic_keeps_the_contract_and_the_habits(release, tmp_path, 
     tools.succeed(tmp_path, "-m", "uv", *install)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert release in tools.succeed(ROOT, "-c", "import pydantic; print(pydantic.VERSION)")
-    files = ["tests/python/test_models.py", "tests/python/test_habits.py"]
+    files = [f"tests/python/test_{name}.py" for name in ("models", "habits", "limits")]
     tools.succeed(ROOT, "-m", "pytest", "-q", "-W", "error", "-p", "no:cacheprovider", *files)
 
 

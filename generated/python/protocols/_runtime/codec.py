@@ -213,12 +213,14 @@ def encode_json(value: Any) -> bytes:
 def _raise_unless_deep(model: Any, error: Exception) -> None:
     """pydantic counts a union as a level, so it can give up within the limit on depth.
 
-    The outer levels are then written here, unless a subclass has a say in them.
+    The outer levels are then written here, unless a subclass has a say in them. That
+    also finds a DecodeError of which pydantic kept only the text.
     """
     if isinstance(error.__cause__, DecodeError):
         raise error.__cause__ from None
-    record = model.__record__
-    if "depth exceeded" not in str(error) or record.generated is not record:
+    record, said = model.__record__, str(error)
+    is_ours = "depth exceeded" in said or "DecodeError" in said
+    if not is_ours or record.generated is not record:
         raise error
 
 

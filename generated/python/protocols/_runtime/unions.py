@@ -15,6 +15,7 @@ from .marks import Exact, Test
 from .records import Constant
 from .schemas import Schema, noted, notes_of
 from .trees import kind_of, plain, with_stack
+from .workarounds import without_retries
 
 
 class When:
@@ -71,7 +72,8 @@ class Branches(Exact):
         if schema["type"] == "union":
             parts = list(zip(schema["choices"], get_args(source), strict=True))
         union = _Union([_Branch(*part, self._tag) for part in parts], self._tag)
-        return noted(union.schema(), exact=True, union=union)
+        schema = without_retries(union.schema(), union.label)
+        return noted(schema, exact=True, union=union)
 
     def __get_pydantic_json_schema__(
         self, schema: Schema, handler: GetJsonSchemaHandler
@@ -108,7 +110,7 @@ class _Union:
         schemas = [branch.schema for branch in self._branches]
         if self._tag is None or (name := self._native_tag()) is None:
             choices = {f"branch[{at}]": schema for at, schema in enumerate(schemas)}
-            schema = cs.tagged_union_schema(choices, self._label, **error)
+            schema = cs.tagged_union_schema(choices, self.label, **error)
             is_guarded = any(when.guard for when in self._whens)
             return noted(schema, has_check=True) if is_guarded else schema
         choices = {tag: schemas[at] for tag, at in self._by_tag.items()}
@@ -132,7 +134,7 @@ class _Union:
         )
         return name if all(insists) else None
 
-    def _label(self, value: Any) -> str | None:
+    def label(self, value: Any) -> str | None:
         try:
             at = self._choose(value)
         except DecodeError:  # It is too deep, or a date-time that JSON cannot spell.
