@@ -1,3 +1,3 @@
 """Bindings and version converters from JSON Schema snapshots."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -55,11 +55,8 @@ class _Direction:
             for effect in entry.effects
             if effect.kind
         ]
-        live = planned.entries(travelling(self.context, directions)) if directions else None
-        effects = (
-            (e for _, entry in live for e in entry.effects) if live else (e for _, e in self.found)
-        )
-        self.live = {effect.id for effect in effects}
+        live = planned.entries(travelling(self.context, directions))
+        self.live = {effect.id for _, entry in live for effect in entry.effects}
         """The changes that a message going this way can meet."""
 
     def effects(self, ruled: set[str]) -> list[Effect]:
@@ -97,10 +94,11 @@ def _is_ruled(entry: Entry, ruled: set[str], found: set[str]) -> bool:
     return is_inside or any(effect.id in ruled for effect in entry.effects)
 
 
-def _rank(effect: Effect) -> tuple[int, bool]:
-    return 0 if effect.undeclared else _SEVERITY.index(
-        effect.outcome
-    ), effect.undeclared and effect.outcome != "carried"
+def _rank(effect: Effect) -> float:
+    """Of the effects with one id, the highest is shown."""
+    if effect.undeclared:
+        return 0 if effect.outcome == "carried" else 0.5
+    return _SEVERITY.index(effect.outcome)
 
 
 def changes_of(up: Planned, down: Planned, directions: Mapping[str, str]) -> tuple[Change, ...]:
@@ -110,12 +108,8 @@ def changes_of(up: Planned, down: Planned, directions: Mapping[str, str]) -> tup
     ups, downs = ({e.id: e for e in sorted(side.effects(ruled), key=_rank)} for side in sides)
     suggested = suggestions(up.context, down.context, ups, downs)
     for name, suggestion in suggested.items():
-        is_type = name in downs and downs[name].kind == "type-added"
-        if (
-            is_type
-            and suggestion.is_likely
-            and ups[ids.quoted(suggestion.former or "")].outcome == "refused"
-        ):
+        # Even a helper type needs a decision, if it looks like an old one under a new name.
+        if suggestion.is_likely:
             downs[name] = replace(downs[name], options=("refuse",))
     found = []
     for name in sorted(ups.keys() | downs.keys()):

@@ -151,6 +151,10 @@ class Sides:
         """Whether a type that both versions spell alike is surely the same in both."""
         return shape.id in self.lineage.unchanged if isinstance(shape, Ref) else not children(shape)
 
+    def are_same(self, source: Type, target: Type) -> bool:
+        """Whether two types accept the same, however they are spelled."""
+        return self.equivalence.same(self.source.check_of(source), self.target.check_of(target))
+
     def in_source(self, check: Check) -> Check:
         return check.substitute(lambda name: matches(f"{self.by_direction('old', 'new')} {name}"))
 

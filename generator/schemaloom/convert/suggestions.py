@@ -80,10 +80,6 @@ def _likeness(old: str, new: str) -> float:
     return SequenceMatcher(None, old.lower(), new.lower()).ratio()
 
 
-def _same(up: Context, old: Type, new: Type) -> bool:
-    return up.equivalence.same(up.source.check_of(old), up.target.check_of(new))
-
-
 def _renames(
     up: Context, subject: str, key: str, new: Type, removed: list[tuple[str, Type]]
 ) -> Iterator[Suggestion]:
@@ -96,12 +92,12 @@ def _renames(
                 is_in_its_place
                 and _are_alike(up, old, new)
                 or _is_rich(up, old)
-                and _same(up, old, new)
+                and up.are_same(old, new)
             ):
                 yield Suggestion(subject, rename, when, former, is_likely=True)
         elif _is_number(up, old, new) and (factor := _unit_factor(former, key)):
             yield Suggestion(subject, f"{rename}, scale = {factor}", "if its unit changed", former)
-        elif _same(up, old, new):
+        elif up.are_same(old, new):
             yield Suggestion(subject, rename, when, former)
         elif _likeness(former, key) >= _ALIKE and (form := _form(up, old, new, former)):
             yield Suggestion(subject, f"{rename}, {form}", f"{when} and reshaped", former)
@@ -150,7 +146,7 @@ def _in_place(up: Context, place: str, old: Type, new: Type) -> Suggestion | Non
         return Suggestion(place, form, when)
     if ids.parts(place)[-1].startswith("."):
         for member in up.target.fields(new):
-            if _same(up, old, without_null(member.type)):
+            if up.are_same(old, without_null(member.type)):
                 subject = ids.field_id(place, member.key)
                 return Suggestion(subject, f"moved_from = {toml_string(place)}", when)
     return None

@@ -89,10 +89,10 @@ class Matcher:
     def candidates(self, branch: Branch) -> list[Option]:
         """The options to try for a branch with no namesake, the most likely first."""
         context, source = self._context, branch.type
-        check, own = context.source.check_of(source), context.source_prints.of(source)
+        own = context.source_prints.of(source)
 
         def is_same(option: Option) -> bool:
-            return context.equivalence.same(check, context.target.check_of(option.type))
+            return context.are_same(source, option.type)
 
         twin = self._by_type.get(source)
         if twin and not isinstance(source, Ref) and is_same(twin):

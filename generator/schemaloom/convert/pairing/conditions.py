@@ -5,13 +5,14 @@ Lowering has merged each with the type around it. So each whose condition holds 
 whole value, and the type around them does only where none holds.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...ir import ids
 from ...ir.checks import ALWAYS, NEVER, Check, call, conjuncts, matches
 from ...ir.schema import Schema
 from ...ir.types import Json, Ref, Type, Union
+from ...ir.values import Value
 from ..context import Context
 from ..implication import assuming, with_keys
 from ..plan import Expect, Expectation, Merge, Part, Require
@@ -32,6 +33,10 @@ class _Conditional:
     """ "then", "else", or "branch", whose condition is to fit its type."""
     when: Check
     type: Type
+
+
+_Pair = tuple[_Conditional | None, _Conditional | None]
+_Mapped = Mapping[str, Mapping[Value, Value]]
 
 
 def _split(schema: Schema, shape: Resolved) -> tuple[Resolved, list[_Conditional], list[Check]]:
@@ -141,65 +146,68 @@ class _Conditions:
         self._context, self._site, self._shapes = context, site, shapes
         self._source, self._target = source, target
         self._keys = renamed_keys(context, site)
+        self._source_keys = {target: source for source, target in self._keys.items()}
 
     def entry(self, sources: list[_Conditional], targets: list[_Conditional]) -> Entry:
-        context, site = self._context, self._site
-        parts, types, at_risk = [], [], {}
+        """Converts the value, and refuses it if that turns one of the target's conditions."""
+        context, site, pairs = self._context, self._site, self._paired(sources, targets)
         expectations: list[Expectation] = []
-        is_changed = False
-        for own, other in self._paired(sources, targets):
-            before = context.in_source(own.when) if own else self._asked_early(other)
-            parts.append(Part(before, self._function(own, other)))
-            types.append((own.type if own else self._source.type, other.type if other else None))
+        at_risk, is_changed = {}, False
+        for own, other in pairs:
             if other is None or other.keyword == "branch":
                 continue
-            is_same = own is None or self._is_same(own.when, other.when, mapped=False)
-            is_changed |= (
-                own is not None
-                and not is_same
-                and not self._is_same(own.when, other.when, mapped=True)
-            )
+            before = self._when(own, other)
+            if own and not self._is_alike(own, other):
+                is_changed = True
             for now, earlier in ((other.when, before), (_not(other.when), _not(before))):
-                if is_same:
+                if own is None or self._is_same(own.when, other.when):
                     at_risk[len(expectations)] = now
                 expectations.append(Expectation(context.in_target(now), earlier))
-        base = context.node(site, list(self._shapes(self._source, self._target, site)))
-        refusal, effect = overlap_refusal(context, site, is_new=False)
-        merge = Entry(Merge(tuple(parts), base, refusal), (effect,), parts=tuple(types))
         change = site.aspect("if")
         if is_changed:
             effect = narrowing_effect(context, change, "its if condition")
         else:
             effect = after_converting(context, change, "its choice of branch", follows=True)
         refusal, effect = context.decide(effect, change)
-        step = Expect(context.node(site, [merge]), tuple(expectations), refusal)
+        step = Expect(context.node(site, [self._merge(pairs)]), tuple(expectations), refusal)
         return Entry(step, (effect,), at_risk=at_risk, renamed=self._keys)
 
-    def _is_same(self, own: Check, other: Check, *, mapped: bool) -> bool:
+    def _merge(self, pairs: Sequence[_Pair]) -> Entry:
+        context, site = self._context, self._site
+        parts = tuple(Part(self._when(*pair), self._function(*pair)) for pair in pairs)
+        types = tuple(((a or self._source).type, b.type if b else None) for a, b in pairs)
+        base = context.node(site, list(self._shapes(self._source, self._target, site)))
+        refusal, effect = overlap_refusal(context, site, is_new=False)
+        return Entry(Merge(parts, base, refusal), (effect,), parts=types)
+
+    def _is_same(self, own: Check, other: Check, values: _Mapped | None = None) -> bool:
+        renamed = with_keys(own, self._context.source, self._keys, values)
+        return self._context.equivalence.same(renamed, other)
+
+    def _is_alike(self, own: _Conditional, other: _Conditional) -> bool:
+        """Whether two conditions are the same, as they are or once `map` rules are applied."""
         context, values = self._context, {}
-        for key in (part.args[0] for part in other.walk() if mapped and part.op == "prop"):
-            newer = context.by_direction(
-                key, next((k for k, v in self._keys.items() if v == key), key)
-            )
+        for key in (part.args[0] for part in other.when.walk() if part.op == "prop"):
+            newer = context.by_direction(key, self._source_keys.get(key, key))
             pairs = mapped_pairs(context, self._site.at_key(newer))
             values[key] = dict(context.by_age(pair.old, pair.new) for pair in reversed(pairs))
-        return context.equivalence.same(with_keys(own, context.source, self._keys, values), other)
+        return self._is_same(own.when, other.when) or self._is_same(own.when, other.when, values)
 
-    def _asked_early(self, other: _Conditional | None) -> Check:
-        """A condition that only the target has, put to the value before it is converted."""
+    def _when(self, own: _Conditional | None, other: _Conditional | None) -> Check:
+        """The condition, as put to the value before it is converted."""
+        context = self._context
+        if own:
+            return context.in_source(own.when)
         assert other
-        earlier_keys = {new: old for old, new in self._keys.items()}
-        return self._context.in_target(with_keys(other.when, self._context.target, earlier_keys))
+        return context.in_target(with_keys(other.when, context.target, self._source_keys))
 
-    def _paired(
-        self, sources: list[_Conditional], targets: list[_Conditional]
-    ) -> list[tuple[_Conditional | None, _Conditional | None]]:
+    def _paired(self, sources: list[_Conditional], targets: list[_Conditional]) -> list[_Pair]:
         """By their conditions, and those that are left in order, if they are as many."""
-        pairs: list[tuple[_Conditional | None, _Conditional | None]] = []
+        pairs: list[_Pair] = []
         left, free = [], list(targets)
         for own in sources:
             alike = (other for other in free if other.keyword == own.keyword)
-            same = next((o for o in alike if self._is_same(own.when, o.when, mapped=True)), None)
+            same = next((o for o in alike if self._is_alike(own, o)), None)
             if same:
                 free.remove(same)
                 pairs.append((own, same))

@@ -56,14 +56,9 @@ def _groups(schema: Schema, shape: Resolved) -> list[_Group]:
             keys = call("none_of", *patterns, *([spared] if spared.args else []))
         found.append(_Group(name, keys, as_type(schema, check.args[-1]), check))
     if extra and extra != Json():
-        found.append(
-            _Group(
-                "any",
-                ALWAYS,
-                extra,
-                call("other_props", tuple(m.key for m in fields), (), schema.check_of(extra)),
-            )
-        )
+        declared = tuple(member.key for member in fields)
+        check = call("other_props", declared, (), schema.check_of(extra))
+        found.append(_Group("any", ALWAYS, extra, check))
     return found
 
 

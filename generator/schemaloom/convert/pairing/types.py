@@ -120,20 +120,10 @@ class Pairing(Context):
         if own is None and sources and targets and sources[0].key and targets[0].key:
             self.replaced_types.add((sources[0].id, targets[0].id))
         own = own or self._deciding(source, target, [*news[-1:], *olds[-1:]])
-        aliases = [d.id for d in news if d.key is not None and own is not None]
-        if own is None:
-            kept = site
-        elif _is_placeless(own.id) and own.id not in site.inside:
-            kept = replace(site, inside=site.inside | {own.id}, place=own.place or site.place)
-        elif ids.parts(own.id) in site.lookups and own.key is None:
-            kept = site
-        else:
-            kept = Site.of(own.id, own.place or site.place)
-            kept = replace(kept, lookups=tuple(map(ids.parts, aliases))).also(kept.path)
-            if ids.parts(own.id) in site.lookups:
-                kept = replace(kept, applied=site.applied, mapped=site.mapped)
+        if own is not None:
+            site = _site_of(own, [d.id for d in news if d.key is not None], site)
         bases = tuple(dict.fromkeys(name for name in shared if not _is_placeless(name)))
-        return replace(kept.also(*map(ids.parts, bases)), bases=bases)
+        return replace(site.also(*map(ids.parts, bases)), bases=bases)
 
     def _deciding(self, source: Type, target: Type, found: list[Definition]) -> Definition | None:
         """The definition after which two different types' changes are named, if not their place."""
@@ -171,8 +161,8 @@ class Pairing(Context):
                 source = scalar_checks(self.source, source)
             yield from require_checks(self, source, target.checks, site)
         elif isinstance(own, Json):
-            check = self.target.check_of(target.type)
-            if not self.equivalence.same(self.source.check_of(source.type), check):
+            if not self.are_same(source.type, target.type):
+                check = self.target.check_of(target.type)
                 yield narrowing(self, check, site.aspect("type"), "a narrower type")
         elif isinstance(own, Union) or isinstance(other, Union):
             yield from union_entries(self, source, target, site)
@@ -188,6 +178,18 @@ class Pairing(Context):
         else:
             wanted = scalar_checks(self.target, target, like=own).checks
             yield from require_checks(self, scalar_checks(self.source, source), wanted, site)
+
+
+def _site_of(own: Definition, aliases: list[str], site: Site) -> Site:
+    """A named type is a place of its own. An inline one stays under the way that led to it."""
+    path, place = ids.parts(own.id), own.place or site.place
+    if _is_placeless(own.id) and own.id not in site.inside:
+        return replace(site, inside=site.inside | {own.id}, place=place)
+    if path in site.lookups and own.key is None:
+        return site
+    fresh = Site(path, tuple(map(ids.parts, aliases)), place=place).also(path)
+    is_same_place = path in site.lookups
+    return replace(fresh, applied=site.applied, mapped=site.mapped) if is_same_place else fresh
 
 
 def _is_placeless(name: str) -> bool:
