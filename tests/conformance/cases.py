@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from schemaloom.replay.agreement import essence
 
 SAME = object()
+INEXACT = "range or refused"
+"""For a decimal that only some languages' trees can hold."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Case:
     def fault(self, answer):
         """What is wrong with an answer, if anything. An expected path of None allows any."""
         expected = dict(self.answer)
+        if expected.get("error") == INEXACT and answer.get("error") in ("range", "refused"):
+            return None
         if "error" in expected and expected["path"] is None:
             expected["path"] = answer.get("path")
         brief = answer | {"losses": [[x["path"], x["kind"]] for x in answer.get("losses", [])]}

@@ -2,7 +2,7 @@
 
 import msgpack
 
-from tests.conformance.cases import Ask, Text
+from tests.conformance.cases import INEXACT, Ask, Text
 from tests.lower.reading import api, heir, part, tagged_by
 from tests.shorthand import (
     INTEGER,
@@ -160,4 +160,22 @@ def dialect_conversions():
         )
 
 
-GROUPS = [discriminators, open_types, decimals, payloads, valid_in_valid_out, dialect_conversions]
+FILES["schema/priced/1.json"] = record()
+FILES["schema/priced/2.json"] = record(fee=NUMBER | {"format": "decimal", "default": 0.1})
+
+
+def decimal_defaults():
+    down = Ask("priced", "2", "#", to="1")
+    yield down.gives(Text('{"fee": 0.10}'), {})
+    yield down.fails(Text('{"fee": 0.10000000000000000001}'), "/fee", INEXACT)
+
+
+GROUPS = [
+    discriminators,
+    open_types,
+    decimals,
+    decimal_defaults,
+    payloads,
+    valid_in_valid_out,
+    dialect_conversions,
+]

@@ -27,7 +27,7 @@ func (e *Edit) Require(check Check, reason string, scopes ...string) {
 
 // Swap exchanges a value for one that means the same, and reports whether it did.
 func (e *Edit) Swap(old, replacement any) bool {
-	if e.stopped() || !equalTrees(e.value, old) {
+	if e.stopped() || !sameTrees(e.value, old, 0) {
 		return false
 	}
 	e.set(replacement)
@@ -176,7 +176,7 @@ func (e *Edit) holdsOther(key string, quiet []any) bool {
 	if e.spelled != nil {
 		value, e.spelled = e.spelled.value, nil
 	}
-	return ok && !amongTrees(value, quiet)
+	return ok && !slices.ContainsFunc(quiet, func(each any) bool { return sameTrees(value, each, 0) })
 }
 
 // Drop removes a field, with a loss unless it holds one of the quiet values.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 )
@@ -29,10 +30,17 @@ func valueAt(tree any, keys ...string) any {
 	return tree
 }
 
-// sameTrees is equalTrees, but it does not look into parts that both share.
+// sameTrees is equalTrees, but it does not look into parts that both share, and it does not round
+// a number that is still text.
 func sameTrees(a, b any, depth int) bool {
 	if isAbsent(a) || isAbsent(b) {
 		return isAbsent(a) && isAbsent(b)
+	}
+	_, isText := a.(json.Number)
+	if _, isOtherText := b.(json.Number); isText || isOtherText {
+		if x, y := decimalIn(a), decimalIn(b); x != nil && y != nil {
+			return x.Cmp(y) == 0
+		}
 	}
 	a, b = plain(a), plain(b)
 	if id, ok := identityOf(a); ok {

@@ -2,6 +2,8 @@
 
 package protocols.runtime
 
+import java.math.BigDecimal
+
 /** Compares, merges and moves the parts of trees. Nothing here changes its input. */
 internal object Paths {
     val ABSENT = Any()
@@ -17,7 +19,7 @@ internal object Paths {
         keys: List<String>,
     ): Any? = keys.fold(value, ::fieldOf)
 
-    /** JSON's equality. Parts that both share are not looked into. */
+    /** JSON's equality. Parts that both share are not looked into, and no decimal is rounded. */
     fun same(
         a: Any?,
         b: Any?,
@@ -26,6 +28,8 @@ internal object Paths {
             a === b -> true
             a is Map<*, *> -> b is Map<*, *> && a.size == b.size && a.all { same(it.value, fieldOf(b, it.key)) }
             a is List<*> -> b is List<*> && a.size == b.size && a.indices.all { same(a[it], b[it]) }
+            a is BigDecimal -> numberOf(b)?.let { a.compareTo(b as? BigDecimal ?: shortestDecimal(it)) == 0 } ?: false
+            b is BigDecimal -> same(b, a)
             else -> b !is Map<*, *> && b !is List<*> && comparable(a, Walk()) == comparable(b, Walk())
         }
 
