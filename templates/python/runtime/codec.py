@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Text = str | bytes | bytearray
 _MODEL_TYPE: Any = type(BaseModel)
+_N, _I = b"NI"
 
 
 class Codec:
@@ -86,7 +87,10 @@ class Codec:
         if self._checks_nest or self._has_decimals and decimals.may_be_rounded(text):
             return self.validate(self._parse(text), options)
         seen = scalars.deep_values
-        value = self._validator.validate_json(text, **options)
+        if options:
+            value = self._validator.validate_json(text, **options)
+        else:  # Unpacking no options shows in the time of a small message.
+            value = self._validator.validate_json(text)
         if self._may_be_deep or seen != scalars.deep_values:
             limit_text_depth(text)
         return value
@@ -146,7 +150,10 @@ class Codec:
 
     def to_json(self, value: Any, options: dict[str, Any]) -> bytes:
         writer = self._text_writer
-        text = writer.serializer.to_json(value, exclude_unset=True, **options)
+        if options:
+            text = writer.serializer.to_json(value, exclude_unset=True, **options)
+        else:
+            text = writer.serializer.to_json(value, exclude_unset=True)
         # Searching the text is quicker than looking at each value, but not certain.
         if writer.may_write_nan and _spells_nan(text):
             filters = {
@@ -158,8 +165,9 @@ class Codec:
 
 def _spells_nan(text: bytes) -> bool:
     """Each search starts at its first letter, which is much quicker to find."""
-    nan = text.find(b"NaN", text.find(b"N"))
-    return nan >= 0 or text.find(b"Infinity", text.find(b"I")) >= 0
+    if _N in text and text.find(b"NaN", text.find(_N)) >= 0:
+        return True
+    return _I in text and text.find(b"Infinity", text.find(_I)) >= 0
 
 
 def _parse_error(text: object, error: Exception) -> Exception:

@@ -20,7 +20,6 @@ from .faults import as_validator
 from .scalars import INT64, SAFE
 from .schemas import Schema, noted, notes_of, origin_of, with_children, without
 from .times import format_date_time
-from .trees import UUID_SYNTAX
 
 _DATE = r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _TIME = (
@@ -144,20 +143,30 @@ def _decimal(plain: Schema) -> Schema:
     return noted(reader, is_decimal=True, plain=lambda _: {"type": "float"} | bounds)
 
 
-def free_form() -> Schema:
-    read = _call(scalars.read_json)
+def _by_class(levels: int) -> Schema:
+    """pydantic checks so many levels of arrays and objects, and Python the rest."""
+    array = record = _call(scalars.keep_plain)
+    if levels:
+        item, key = _by_class(levels - 1), _string(cs.str_schema())
+        array, record = cs.list_schema(item), cs.dict_schema(key, item)
     by_class: dict[Any, Schema] = {
         str: cs.str_schema(min_length=0),
         int: cs.int_schema(gt=-SAFE, lt=SAFE),
         float: cs.float_schema(allow_inf_nan=False),
         bool: _ANY,
         type(None): _ANY,
-        list: read,
-        dict: read,
+        list: array,
+        dict: record,
     }
+    return cs.tagged_union_schema(by_class, type)
+
+
+def free_form(levels: int = 0) -> Schema:
+    usual = _by_class(levels)
     reader = _either(
-        _then(_ANY, cs.tagged_union_schema(by_class, type)),
-        read,
+        # From JSON, the tag and the branch would each make the value anew.
+        cs.json_or_python_schema(_then(_ANY, usual), usual),
+        _call(scalars.read_json),
         error="json_value",
         custom_error_message="Input should be JSON that every binding can hold",
         serialization=_ANY,
@@ -188,11 +197,9 @@ def of_one_kind(plain: Schema, values: list[Any]) -> Schema:
 
 
 def _formatted(
-    plain: Schema, syntax: str, native: Schema, read: Callable[[Any], Any], what: str
+    plain: Schema, usual: Schema, native: Schema, read: Callable[[Any], Any], what: str
 ) -> Schema:
-    text = _then(
-        cs.str_schema(strict=True, pattern=f"^{syntax}$"), {"type": plain["type"]}
-    )
+    text = _then(usual, {"type": plain["type"]})
     error: Any = {
         "error": f"{plain['type']}_format",
         "custom_error_message": f"Input should be {what}",
@@ -217,26 +224,30 @@ def _write_date_time(moment: datetime) -> datetime | str:
         if microsecond == 0 or microsecond % 10:
             return moment
         text: str = _core_text(moment, mode="json")
-        return text[:25].rstrip("0") + text[26:]
+        return f"{text[:25].rstrip('0')}{text[26:]}"
     return format_date_time(moment)
 
 
 def _date_time(plain: Schema) -> Schema:
     utc = _then(cs.is_instance_schema(datetime), cs.datetime_schema(tz_constraint=0))
     what = "an RFC 3339 date-time with an offset"
-    reader = _formatted(plain, _DATE + _TIME, utc, scalars.read_date_time, what)
+    usual = cs.str_schema(strict=True, pattern=f"^{_DATE}{_TIME}$")
+    reader = _formatted(plain, usual, utc, scalars.read_date_time, what)
     writer = cs.plain_serializer_function_ser_schema(_write_date_time, when_used="json")
     return reader | {"serialization": writer}
 
 
 def _date(plain: Schema) -> Schema:
     native = _then(cs.is_instance_schema(date), cs.date_schema(strict=True))
-    return _formatted(plain, _DATE, native, scalars.read_date, "a date, as YYYY-MM-DD")
+    usual = cs.str_schema(strict=True, pattern=f"^{_DATE}$")
+    return _formatted(plain, usual, native, scalars.read_date, "a date, as YYYY-MM-DD")
 
 
 def _uuid(plain: Schema) -> Schema:
     native = cs.is_instance_schema(UUID)
-    return _formatted(plain, UUID_SYNTAX, native, scalars.read_uuid, "a UUID")
+    # Of the spellings that pydantic takes, only the one with hyphens has this length.
+    usual = cs.str_schema(strict=True, min_length=36, max_length=36)
+    return _formatted(plain, usual, native, scalars.read_uuid, "a UUID")
 
 
 _LEAVES: dict[str, Callable[[Schema], Schema]] = {

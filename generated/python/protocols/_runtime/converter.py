@@ -147,10 +147,10 @@ class _Route:
     def run(self, message: Any, key: str) -> Converted[Any]:
         losses: list[Loss] = []
         for hop, passed in self.hops:
-            source, target, entries, renames = hop
-            step, key = entries.get(key), renames.get(key, key) if renames else key
+            step, key = hop.entries.get(key), hop.renames.get(key, key)
             if step is None:
                 continue
+            source, target = hop.source, hop.target
             edit = Edit(message, key, passed)
             try:
                 step(edit)

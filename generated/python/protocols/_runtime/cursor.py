@@ -85,11 +85,14 @@ class Cursor:
             limit_depth(held, 0)
         step(self)
         path.pop()
-        result, self.value, self._draft = self.value, holder, draft
-        if result is ABSENT:
-            del self._writable()[key]
-        elif result is not held:
-            self._writable()[key] = result
+        if (result := self.value) is not held:
+            if holder is not draft:
+                holder = draft = holder.copy()
+            if result is ABSENT:
+                del holder[key]
+            else:
+                holder[key] = result
+        self.value, self._draft = holder, draft
 
     def on_items(
         self, step: Callable[[Self], object], start: int = 0, end: int | None = None
@@ -101,9 +104,10 @@ class Cursor:
         if len(path) >= MAX_DEPTH:
             limit_depth(items, 1)
         copy, dropped = None, False
-        for index in range(start, len(items) if end is None else min(end, len(items))):
+        index = start
+        for item in items if start == 0 and end is None else items[start:end]:
             path[-1] = index
-            self.value = item = items[index]
+            self.value = item
             step(self)
             if (result := self.value) is not item:
                 if copy is None:
@@ -111,6 +115,7 @@ class Cursor:
                 copy[index] = result
                 if result is ABSENT:
                     dropped = True
+            index += 1
         path.pop()
         if copy and dropped:
             copy = [item for item in copy if item is not ABSENT]

@@ -131,7 +131,7 @@ class _FreeForm(Exact):
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> Schema:
-        return free_form()
+        return free_form(levels=1)
 
 
 if TYPE_CHECKING:

@@ -125,7 +125,7 @@ def _undisguise(parts: Parts) -> Parts:
 
 def _settler(record: Record, members: Members) -> Callable[[Parts], Parts] | None:
     """Sets the tags, and gives its default to a field in which null means absent."""
-    always = [name for name, m in members.items() if m.presence is Presence.ALWAYS]
+    always = {name for name, m in members.items() if m.presence is Presence.ALWAYS}
     lenient = [
         name
         for name, member in members.items()
@@ -139,7 +139,7 @@ def _settler(record: Record, members: Members) -> Callable[[Parts], Parts] | Non
                 values[name] = record.default_of(name)
                 names.discard(name)
         if always:
-            names.update(always)
+            names |= always
         return parts
 
     return settle if always or lenient else None

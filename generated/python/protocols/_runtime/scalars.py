@@ -117,6 +117,13 @@ def read_json(value: Any) -> Any:
     return _made_plain(value, MAX_DEPTH)
 
 
+def keep_plain(value: Any) -> Any:
+    """The quick case of `read_json`, for a list or a dict. It refuses all else."""
+    if not value or _is_plain(value, SHALLOW):
+        return value
+    raise ValueError
+
+
 def _is_plain(value: Any, room: int) -> bool:
     cls = type(value)
     if cls is dict:

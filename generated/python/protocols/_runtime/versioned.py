@@ -26,7 +26,8 @@ class Versioned:
 
     def encode_for(self, value: Any, version: str, type: Any = None) -> Converted[Any]:
         """A model as a tree of another version. Give `type` for any other value."""
-        key = self._key(value.__class__ if type is None else type)
+        hint = value.__class__ if type is None else type
+        key = self._keys.get(hint) or self._key(hint)
         return self._converter.convert(encode(value), self._version, version, key)
 
     def decode_from(self, type: "TypeForm[T]", tree: Any, version: str) -> Converted[T]:
