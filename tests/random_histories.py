@@ -51,6 +51,7 @@ PLACES = {
         lambda a: {"other": "o", "it": a},
         "/it",
     ),
+    "InSomeList": (any_of({"type": "array"}, list_of(ref("A"))), lambda a: [a], "/0"),
     "AsHeir": ({"allOf": [ref("A"), record(own={"type": "string"})]}, lambda a: a, ""),
     "AsAlias": (ref("A"), lambda a: a, ""),
 }

@@ -49,6 +49,7 @@ def _places(part):
         | {"if": record(on={"const": 1}), "else": {"if": record(on={"const": 2}), "then": holds}},
         Refined=record(on=INTEGER, it={})
         | one_of({"required": ["on"]}, holds | {"required": ["it"]}),
+        Listed=any_of({"type": "array"}, list_of(ref("Part"))),
         Both=any_of(record("a", it=ref("Part")), record("b", it=ref("Part"))),
         Rivals=any_of(ref("Part"), record("other", size=INTEGER)),
         Heir={"allOf": [ref("Part"), record(size={"minimum": 0})]},
@@ -73,6 +74,7 @@ def applied_types():
         ("Chain", lambda part: {"on": 2, "it": part}),
         ("Refined", lambda part: {"it": part}),
         ("Both", lambda part: {"a": 1, "b": 2, "it": part}),
+        ("Listed", lambda part: [part]),
         ("Heir", lambda part: part),
     ]:
         yield from _both_ways("applied", key, around(old), around(new))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...ir.checks import Check
 from ...ir.overlap import Footprint
-from ...ir.types import Branch, Record, Ref, Type, Union
+from ...ir.types import Branch, Json, ListOf, MapOf, Record, Ref, Type, Union, children
 from ..context import Context
 from ..sites import Site
 from .shapes import alias_chain
@@ -72,7 +72,10 @@ class Matcher:
         self._is_large = len(records) > _FEW
 
     def namesake(self, source: Type) -> Option | None:
+        """The option of the same name or, for a list or map, of the same spelling."""
         context = self._context
+        if children(source) and source in self._by_type:
+            return self._by_type[source]
         for definition in alias_chain(context.source, source):
             option = self._by_name.get(context.counterpart(definition.id) or "")
             if option and context.target.kinds(option.type) & context.source.kinds(source):
@@ -99,7 +102,12 @@ class Matcher:
             return [twin]
         if not isinstance(context.source.resolve(source)[0], Record):
             found = [o for o in self._leaves if own.kinds & context.target.kinds(o.type)]
-            return next(([option] for option in found if is_same(option)), found)
+            if twin := next(filter(is_same, found), None):
+                return [twin]
+            # A free-form branch would take the value with none of its type's rules applied.
+            is_container = own.kinds <= {"array", "object"}
+            typed = [o for o in found if is_container and o in self._free and self._is_typed(o)]
+            return typed or found
         scores = self._scores(source)
         pool = [*(o for o, _ in scores.most_common(_FEW)), *self._others]
         found = [
@@ -109,11 +117,16 @@ class Matcher:
             return found
         if twin := next((o for o in found if is_same(o) or o.label == branch.label), None):
             return [twin]
+        found = [option for option in found if scores[option]] or found
         found.sort(key=lambda option: -scores[option])
         # Where no branch was split in two, one that is plainly the most alike is the one.
-        if self._are_enough and scores[found[0]] > scores[found[1]]:
+        if len(found) > 1 and self._are_enough and scores[found[0]] > scores[found[1]]:
             return found[:1]
         return found[:_MOST_TRIES] if self._is_large else found
+
+    def _is_typed(self, option: Option) -> bool:
+        body, _ = self._context.target.resolve(option.type)
+        return body not in (Json(), ListOf(Json()), MapOf(Json()))
 
     def _scores(self, source: Type) -> Counter[Option]:
         """A shared key counts for less, the more records have it."""

@@ -76,7 +76,11 @@ class Names:
             case Union(branches, _):
                 for branch in branches:
                     if self.own_member(branch.type) is None:
-                        yield claim("branch", ids.aspect_id(owner, branch.label), branch.label)
+                        yield claim(
+                            "branch",
+                            ids.aspect_id(owner, branch.label),
+                            branch.name or branch.label,
+                        )
                 for verb in _UNION_FUNCTIONS:
                     spell = partial(_before, name)
                     yield Claim(f"{verb} {owner}", verb, spell, 3, subject=owner)
