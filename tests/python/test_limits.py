@@ -62,6 +62,22 @@ def test_so_is_that_of_json_and_messagepack(shapes, load, fault, name):
             assert fault(decode, model, spell(levels)) == ("range", "")
 
 
+def test_so_is_that_of_free_form_json(shapes, load, fault):
+    """pydantic checks its outer levels, and Python the rest."""
+    decode = load("shapes.codec").decode
+    for depth in (1, 2, 49, 50, 127):
+        assert decode(shapes.Layout, {"free": chain(depth)}).free == chain(depth)
+    assert fault(decode, shapes.Layout, {"free": chain(128)}) == ("range", "")
+    with pytest.raises(ValueError, match="JSON"):
+        shapes.Layout(free=chain(129))
+    for depth in (1, 2, 3):
+        tree = {"free": chain(depth, bad="\ud800")}
+        assert fault(decode, shapes.Layout, tree) == (
+            "invalid",
+            f"/free{'/next' * (depth - 1)}/bad",
+        )
+
+
 def test_brackets_inside_strings_do_not_count(shapes, load, fault):
     decode = load("shapes.codec").decode_json
     opening, closing = (json.dumps(text * 3) for text in ('\\"{[', '\\"]}\\'))

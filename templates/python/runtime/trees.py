@@ -1,4 +1,4 @@
-"""Value trees: their kinds, their equality and the limit on their depth."""
+"""Value trees: their kinds, and the limit on their depth."""
 
 import sys
 from _thread import RLock
@@ -66,18 +66,6 @@ def kind_of(value: Any) -> str | None:
     if type(value) is float and (value.is_integer() or abs(value) == float("inf")):
         return "integer"
     return KINDS.get(type(value))
-
-
-def identity(value: Any) -> Hashable:
-    """A key that is equal for equal JSON: `1.0` is `1`, and `true` is not."""
-    value = plain(value)
-    if type(value) is dict:
-        return frozenset([(key, identity(item)) for key, item in value.items()])
-    if type(value) is list:
-        return tuple([identity(item) for item in value])
-    if type(value) is bool:
-        return bool, value
-    return value if type(value) in KINDS else object()
 
 
 def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:
