@@ -145,7 +145,8 @@ def _decimal(plain: Schema) -> Schema:
 
 def _by_class(levels: int) -> Schema:
     """pydantic checks so many levels of arrays and objects, and Python the rest."""
-    array = record = _call(scalars.keep_plain)
+    array: Schema = _call(scalars.keep_plain)
+    record = array
     if levels:
         item, key = _by_class(levels - 1), _string(cs.str_schema())
         array, record = cs.list_schema(item), cs.dict_schema(key, item)

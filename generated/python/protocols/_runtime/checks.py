@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 
 from .errors import DecodeError
 from .times import parse_date, parse_date_time
-from .trees import UUID_SYNTAX, identity, kind_of, plain, run, verdicts, with_stack
+from .trees import UUID_SYNTAX, kind_of, plain, run, verdicts
 
 Fault: TypeAlias = tuple[Any, ...] | None
 Check: TypeAlias = Callable[[Any], Fault]
@@ -29,10 +29,6 @@ def regex(source: str, engine: str = "re") -> Search:
     """A search that is compiled when it is first used."""
     compiled = cache(lambda: import_module(engine).compile(source))
     return lambda text: compiled().search(text)
-
-
-def passes(check: Check, value: Any) -> bool:
-    return not with_stack(check, plain(value))
 
 
 def _rule(classes: tuple[type, ...], holds: Callable[[Any], Any], reason: str) -> Check:
@@ -57,9 +53,9 @@ def has_kind(*kinds: str) -> Check:
 
 
 def among(*values: Any) -> Check:
-    kinds, keys = set(map(kind_of, values)), set(map(identity, values))
+    kinds, keys = set(map(kind_of, values)), set(map(_spelling, values))
     fault = ("not one of the allowed values",)
-    return lambda v: None if kind_of(v) in kinds and identity(v) in keys else fault
+    return lambda v: None if kind_of(v) in kinds and _spelling(v) in keys else fault
 
 
 def _bound(compare: Callable[[Any, Any], Any], words: str) -> Callable[[float], Check]:
@@ -119,7 +115,7 @@ def _spelling(value: Any) -> str:
     """Equal for equal JSON. Only the hash of a string cannot be made to collide."""
     cls = type(value := plain(value))
     if cls is dict:
-        entries = [f"{key!r}:{_spelling(item)}" for key, item in value.items()]
+        entries = [f"{plain(key)!r}:{_spelling(item)}" for key, item in value.items()]
         return f"{{{','.join(sorted(entries))}}}"
     if cls is list:
         return f"[{','.join([_spelling(item) for item in value])}]"

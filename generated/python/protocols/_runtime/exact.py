@@ -16,7 +16,7 @@ from uuid import UUID
 from pydantic_core import SchemaSerializer
 from pydantic_core import core_schema as cs
 
-from . import decimals, scalars
+from . import decimals, scalars, trees
 from .errors import DecodeError
 from .faults import as_validator
 from .scalars import INT64, SAFE
@@ -147,7 +147,8 @@ def _decimal(plain: Schema) -> Schema:
 
 def _by_class(levels: int) -> Schema:
     """pydantic checks so many levels of arrays and objects, and Python the rest."""
-    array = record = _call(scalars.keep_plain)
+    array: Schema = _call(scalars.keep_plain)
+    record = array
     if levels:
         item, key = _by_class(levels - 1), _string(cs.str_schema())
         array, record = cs.list_schema(item), cs.dict_schema(key, item)
@@ -189,11 +190,11 @@ def _constant(plain: Schema) -> Schema:
 
 def of_one_kind(plain: Schema, values: list[Any]) -> Schema:
     """Keeps `true` from passing for 1, or 1 for `true`, which Python takes as equal."""
-    kinds = {scalars.kind_of_native(value) for value in values}
+    kinds = {trees.kind_of(trees.plain(value)) for value in values}
     stranger = object()
 
     def screen(value: Any) -> Any:
-        return value if scalars.kind_of_native(value) in kinds else stranger
+        return value if trees.kind_of(trees.plain(value)) in kinds else stranger
 
     return cs.no_info_before_validator_function(screen, plain)
 

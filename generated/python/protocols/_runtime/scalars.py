@@ -12,7 +12,7 @@ from uuid import UUID
 
 from . import times
 from .errors import DecodeError
-from .trees import MAX_DEPTH, TOO_DEEP, UUID_SYNTAX, kind_of, limit_depth, plain
+from .trees import MAX_DEPTH, TOO_DEEP, UUID_SYNTAX, limit_depth, plain
 
 SAFE = 2**53
 INT64 = range(-(2**63), 2**63)
@@ -31,10 +31,6 @@ def expect(value: Any, cls: type, name: str) -> Any:
     if type(value) is not cls and type(value := plain(value)) is not cls:
         raise DecodeError("invalid", f"expected {name}")
     return value
-
-
-def kind_of_native(value: Any) -> str | None:
-    return kind_of(plain(value))
 
 
 def read_string(value: Any) -> str:
