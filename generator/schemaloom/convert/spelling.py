@@ -1,6 +1,6 @@
 """Compares values by what they mean: with defaults applied, and instants and UUIDs respelled."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..ir.codec import branch_for
@@ -11,6 +11,8 @@ from .context import Context
 from .plan import Fill, OnField, OnItem, Respell, SkipNull, Step
 from .sites import Site
 from .sketch import NOTHING, Entry
+
+Path = tuple[str | int, ...]
 
 _DEEPEST = 8
 """A type whose default holds itself has no end."""
@@ -35,6 +37,48 @@ def means_the_same(
     return context.run(function, other)[0] == wanted
 
 
+def implied_defaults(
+    schema: Schema, shape: Type, data: Any, path: Path = ()
+) -> Iterator[tuple[Path, Value]]:
+    """The defaults that a reader adds to the data, under each branch that it fits."""
+    if data is None or len(path) > _DEEPEST:
+        return
+    body, _ = schema.resolve(shape)
+    if isinstance(body, Nullable):
+        yield from implied_defaults(schema, body.inner, data, path)
+    elif isinstance(body, Union):
+        for branch in body.branches:
+            if schema.accepts(branch.type, data):
+                yield from implied_defaults(schema, branch.type, data, path)
+    elif isinstance(body, Record):
+        yield from (((*path, k), v) for k, v in _defaults(body).items() if k not in data)
+    for key, inner, value in _parts(body, data):
+        yield from implied_defaults(schema, inner, value, (*path, key))
+
+
+def _defaults(record: Record) -> dict[str, Value]:
+    return {m.key: m.default for m in record.fields if m.default and not m.required}
+
+
+def _parts(body: Shape, data: Any) -> list[tuple[str | int, Type, Any]]:
+    """The key, type and value of each typed part of the data, with defaults applied."""
+    types: Mapping[Any, Type | None]
+    values: dict[Any, Any]
+    match body:
+        case Record(fields, extra):
+            types = dict.fromkeys(data, extra) | {m.key: m.type for m in fields}
+            values = {key: value.data for key, value in _defaults(body).items()} | data
+        case MapOf(inner):
+            types, values = dict.fromkeys(data, inner), data
+        case ListOf() | Tuple():
+            first, rest = (body.items, body.rest) if isinstance(body, Tuple) else ((), body.item)
+            values = dict(enumerate(data))
+            types = dict.fromkeys(values, rest) | dict(enumerate(first))
+        case _:
+            return []
+    return [(key, shape, value) for key, value in values.items() if (shape := types[key])]
+
+
 class _Speller:
     def __init__(self, context: Context, schema: Schema) -> None:
         self._context, self._schema = context, schema
@@ -53,22 +97,11 @@ class _Speller:
                 return [Respell("uuid")]
             case Union():
                 return self._branch(body, data, site, depth)
-            case Record(fields, extra):
+            case Record(fields):
                 steps: list[Step] = [SkipNull(m.key) for m in fields if m.null_is_absent]
-                defaults = {m.key: m.default for m in fields if m.default and not m.required}
-                steps += [Fill(key, value, False) for key, value in defaults.items()]
-                types = dict.fromkeys(data, extra) | {m.key: m.type for m in fields}
-                filled = {key: value.data for key, value in defaults.items()} | data
-                return steps + self._inside(types, filled, site, depth)
-            case MapOf(inner):
-                return self._inside(dict.fromkeys(data, inner), data, site, depth)
-            case ListOf() | Tuple():
-                first, rest = (
-                    (body.items, body.rest) if isinstance(body, Tuple) else ((), body.item)
-                )
-                at = dict.fromkeys(range(len(data)), rest) | dict(enumerate(first))
-                return self._inside(at, dict(enumerate(data)), site, depth)
-        return []
+                steps += [Fill(key, value, False) for key, value in _defaults(body).items()]
+                return steps + self._inside(body, data, site, depth)
+        return self._inside(body, data, site, depth)
 
     def _branch(self, union: Union, data: Any, site: Site, depth: int) -> list[Step]:
         branch = branch_for(self._schema, union, data)
@@ -80,14 +113,11 @@ class _Speller:
         # Writing the tag would make another branch's value look like this one.
         return [step for step in steps if not (isinstance(step, Fill) and step.key == union.tag)]
 
-    def _inside(
-        self, types: Mapping[Any, Type | None], values: dict[Any, Any], site: Site, depth: int
-    ) -> list[Step]:
+    def _inside(self, body: Shape, data: Any, site: Site, depth: int) -> list[Step]:
         steps: list[Step] = []
-        for key, value in values.items():
+        for key, shape, value in _parts(body, data):
             place = site.at_key(str(key))
-            inner = self.steps(shape, value, place, depth + 1) if (shape := types[key]) else []
-            if inner:
+            if inner := self.steps(shape, value, place, depth + 1):
                 function = self._context.node(place, list(map(Entry, inner)))
                 steps.append(
                     OnItem(key, function) if isinstance(key, int) else OnField(key, function)

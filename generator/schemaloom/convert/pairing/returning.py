@@ -16,7 +16,7 @@ from ..plan import Fill, IfFrom, LeaveOut, Need, SkipNull
 from ..sides import VersionStep
 from ..sites import Site
 from ..sketch import Effect, Entry
-from ..spelling import spelled
+from ..spelling import implied_defaults, spelled
 from .fields import as_dropped, differing_fill
 
 
@@ -31,8 +31,15 @@ def returning_field(context: Context, owner: Site, member: Field, site: Site) ->
     meant, _ = spelled(context, snapshot.schema, former.type, value, site)
     if member.default is None and value == NULL and not member.required:
         return
+    # Not every default inside it can be written out, so the target must imply the rest too.
+    implied = set(implied_defaults(snapshot.schema, former.type, meant.data))
+    reads_alike = not implied or (
+        context.target.accepts(member.type, meant.data)
+        and implied <= set(implied_defaults(context.target, member.type, meant.data))
+    )
     if (
-        member.default
+        reads_alike
+        and member.default
         and meant == spelled(context, context.target, member.type, member.default, site)[0]
     ):
         return
@@ -41,7 +48,7 @@ def returning_field(context: Context, owner: Site, member: Field, site: Site) ->
     summary = f"is {now} in {context.destination}, and {value.text} in version {snapshot.version}"
     effect = Effect(change.id, "default-changed", summary, "carried", place=site.place)
     entries = [Entry(SkipNull(member.key) if member.null_is_absent else None)]
-    if _fits(context, snapshot, former, member, meant):
+    if reads_alike and _fits(context, snapshot, former, member, meant):
         detail = f"{meant.text} is written for a message from version {snapshot.version}"
         entries.append(Entry(Fill(member.key, meant, False), (replace(effect, detail=detail),)))
     else:
