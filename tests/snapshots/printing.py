@@ -6,25 +6,29 @@ from dataclasses import MISSING, fields, is_dataclass
 
 from schemaloom.ir.checks import Check
 from schemaloom.ir.values import Value
-from schemaloom.targets.layout import bracketed, lay_out
+from schemaloom.targets.backend.layout import Layout
+
+
+class _Layout(Layout):
+    width, indent = 96, "  "
 
 
 def shown(*things):
-    return "\n".join(lay_out(_doc(thing), 96, "  ") for thing in things)
+    return "\n".join(_Layout().wrapped(_line(thing), 0) for thing in things)
 
 
-def _doc(thing):
+def _line(thing):
     match thing:
         case Value(text):
             return text
         case Check(op, args):
-            return bracketed(f"{op}(", [*map(_doc, args)], ")")
+            return f"{op}({', '.join(map(_line, args))})"
         case tuple() | list():
-            return bracketed("[", [*map(_doc, thing)], "]")
+            return f"[{', '.join(map(_line, thing))}]"
         case Mapping():
-            return bracketed("{", [[_doc(k), ": ", _doc(v)] for k, v in sorted(thing.items())], "}")
+            return f"{{{', '.join(f'{_line(k)}: {_line(v)}' for k, v in sorted(thing.items()))}}}"
         case _ if is_dataclass(thing):
-            return bracketed(f"{type(thing).__name__}(", [*_arguments(thing)], ")")
+            return f"{type(thing).__name__}({', '.join(_arguments(thing))})"
     return json.dumps(thing) if isinstance(thing, str) else repr(thing)
 
 
@@ -33,6 +37,6 @@ def _arguments(thing):
         value = getattr(thing, field.name)
         default = field.default if field.default_factory is MISSING else field.default_factory()
         if default is MISSING and not isinstance(value, bool | None):
-            yield _doc(value)
+            yield _line(value)
         elif value != default:
-            yield [f"{field.name}=", _doc(value)]
+            yield f"{field.name}={_line(value)}"

@@ -65,9 +65,7 @@ func downAssetEventResponseV20261030(e *wire.Edit) {
 }
 
 func downAssetEventsResultV20261030(e *wire.Edit) {
-	e.OnField("asset_events", func(e *wire.Edit) {
-		e.OnItems(downAssetEventResponseV20261030)
-	})
+	e.OnField("asset_events", func(e *wire.Edit) { e.OnItems(downAssetEventResponseV20261030) })
 }
 
 func downBundleInfoV20261030(e *wire.Edit) {

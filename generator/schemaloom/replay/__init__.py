@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..base.findings import CommandError
 from ..project.project import Project
-from ..targets import language
+from ..targets import build_replay
 from ..targets.package import Bundle, Package
 from .requests import Answer, Batch, Request
 
@@ -30,9 +30,7 @@ def _run(
     if not requests:
         return []
     with tempfile.TemporaryDirectory(prefix="schemaloom-") as folder:
-        command = language(name).build_replay(
-            Package(bundles, project.templates(name)), Path(folder)
-        )
+        command = build_replay(name, Package(bundles, project.templates(name)), Path(folder))
         lines = "".join(json.dumps(request) + "\n" for request in requests).encode()
         done = subprocess.run(command, input=lines, capture_output=True, cwd=folder, check=False)
     answers = done.stdout.split(b"\n")[:-1]

@@ -21,9 +21,6 @@ class Language(Target, Protocol):
     def vendored_name(self, folder: Path, protocol: str) -> str:
         """The package name for a copy in this folder of an SDK, when the user gives none."""
 
-    def build_replay(self, package: "Package", folder: Path) -> list[str]:
-        """Build a program in an empty folder that answers replay requests; return its command."""
-
 
 def target(name: str) -> Target:
     return cast(Target, import_module(f"{__name__}.{name}"))
@@ -31,3 +28,8 @@ def target(name: str) -> Target:
 
 def language(name: str) -> Language:
     return cast(Language, target(name))
+
+
+def build_replay(name: str, package: "Package", folder: Path) -> list[str]:
+    """Builds a program in an empty folder that answers replay requests. Returns its command."""
+    return list(import_module(f"{__name__}.{name}.replay").build(package, folder))

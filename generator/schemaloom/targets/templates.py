@@ -42,9 +42,8 @@ class Templates:
         """A plain file, such as a part of the runtime."""
         return read_text(*self._find(name))
 
-    def listing(self, folder: str, pattern: str) -> list[str]:
-        """The names of the built-in files in a folder."""
-        return sorted(path.name for path in (BUILT_IN / self._target / folder).glob(pattern))
+    def built_in_names(self) -> list[str]:
+        return sorted(visible_files(BUILT_IN / self._target))
 
     def own_names(self) -> list[str]:
         """The project's templates under `outputs/`."""
@@ -75,7 +74,7 @@ class Templates:
 
     @cached_property
     def _environment(self) -> "Environment":
-        from jinja2 import Environment, FunctionLoader, StrictUndefined
+        from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
 
         from . import naming
 
@@ -90,4 +89,6 @@ class Templates:
         )
         for case in (naming.snake, naming.screaming, naming.pascal, naming.camel):
             environment.filters[case.__name__] = case
+        # As a filter, `literal` can be mapped over a list.
+        environment.filters["literal"] = pass_context(lambda view, data: view["literal"](data))
         return environment

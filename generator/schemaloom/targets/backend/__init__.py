@@ -1,1 +1,1 @@
-"""What all languages share: code nodes, scopes, the view of a binding, and the walk over files."""
+"""What all languages share: the walk over files, the view, scopes, converters and layout."""

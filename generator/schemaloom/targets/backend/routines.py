@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ...convert import plan
 from ...convert.steps import callees
+from .layout import batches
 from .operations import (
     Action,
     Argument,
@@ -193,14 +194,7 @@ def _size(part: object) -> int:
 
 
 def _batches(parts: Sequence[T]) -> Iterator[tuple[T, ...]]:
-    start = total = 0
-    for at, part in enumerate(parts):
-        size = max(_size(part), _LEAST_BYTES)
-        if total and total + size > _MOST_BYTES:
-            yield tuple(parts[start:at])
-            start, total = at, 0
-        total += size
-    yield tuple(parts[start:])
+    return map(tuple, batches(parts, lambda part: max(_size(part), _LEAST_BYTES), _MOST_BYTES))
 
 
 def _split(routine: Routine) -> list[Routine]:

@@ -1,19 +1,32 @@
 """A namespace of generated code: its private names, and what it builds only once."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ...ir.checks import Check, Regex, Validator
+from ...ir.checks import Check, Regex, Validator, call
 from ...ir.evaluate import SIZES
 from ...ir.values import Value
-from ..layout import Doc
 from ..naming import Claim
-from .code import Code, Items, Literal, Spread, Symbol
-from .syntax import Constant, Role, Syntax
+from .syntax import Element, Role, Syntax
 
 _MOST = 2**53
 """More items than any message has, and a number that every language can write."""
+_VARIADIC: dict[str, Element] = {
+    "among": "value",
+    "required": "string",
+    **dict.fromkeys(("all_of", "any_of", "one_of", "none_of"), "check"),
+}
+
+
+@dataclass(frozen=True)
+class Constant:
+    """Something that is built once, at the top level of a file."""
+
+    name: str
+    value: str
+    role: Role
 
 
 class Scope:
@@ -22,12 +35,10 @@ class Scope:
     def __init__(self, syntax: Syntax, reserved: Iterable[str] = (), suffix: str = "") -> None:
         """A `suffix` on every name lets several scopes share one namespace."""
         self.syntax, self.suffix = syntax, suffix
-        self.taken = set(reserved)
+        self.taken = {*syntax.reserved, *reserved}
         self._options: dict[tuple[str, Role], Iterator[str]] = {}
-        self._constants: list[tuple[str, Code, Role]] = []
-
-    def reserve(self, names: Iterable[str]) -> None:
-        self.taken.update(names)
+        self._hoisted: dict[tuple[str, str], str] = {}
+        self._constants: list[Constant] = []
 
     def name(self, hint: str, role: Role = "function") -> str:
         """A new private name. No user calls these, so the first to ask gets the plainest."""
@@ -38,19 +49,19 @@ class Scope:
         self.taken.add(name)
         return name + self.suffix
 
-    def hoist(self, hint: str, value: Code, role: Role = "value") -> str:
+    def hoist(self, hint: str, value: str, role: Role = "value") -> str:
         """Stands for a value that would otherwise be built on each use."""
-        if isinstance(value, str | Symbol):
-            return self.syntax.line(value)
-        name = self.name(hint, role)
-        self._constants.append((name, value, role))
-        return self.syntax.constant(name, role)
+        if self.syntax.is_constant(value):
+            return value
+        if (hint, value) not in self._hoisted:
+            self._hoisted[hint, value] = name = self.name(hint, role)
+            self._constants.append(Constant(name, value, role))
+        return self.syntax.constant(self._hoisted[hint, value])
 
-    def take_constants(self) -> list[str]:
-        """The declarations of what was hoisted since the last call. They may go in any file."""
-        hoisted, self._constants = self._constants, []
-        constants = (Constant(name, self.syntax.doc(value), role) for name, value, role in hoisted)
-        return [*map(self.syntax.declare, constants)]
+    def take_constants(self) -> list[Constant]:
+        """What was hoisted since the last call."""
+        constants, self._constants = self._constants, []
+        return constants
 
 
 class Checks:
@@ -61,62 +72,53 @@ class Checks:
         self._validators, self._prefix = validators, prefix
         self._names: dict[str, str] = {}
         self._undeclared: list[str] = []
-        self._hoisted: dict[tuple[str, Check], str] = {}
 
-    def inline(self, check: Check) -> Doc:
-        """For a place that is evaluated only once."""
-        return self._syntax.doc(self._code(check))
+    def inline(self, *checks: Check) -> str:
+        """All of them, for a place that is evaluated only once."""
+        return self._code(checks[0] if len(checks) == 1 else call("all_of", *checks))
 
-    def hoisted(self, check: Check, hint: str) -> str:
-        """For a place that is evaluated for each value. It adds to the scope's constants."""
-        if (hint, check) not in self._hoisted:
-            self._hoisted[hint, check] = self._scope.hoist(hint, self._code(check), "check")
-        return self._hoisted[hint, check]
+    def hoisted(self, hint: str, *checks: Check) -> str:
+        """All of them, for a place that is evaluated for each value."""
+        return self._scope.hoist(hint, self.inline(*checks), "check")
 
-    def take_validators(self) -> list[str]:
-        """The declarations of the validators that were first needed since the last call."""
+    def take_validators(self) -> list[Constant]:
+        """Those that were first needed since the last call."""
         found = {}
         while self._undeclared:
             validator = self._undeclared.pop()
             value = self.inline(self._validators[validator])
             found[validator] = Constant(self._names[validator], value, "validator")
-        return [self._syntax.declare(found[validator]) for validator in sorted(found)]
+        return [found[validator] for validator in sorted(found)]
 
-    def _validator(self, validator: str) -> Code:
+    def _validator(self, validator: str) -> str:
         if validator not in self._names:
             hint = f"{self._prefix} {validator.replace('#', 'root')}"
             self._names[validator] = self._scope.name(hint, "validator")
             self._undeclared.append(validator)
         return self._syntax.validator(self._names[validator])
 
-    def _code(self, part: Any) -> Code:
+    def _code(self, part: Any) -> str:
         match part:
             case Check("matches", (Validator(name),)):
                 return self._validator(name)
             case Check(op, _):
                 return self._syntax.check(op, self._arguments(part))
-            case Value():
-                return Literal(part.data)
             case Regex(source):
                 return self._syntax.regex(source)
-        return Literal(part)
+        return self._syntax.literal(part.data if isinstance(part, Value) else part)
 
-    def _arguments(self, check: Check) -> list[Code | Spread]:
+    def _arguments(self, check: Check) -> list[str]:
         syntax, args = self._syntax, check.args
         match check.op:
             case "has_kind":
-                return [Spread([*map(syntax.kind, args)], syntax.kind_type())]
-            case "among":
-                return [Spread([*map(self._code, args)])]
-            case "required":
-                return [Spread([*map(syntax.string, args)], syntax.string_type)]
-            case "all_of" | "any_of" | "one_of" | "none_of":
-                return [Spread([*map(self._code, args)], syntax.check_type())]
+                return [*map(syntax.kind, args)]
+            case op if op in _VARIADIC:
+                return [*syntax.spread([*map(self._code, args)], _VARIADIC[op])]
             case "other_props":
                 keys, regexes, others = args
                 return [
-                    Items([*map(syntax.string, keys)], syntax.string_type, is_set=True),
-                    Items([*map(self._code, regexes)], syntax.regex_type(), is_set=True),
+                    syntax.listed([*map(self._code, keys)], "string", is_set=True),
+                    syntax.listed([*map(self._code, regexes)], "regex", is_set=True),
                     self._code(others),
                 ]
             case "contains":

@@ -1,27 +1,23 @@
-"""How one language spells code nodes."""
+"""How one language spells an expression: always on one line, which its `Layout` may break."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, ClassVar
-from typing import Literal as OneOf
+from typing import Any, ClassVar, Literal
 
 from ...ir.values import Kind
-from ..layout import Doc, bracketed, flat_text, lay_out
-from .code import Call, Code, Entries, Items, Joined, Literal, Module, Named, Spread, Symbol
+from .layout import Layout
+from .symbols import Module, Symbol
 
-Role = OneOf["function", "value", "check", "validator"]
+Role = Literal["function", "value", "check", "validator"]
 """What a private name stands for. A validator is a check that may refer to itself."""
+Element = Literal["value", "string", "check", "regex", "step"]
+"""What a list holds, for the languages that must say so."""
 
 
-@dataclass(frozen=True)
-class Constant:
-    """Something that is built once, at the top level of a file."""
-
-    name: str
-    value: Doc
-    role: Role
+def call(function: str, *arguments: str) -> str:
+    return f"{function}({', '.join(arguments)})"
 
 
 class Syntax(ABC):
@@ -30,85 +26,39 @@ class Syntax(ABC):
     So spell only what will be printed, and only while its own file is being written.
     """
 
-    width: ClassVar[int]
-    indent: ClassVar[str]
     extension: ClassVar[str]
+    layout: ClassVar[Layout]
+    libraries: ClassVar[Mapping[str, Module]]
+    """The modules that templates can name: `{{ wire.Decode }}` prints a symbol and imports it."""
     models: ClassVar[Module | None] = None
     """What a file beside the models imports them from, unless they share its package."""
-    string_type: ClassVar[str] = ""
-    value_type: ClassVar[str] = ""
-    libraries: ClassVar[Mapping[str, Module]] = {}
-    """The modules that templates can name: `{{ wire.Decode }}` prints a symbol and imports it."""
+    reserved: ClassVar[Iterable[str]] = ()
+    """What no private name may be."""
+    null, true, false = "null", "true", "false"
+    edit = "edit"
+    """What a converter's functions call the value that they work on."""
 
     def __init__(self) -> None:
         self.used: set[Symbol] = set()
 
-    def use(self, symbol: Symbol) -> str:
+    def use(self, symbol: Symbol | str) -> str:
+        """A string is a name that needs no import."""
+        if isinstance(symbol, str):
+            return symbol
         self.used.add(symbol)
         alias = symbol.module.alias
         return f"{alias}.{symbol.name}" if alias else symbol.name
 
     def module(self, path: str) -> Module:
-        """One that a project's template names."""
+        """One that a template names."""
         return Module(path)
 
-    def take_symbols(self) -> list[Symbol]:
-        """Those that were spelled since the last call."""
-        symbols, self.used = self.used, set()
-        return sorted(symbols)
-
     @contextmanager
-    def quoting(self) -> Iterator[None]:
-        """For code that is only shown, in a string or a comment, and so imports nothing."""
-        used, self.used = self.used, set()
-        yield
-        self.used = used
-
-    def doc(self, code: Code) -> Doc:
-        match code:
-            case str():
-                return code
-            case Symbol():
-                return self.use(code)
-            case Literal(data, stored):
-                return self.literal(data, stored=stored)
-            case Call(function, arguments):
-                name = function if isinstance(function, str) else self.use(function)
-                return self.call(name, [doc for each in arguments for doc in self._argument(each)])
-            case Items(items, _, _, _):
-                return self.items([*map(self.doc, items)], code)
-            case Entries(entries, _, _):
-                return self.entries([(key, self.doc(value)) for key, value in entries], code)
-            case Joined(parts):
-                return [*map(self.doc, parts)]
-        return code
-
-    def text(self, node: Code, depth: int = 0) -> str:
-        """Code that starts a line `depth` levels in. That first indent is left out."""
-        return lay_out(self.doc(node), self.width, self.indent, depth)
-
-    def line(self, node: Code) -> str:
-        """Code on one line, however long."""
-        return flat_text(self.doc(node))
-
-    def type_of(self, element: Code | None) -> str:
-        return self.value_type if element is None else self.text(element)
-
-    def _argument(self, argument: Code | Named | Spread) -> Sequence[Doc]:
-        if isinstance(argument, Named):
-            return [self.named(argument.name, self.doc(argument.value))]
-        if isinstance(argument, Spread):
-            return self.spread([*map(self.doc, argument.items)], argument)
-        return [self.doc(argument)]
-
-    def call(self, function: str, arguments: Sequence[Doc]) -> Doc:
-        return bracketed(f"{function}(", arguments, ")")
-
-    def named(self, name: str, value: Doc) -> Doc:
-        return value
-
-    def spread(self, items: Sequence[Doc], node: Spread) -> Sequence[Doc]:
-        return items
+    def apart(self) -> Iterator[set[Symbol]]:
+        """For code that is only shown, or goes in another file. Gives what that would import."""
+        outer, self.used = self.used, set()
+        yield self.used
+        self.used = outer
 
     @abstractmethod
     def string(self, text: str) -> str: ...
@@ -118,47 +68,91 @@ class Syntax(ABC):
         """A doc comment `depth` levels in, less its first indent. Empty for no text."""
 
     @abstractmethod
-    def literal(self, data: Any, *, stored: bool = False) -> Doc: ...
+    def line_comment(self, text: str) -> str:
+        """A comment that keeps the lines as they are, with no line break at its end."""
+
+    def literal(self, data: Any, *, stored: bool = False) -> str:
+        """A plain tree. If `stored` in a message, its numbers get the types that decoders give."""
+        match data:
+            case str():
+                return self.string(data)
+            case None:
+                return self.null
+            case bool():
+                return self.true if data else self.false
+            case dict():
+                return self.mapping({key: self.literal(data[key], stored=stored) for key in data})
+            case list() | tuple():
+                return self.array([self.literal(item, stored=stored) for item in data])
+        return self.number(data, stored=stored)
+
+    def number(self, value: float, *, stored: bool = False) -> str:
+        return repr(value).replace("e+", "e")
+
+    def array(self, items: Sequence[str]) -> str:
+        return f"[{', '.join(items)}]"
 
     @abstractmethod
-    def items(self, items: Sequence[Doc], node: Items) -> Doc: ...
+    def mapping(self, entries: Mapping[str, str]) -> str: ...
 
-    @abstractmethod
-    def entries(self, entries: Sequence[tuple[str, Doc]], node: Entries) -> Doc: ...
+    def listed(self, items: Sequence[str], element: Element, *, is_set: bool = False) -> str:
+        """An argument that is a list."""
+        return self.array(items)
+
+    def spread(self, items: Sequence[str], element: Element) -> Sequence[str]:
+        """The arguments of a variadic parameter."""
+        return items
 
     @abstractmethod
     def private_name(self, text: str, role: Role) -> str:
         """A legal name that users do not see, made from any text."""
 
-    @abstractmethod
-    def declare(self, constant: Constant) -> str:
-        """The top-level statement, with no line break at its end."""
-
-    def constant(self, name: str, role: Role) -> str:
-        """The value of what `declare` declared."""
+    def constant(self, name: str) -> str:
+        """The value of what a scope declared under this name."""
         return name
 
+    def is_constant(self, code: str) -> bool:
+        """Whether it costs nothing to evaluate again."""
+        return bool(re.fullmatch(r"[\w.$]+|\[\]", code))
+
     @abstractmethod
-    def check(self, op: str, arguments: Sequence[Code | Spread]) -> Code:
+    def check(self, op: str, arguments: Sequence[str]) -> str:
         """The call that builds a check. `ir/checks.py` lists the operations."""
 
-    def check_type(self) -> Code:
-        return ""
-
-    def kind(self, kind: Kind) -> Code:
+    def kind(self, kind: Kind) -> str:
         """A kind of JSON value, as the runtime names it."""
         return self.string(kind)
 
-    def kind_type(self) -> Code:
-        return self.string_type
-
     @abstractmethod
-    def regex(self, source: str) -> Code:
+    def regex(self, source: str) -> str:
         """An ECMA-262 pattern, translated and compiled."""
 
-    def regex_type(self) -> Code:
-        return ""
-
-    def validator(self, name: str) -> Code:
+    def validator(self, name: str) -> str:
         """A validator as a part of another check, which may be built before it is."""
-        return self.constant(name, "validator")
+        return self.constant(name)
+
+    @abstractmethod
+    def operation(self, name: str, arguments: Sequence[str], block: str = "") -> str:
+        """A converter's call of the runtime. `block` is the statement of a last, inner function."""
+
+    def reference(self, function: str) -> str:
+        """A converter's function, as an argument."""
+        return function
+
+    def reason(self, text: str) -> str:
+        return self.string(text)
+
+
+class Library:
+    """A module as templates see it: `{{ wire.Decode }}` prints a symbol and imports it."""
+
+    def __init__(self, syntax: Syntax, module: Module) -> None:
+        self._syntax, self._module = syntax, module
+
+    def __getitem__(self, name: str) -> str:
+        return self._syntax.use(self._module[name])
+
+    def __getattr__(self, name: str) -> str:
+        if name.startswith("_") or name == "jinja_pass_arg":
+            raise AttributeError(name)
+        return self[name]

@@ -14,9 +14,9 @@ from ...ir import types as ir
 from ...ir.types import Shape
 from ...ir.values import Value
 from ..package import Binding
-from .code import Module
 from .place import Place
-from .scope import Checks, Scope
+from .scope import Checks, Constant, Scope
+from .symbols import Module
 
 _KINDS: dict[type, str] = {
     ir.Json: "any",
@@ -78,7 +78,7 @@ class ValueView:
         return self.ir.text
 
     def __str__(self) -> str:
-        return self.spelling.syntax.line(self.spelling.syntax.literal(self.data))
+        return self.spelling.syntax.literal(self.data)
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,18 @@ class TypeView:
         return spelling.type(self.ir)
 
     @property
+    def text(self) -> str:
+        """For a string or a comment, since it imports nothing."""
+        with self.binding.spelling.syntax.apart():
+            return str(self)
+
+    @property
     def nullable(self) -> bool:
         return isinstance(self.ir, ir.Json | ir.Null | ir.Nullable)
+
+    @property
+    def is_free_form(self) -> bool:
+        return isinstance(self.ir, ir.Json)
 
     @property
     def not_null(self) -> "TypeView":
@@ -135,7 +145,7 @@ class FieldView(Generic[S]):
     def __init__(self, owner: "DefinitionView[S]", field: ir.Field) -> None:
         self.owner, self.ir, self.spelling = owner, field, owner.spelling
         self.key, self.doc, self.deprecated = field.key, field.doc, field.deprecated
-        self.required = field.required
+        self.required, self.null_is_absent = field.required, field.null_is_absent
         self.type = TypeView(owner.binding, field.type)
         self.default, self.fixed = self._value(field.default), self._value(field.fixed)
 
@@ -185,6 +195,10 @@ class DefinitionView(Generic[S]):
         body = definition.body
         self.kind = _KINDS[type(body)] if isinstance(body, ir.Nominal) else "alias"
         self.tag = body.tag if isinstance(body, ir.Union) else None
+        self.is_open = isinstance(body, ir.Enum) and body.open
+        self.value_kind = body.values[0].kind if isinstance(body, ir.Enum) else None
+        self.required_items = body.required if isinstance(body, ir.Tuple) else 0
+        self.is_inline = self.key is None and not self.id.startswith("@")
 
     @property
     def name(self) -> str:
@@ -249,7 +263,7 @@ class BindingView(Generic[S]):
         self, place: Place, spelling: S, view: type[DefinitionView[S]] = DefinitionView
     ) -> None:
         binding = place.binding
-        self.ir, self.spelling, self.converts = binding, spelling, place.converts
+        self.ir, self.spelling, self.place, self.converts = binding, spelling, place, place.converts
         self.protocol, self.versions = place.bundle.name, place.bundle.versions
         self.version, self.digest = binding.version, binding.digest
         self.definitions = [view(self, definition) for definition in binding.definitions]
@@ -261,9 +275,8 @@ class BindingView(Generic[S]):
         self.imported_from: Module | None = None
         """Set for a file that must import the models which it names."""
 
-    def take_constants(self) -> list[str]:
-        """Declares what was hoisted since the last call."""
+    def take_constants(self) -> list[Constant]:
         return self.spelling.scope.take_constants()
 
-    def take_validators(self) -> list[str]:
+    def take_validators(self) -> list[Constant]:
         return self.spelling.checks.take_validators()

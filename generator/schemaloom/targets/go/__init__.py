@@ -22,9 +22,3 @@ def vendored_name(folder: Path, protocol: str) -> str:
             if found:
                 return "/".join([found[1], *folder.relative_to(root).parts])
     return package_name(protocol)
-
-
-def build_replay(package: Package, folder: Path) -> list[str]:
-    from .replay import build
-
-    return build(package, folder)

@@ -1,11 +1,10 @@
-"""Any text as a Go identifier, package name, string, literal or comment."""
+"""Any text as a Go identifier, package name, string or comment."""
 
 import re
 from collections.abc import Collection
-from typing import Any
 
 from ...base.characters import category, is_alphanumeric, is_printable
-from ..layout import wrap
+from ..backend.layout import wrap_prose
 from ..naming import chunks, pascal
 
 WIDTH = 96
@@ -70,26 +69,6 @@ def string(text: str) -> str:
     return '"' + "".join(_ESCAPES.get(char) or _visible(char) for char in text) + '"'
 
 
-def literal(data: Any, *, typed: bool = False) -> str:
-    """A tree on one line. `typed` gives every integer the type that a decoder would."""
-    if data is None or isinstance(data, bool):
-        return {None: "nil", True: "true", False: "false"}[data]
-    if isinstance(data, str):
-        return string(data)
-    if isinstance(data, float):
-        return repr(data)
-    if isinstance(data, list):
-        return "[]any{" + ", ".join(literal(item, typed=typed) for item in data) + "}"
-    if isinstance(data, dict):
-        entries = (f"{string(key)}: {literal(data[key], typed=typed)}" for key in data)
-        return "map[string]any{" + ", ".join(entries) + "}"
-    if abs(data) < 2**31 and not typed:
-        return str(data)
-    if -(2**63) <= data < 2**64:
-        return f"int64({data})" if data < 2**63 else f"uint64({data})"
-    return f'json.Number("{data}")'
-
-
 def _comment_line(line: str) -> str:
     if not is_printable(line):
         line = "".join(map(_visible, line.expandtabs(4)))
@@ -97,9 +76,9 @@ def _comment_line(line: str) -> str:
     return "// " + re.sub(r"^(\s*(?:\+|go:))build", r"\1 build", line) if line else "//"
 
 
-def comment(text: str) -> list[str]:
+def line_comment(text: str) -> str:
     """Keeps the lines as they are, so it is for a comment that documents no declaration."""
-    return [_comment_line(line.rstrip()) for line in text.splitlines()]
+    return "\n".join(_comment_line(line.rstrip()) for line in text.splitlines())
 
 
 def _may_be_heading(line: str) -> bool:
@@ -109,20 +88,16 @@ def _may_be_heading(line: str) -> bool:
     return is_alphanumeric(line[-1]) or category(line[-1]) == "Cn"
 
 
-def doc_comment(*paragraphs: str) -> list[str]:
+def doc_comment(text: str, depth: int = 0) -> str:
     """Plain paragraphs, since gofmt rewrites whatever it takes for a list, code or a heading."""
     lines: list[str] = []
-    for paragraph in paragraphs:
-        for line in [*paragraph.splitlines(), ""]:
-            line = re.sub(r"``+|''+", lambda m: " ".join(m[0]), " ".join(line.split()))
-            if len(line) > WIDTH:
-                lines += wrap(line, WIDTH)
-            elif line or lines and lines[-1]:
-                lines.append(line)
-    del lines[-1:]
+    for line in text.strip().splitlines():
+        line = re.sub(r"``+|''+", lambda m: " ".join(m[0]), " ".join(line.split()))
+        if line or lines[-1]:
+            lines += wrap_prose(line, WIDTH)
     for at, line in enumerate(lines):
         if line.startswith("["):
             lines[at] = line.replace("]:", "] :", 1)
         elif at and not lines[at - 1] and _may_be_heading(line):
             lines[at] += "" if any(lines[at + 1 : at + 2]) else "."
-    return [_comment_line(line) for line in lines]
+    return ("\n" + "\t" * depth).join(map(_comment_line, lines))

@@ -1,36 +1,40 @@
-"""Which files a Go module has, and what each starts with."""
+"""Which files a Go module has, and what each imports."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ...base.findings import CommandError
-from ..backend.code import Module, Symbol
-from ..backend.output import NOTICE, Output
+from ...convert import plan
+from ..backend.output import NOTICE, Output, View, around_package
 from ..backend.place import Place
 from ..backend.scope import Scope
-from ..backend.view import BindingView
-from ..naming import Claim, assign
+from ..backend.symbols import Import, Module
+from ..backend.syntax import Library
+from ..naming import Claim, assign, pascal
 from ..package import Package
-from . import runtime
-from .converters import converter_files
-from .escapes import chosen_package_name, comment, doc_comment, package_name
+from .escapes import ascii_words, chosen_package_name, package_name
 from .models import GoBinding
 from .names import Names
-from .syntax import WIRETEST, GoSyntax
+from .runtime import LIBRARIES, MODULE, MSGPACK, GoRuntime
+from .syntax import GoSyntax
 from .types import Types
 
 _IMPORT_PATH = re.compile(r"\w[\w.~+-]*(?:/[\w.~+-]+)*", re.ASCII)
 
 
 class GoOutput(Output[GoSyntax]):
-    """A vendored copy with no import path cannot import the runtime, which so joins its package."""
+    """A vendored copy with no import path is one package, which the runtime and hooks join."""
 
-    always = runtime.CORE
+    # The first declares the codecs that the others use.
+    models = {f"{name}.go": name for name in ("codec", "protocol", "models", "marshal")}
+    tests = {"vectors_test.go": "suite", "hooks_test.go": "hook_tests"}
+    vectors, converter_file, step_file = "testdata/vectors.jsonl", "convert.go", "convert_v{}.go"
+    runtime: GoRuntime
 
     def __init__(self, package: Package) -> None:
-        self.module = package.name or runtime.MODULE
+        self.module = package.name or MODULE
         self._runtime_module = package.runtime.name if package.runtime else self.module
         for path in (self.module, self._runtime_module):
             if not _IMPORT_PATH.fullmatch(path):
@@ -38,15 +42,11 @@ class GoOutput(Output[GoSyntax]):
         flat = package.vendored and "/" not in self._runtime_module
         if flat and package.runtime:
             raise CommandError(f"a shared Go runtime needs a go.mod above {package.runtime.folder}")
-        super().__init__(package, GoSyntax(flat=flat))
-        self._runtime = runtime.Runtime(package.templates)
-        self._reserved = self._runtime.declared.keys() if flat else frozenset[str]()
-        header = _preamble(comment(package.header))
-        self._banner = f"// {NOTICE}\n\n" + (f"{header}\n\n" if header else "")
+        super().__init__(package, GoSyntax(flat=flat), GoRuntime(package.templates))
         if not flat:
-            self.parts.add("doc")
+            self.runtime.parts.add("doc")
         if package.options.get("msgpack", True):
-            self.parts.add("msgpack_stream" if flat else runtime.MSGPACK)
+            self.runtime.parts.add("msgpack_stream" if flat else MSGPACK)
 
     def protocol_names(self, protocols: Sequence[str]) -> dict[str, str]:
         return assign(Claim(name, name, package_name) for name in protocols)
@@ -54,89 +54,74 @@ class GoOutput(Output[GoSyntax]):
     def version_names(self, versions: Sequence[str]) -> dict[str, str]:
         return assign((Claim(v, v, package_name) for v in versions), first_version=versions.index)
 
+    def step_names(self, versions: Sequence[str]) -> dict[str, str]:
+        """With no underscore, since Go reads what follows one, such as `_test` or `_linux`."""
+        names: dict[str, str] = {}
+        for version in versions[1:]:
+            name = "-".join(ascii_words(version))
+            while name in names.values():
+                name += "-"
+            names[version] = name
+        return names
+
     def package_of(self, path: str) -> str:
         """The name of the package that a file is in."""
         folder = posixpath.basename(posixpath.dirname(path))
         return folder or chosen_package_name(self.module.rpartition("/")[2])
 
-    def view(self, place: Place) -> BindingView[Types]:
-        names = Names(place.binding, place.bundle.names, self.package.initialisms, self._reserved)
-        scope = Scope(self.syntax, self._reserved)
-        return GoBinding(place, Types(place.binding, scope, names))
+    def view(self, place: Place) -> View:
+        reserved = self.runtime.declared.keys() if self.syntax.flat else frozenset[str]()
+        names = Names(place.binding, place.bundle.names, self.package.initialisms, reserved)
+        return GoBinding(place, Types(place.binding, Scope(self.syntax, reserved), names))
 
-    def binding_files(self, place: Place, view: BindingView[Types]) -> None:
-        folder = place.folder
-        parent = Module("/".join([self.module, *place.home]), "parent")
-        name = self.package_of(folder)
-        # This comes first, since it declares the codecs that the other files use.
-        self.write(f"{folder}codec.go", "codec.go.j2", binding=view)
-        self.write(
-            f"{folder}protocol.go",
-            "protocol.go.j2",
-            doc=f"Package {name} is version {view.version} of the {view.protocol} protocol.",
-            binding=view,
-            parent=None if place.is_main else self.library(parent),
-        )
-        self.write(f"{folder}models.go", "models.go.j2", binding=view)
-        self.write(f"{folder}marshal.go", "marshal.go.j2", binding=view)
+    def binding_files(self, view: View, **variables: Any) -> None:
+        home = Library(self.syntax, Module("/".join([self.module, *view.place.home]), "parent"))
+        super().binding_files(view, home=home, package=self.package_of(view.place.folder))
 
-    def test_files(self, place: Place, view: BindingView[Any]) -> None:
-        path = f"{place.folder}vectors_test.go"
-        self.write(path, "vectors_test.go.j2", binding=view, function="roundTripOf")
-        self.files[f"{place.folder}testdata/vectors.jsonl"] = place.binding.vectors or ""
+    def step_files(self, view: View, name: str, hops: Sequence[plan.Hop]) -> object:
+        """All steps share the package's scope, so their names end in the version."""
+        scope, label = view.spelling.scope, "v" + name.replace("-", "").removeprefix("v")
+        names = {"down": scope.name(f"down from {label}"), "up": scope.name(f"up to {label}")}
+        views = self.step(view.place, scope, hops, label).hops
+        self.write(view, self.step_file.format(name), "step", hops=views, names=names)
+        return {hop.way: (names[hop.way], hop.renames) for hop in views}
 
-    def converter_files(self, place: Place, view: BindingView[Any]) -> None:
-        converter_files(self, place, view.spelling.scope)
+    def hook_file(self, place: Place, name: str, text: str) -> None:
+        path = f"{place.folder}{'' if self.syntax.flat else 'hooks/'}{name}_hook.go"
+        preface, body = around_package(text)
+        self.files[path] = self.source(path, body, preface=preface)
+
+    def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
+        function = pascal(name) + way.capitalize()
+        hooks = Module(f"{self.module}/{place.folder}hooks", "hooks")
+        return function if self.syntax.flat else self.syntax.use(hooks[function])
+
+    def heading(self, path: str, imports: list[Import], body: str) -> dict[str, Any]:
+        """The standard library's come first, in a group of their own."""
+        groups: tuple[dict[str, str], dict[str, str]] = {}, {}
+        for each in sorted(imports, key=lambda each: each.source):
+            module, source = each.module, each.source
+            alias = "" if module.alias == posixpath.basename(source) else f"{module.alias} "
+            is_standard = not (module.in_runtime or alias or "." in source.partition("/")[0])
+            if not (module.in_runtime and self.syntax.flat):
+                groups[0 if is_standard else 1][source] = f'{alias}"{source}"'
+        return {"package": self.package_of(path), "imports": [[*g.values()] for g in groups if g]}
+
+    def runtime_import(self, part: str, path: str) -> str:
+        return f"{self._runtime_module}/{part if part.startswith('wire/') else 'wire'}"
+
+    def runtime_file(self, part: str) -> tuple[str, str]:
+        if self.syntax.flat:
+            return self.runtime.flattened(part, self.package_of(""))
+        return self.runtime.separate(part, self._runtime_module)
 
     def build_files(self) -> None:
         """They require only what the runtime files in use import."""
         for name in ("go.mod", "go.sum"):
-            text = self.package.templates.source(name).replace("\r\n", "\n")
-            for part, owner in runtime.LIBRARIES.items():
-                if part not in self.parts:
-                    text = re.sub(rf"^.*(?:{owner}).*\n+", "", text, flags=re.M)
-            if text := text.strip().replace(f"module {runtime.MODULE}", f"module {self.module}"):
+            text = self.package.templates.source(name)
+            for part in LIBRARIES.keys() - self.runtime.in_use():
+                text = re.sub(rf"^.*(?:{LIBRARIES[part]}).*\n+", "", text, flags=re.M)
+            if text := text.strip().replace(f"module {MODULE}", f"module {self.module}"):
                 self.files[name] = f"{text}\n"
         self.files["go.mod"] = f"// {NOTICE}\n\n{self.files['go.mod']}"
         self.files[".gitignore"] = "*.test\n*.out\n"
-
-    def source(self, path: str, body: str, symbols: Sequence[Symbol], doc: str) -> str:
-        clause = _preamble([*doc_comment(doc), f"package {self.package_of(path)}"])
-        imports = self._imports({symbol.module for symbol in symbols})
-        return f"{self._banner}{clause}\n\n{imports}{body.strip()}\n"
-
-    def _imports(self, modules: Iterable[Module]) -> str:
-        lines: tuple[dict[str, str], dict[str, str]] = {}, {}
-        for module in modules:
-            if module.in_runtime and self.syntax.flat:
-                continue
-            path = f"{self._runtime_module}/{module.path}" if module.in_runtime else module.path
-            alias = "" if module.alias == posixpath.basename(path) else f"{module.alias} "
-            is_standard = not (module.in_runtime or alias or "." in path.partition("/")[0])
-            lines[0 if is_standard else 1][path] = f'{alias}"{path}"'
-        groups = [[group[path] for path in sorted(group)] for group in lines if group]
-        if sum(map(len, groups)) < 2:
-            return "".join(f"import {group[0]}\n\n" for group in groups)
-        blocks = ("".join(f"\t{line}\n" for line in group) for group in groups)
-        return "import (\n" + "\n".join(blocks) + ")\n\n"
-
-    def runtime_import(self, part: str, path: str) -> str:
-        return f"{self._runtime_module}/wire"
-
-    def runtime_file(self, part: str) -> tuple[str, str]:
-        if self.syntax.flat:
-            path, text = self._runtime.flattened(part, self.package_of(""))
-        else:
-            path, text = self._runtime.separate(part, self._runtime_module)
-        return path, self._banner + text
-
-    def needs(self, part: str) -> Iterable[str]:
-        return runtime.NEEDS.get(part, ())
-
-    def part_of(self, symbol: Symbol) -> str:
-        return runtime.SUITE if symbol.module == WIRETEST else self._runtime.declared[symbol.name]
-
-
-def _preamble(lines: Sequence[str]) -> str:
-    """Above the package clause, vet objects to `+build` anywhere in a line."""
-    return "\n".join(lines).replace("+build", "+ build")

@@ -1,88 +1,74 @@
-"""What Go's templates add to the view of a binding and of its types."""
+"""What Go's templates add to the view of a binding, its types and their fields."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 from ...ir import types as ir
-from ...ir.checks import call as check_call
-from ..backend.code import Joined
+from ...ir.values import NULL
 from ..backend.place import Place
-from ..backend.view import BindingView, BranchView, DefinitionView, MemberView
-from .code import filled_slice, short_functions
+from ..backend.view import BindingView, BranchView, DefinitionView, FieldView
 from .codecs import Codec, Codecs
-from .escapes import doc_comment, string
-from .fields import DEPRECATED, Field
-from .syntax import WIRE
+from .escapes import string
+from .layout import filled_slice
 from .types import Types, constant_type, is_boxed
 
-_SUM_TYPE = "//sumtype:decl"
-"""With this, go-check-sumtype reports a type switch that leaves out a member."""
 _NEEDS_NO_ESCAPE = re.compile(r"[ !#-\[\]-~]*")
 
 
-@dataclass(frozen=True)
-class Functions:
-    tree: str
-    json: str
-    msgpack: str = ""
+class Field(FieldView[Types]):
+    def __init__(self, owner: "Model", field: ir.Field) -> None:
+        super().__init__(owner, field)
+        shape, self._codecs = self.spelling.simplify(field.type), owner.binding.codecs
+        self._inner = shape.inner if isinstance(shape, ir.Nullable) else shape
+        """The type without the null that an Opt holds."""
+        self.takes_null = isinstance(shape, ir.Nullable | ir.Json | ir.Null)
+        self.is_opt = isinstance(shape, ir.Nullable) or not self.required
+        has_constant = field.tag is not None and field.tag.kind == "string"
+        self.tag_name = self.spelling.names.tag(owner.id, self.key) if has_constant else ""
+
+    @property
+    def value_type(self) -> str:
+        return self.spelling.type(self._inner)
+
+    @property
+    def held(self) -> str:
+        """The type of the struct field."""
+        return self.spelling.optional(self.value_type) if self.is_opt else self.value_type
+
+    @property
+    def codec(self) -> Codec:
+        return self._codecs.functions(self._inner, f"{self.owner.ir.name} {self.key}")
+
+    @property
+    def getter(self) -> str:
+        """The name of the method for its effective value, if it has one."""
+        if self.presence != "optional" or self.ir.default in (None, NULL):
+            return ""
+        return self.spelling.field_names(self.owner.id)[self.key][1]
+
+    @property
+    def typed_default(self) -> str | None:
+        return self.spelling.value(self._inner, self.ir.default) if self.ir.default else None
 
 
 class Wrapper:
     """The type that makes a branch a member of its union."""
 
-    kind, schema_key = "wrapper", ""
+    kind, key = "wrapper", None
 
     def __init__(self, union: "Model", branch: BranchView) -> None:
-        self._codecs, self._shape = union.codecs, branch.ir.type
+        self._codecs, self.target = union.binding.codecs, branch.type
         self.name = union.spelling.names.wrapper(union.id, branch.label)
-        self.target = branch.type
-        self.constant = self._shape.value if isinstance(self._shape, ir.Const) else None
-        what = f"the {self.constant.text}" if self.constant else "a member"
-        self.comment = doc_comment(f"{self.name} is {what} of [{union.name}].")
+        self.constant = branch.ir.type.value if isinstance(branch.ir.type, ir.Const) else None
 
     @property
     def value_codec(self) -> Codec:
-        return self._codecs.functions(self._shape, f"{self.name} value")
+        return self._codecs.functions(self.target.ir, f"{self.name} value")
 
 
 class Model(DefinitionView[Types]):
     field_view = Field
     binding: "GoBinding"
-
-    @property
-    def codecs(self) -> Codecs:
-        return self.binding.codecs
-
-    @property
-    def comment(self) -> list[str]:
-        deprecated = DEPRECATED if self.deprecated else ""
-        if not (members := self.member_names):
-            return doc_comment(self._named(self.doc) or self._summary, deprecated)
-        paragraphs = self._named(self.doc), f"{self.name} is one of:"
-        lines = [*doc_comment(*paragraphs), *(f"//   - [*{member}]" for member in members)]
-        if deprecated:
-            lines += ["//", *doc_comment(deprecated)]
-        return [*lines, "//", _SUM_TYPE]
-
-    @property
-    def _summary(self) -> str:
-        if self.key == "#":
-            return f"{self.name} is the root of the schema."
-        return f"{self.name} is the schema's {string(self.key or self.id)}."
-
-    def _named(self, doc: str, name: str = "") -> str:
-        """A Go comment starts with the name of what it documents."""
-        name, doc = name or self.name, doc.strip()
-        return doc if not doc or doc.startswith(f"{name} ") else f"{name} - {doc}"
-
-    def member_comment(self, member: MemberView) -> list[str]:
-        summary = f"{member.name} is {member.value.json}."
-        return doc_comment(self._named(member.doc, member.name) or summary)
-
-    @property
-    def is_open(self) -> bool:
-        return isinstance(self.ir.body, ir.Enum) and self.ir.body.open
 
     @property
     def is_boxed(self) -> bool:
@@ -102,16 +88,12 @@ class Model(DefinitionView[Types]):
         return str(self.target).removeprefix("*")
 
     @property
-    def required_items(self) -> int:
-        return self.ir.body.required if isinstance(self.ir.body, ir.Tuple) else 0
-
-    @property
-    def schema_key(self) -> str:
-        return string(self.key) if self.key is not None and self.binding.converts else ""
-
-    @property
     def table_name(self) -> str:
         return self.spelling.names.table(self.id)
+
+    def function(self, verb: str) -> str:
+        """A union has functions of its own, since encoding/json cannot fill an interface."""
+        return self.spelling.names.function(verb, self.id)
 
     @property
     def accessors(self) -> dict[str, Field]:
@@ -140,19 +122,16 @@ class Model(DefinitionView[Types]):
         ]
         if not all(_NEEDS_NO_ESCAPE.fullmatch(field.key) for field in fields):
             parts.append("Escaped: true")
-        table = Joined([WIRE["KeyTable"], f"{{{', '.join(parts)}}}"])
+        table = f"{self.spelling.syntax.wire('KeyTable')}{{{', '.join(parts)}}}"
         return self.spelling.scope.hoist(f"keys {self.ir.name}", table)
 
     @cached_property
     def member_table(self) -> str:
         """The variable that holds an enum's values."""
-        name = "Strings" if self.underlying == "string" else "Integers"
-        values = filled_slice(self.underlying, [*map(self.member_value, self.members)])
-        table = Joined([WIRE["MemberTable"], f"{{{name}: {values}}}"])
+        name, spell = ("Strings", string) if self.underlying == "string" else ("Integers", str)
+        values = filled_slice(self.underlying, [spell(each.value.data) for each in self.members])
+        table = f"{self.spelling.syntax.wire('MemberTable')}{{{name}: {values}}}"
         return self.spelling.scope.hoist(f"members {self.ir.name}", table)
-
-    def member_value(self, member: MemberView) -> str:
-        return string(member.value.data) if self.underlying == "string" else member.value.json
 
     @cached_property
     def required_numbers(self) -> dict[str, int]:
@@ -161,44 +140,22 @@ class Model(DefinitionView[Types]):
         required.sort(key=lambda field: self.binding.ir.first_version(field.id))
         return {field.key: number for number, field in enumerate(required)}
 
-    @property
+    @cached_property
     def check(self) -> str:
         """The variable that holds the checks on a whole record, tuple or enum, if it has any."""
-        if not self.ir.checks:
-            return ""
-        return self.spelling.checks.hoisted(check_call("all_of", *self.ir.checks), self.ir.name)
-
-    @property
-    def codec_declaration(self) -> str:
-        return self.codecs.declare(self.ir)
-
-    @property
-    def codec(self) -> str:
-        return self.codecs.inline(ir.Ref(self.id))
-
-    @property
-    def message_codec(self) -> str:
-        """That of a whole message, which may be null."""
-        return self.codecs.inline(self.ir.type)
-
-    @property
-    def member_codec(self) -> str:
-        use = self.spelling.syntax.use
-        return f"{use(WIRE['NilAsNull'])}({self.codec})" if self.nullable else self.codec
+        return self.spelling.checks.hoisted(self.ir.name, *self.ir.checks) if self.ir.checks else ""
 
     @property
     def value_codec(self) -> Codec:
-        return self.codecs.of_value(self.ir)
+        """That of what an alias or an open enum stands for, with the definition's own checks."""
+        body, checks = self.ir.body, self.ir.checks
+        if isinstance(body, ir.Enum):
+            body = ir.String() if self.underlying == "string" else ir.Integer()
+        assert not isinstance(body, ir.Nominal)
+        return self.part_codec(ir.Checked(body, checks) if checks else body, "value")
 
-    @property
-    def item_codecs(self) -> list[Codec]:
-        places = enumerate(self.items)
-        return [self.codecs.functions(item.ir, f"{self.ir.name} item {at}") for at, item in places]
-
-    @property
-    def extra_codec(self) -> Codec:
-        assert self.extra
-        return self.codecs.functions(self.extra.ir, f"{self.ir.name} extra")
+    def part_codec(self, shape: ir.Type, part: str) -> Codec:
+        return self.binding.codecs.functions(shape, f"{self.ir.name} {part}")
 
     @cached_property
     def wrappers(self) -> list[Wrapper]:
@@ -210,7 +167,7 @@ class Model(DefinitionView[Types]):
         """The types that read and write themselves: this one, or a union's wrappers."""
         return [*self.wrappers] if self.kind == "union" or self.is_alias else [self]
 
-    @property
+    @cached_property
     def member_names(self) -> list[str]:
         return list(dict.fromkeys(self.spelling.member(self.id, b.ir) for b in self.branches))
 
@@ -221,23 +178,8 @@ class Model(DefinitionView[Types]):
         keyed = (own and self.binding.by_id[own].key is not None for own in owners)
         return self.binding.converts and bool(owners) and all(keyed)
 
-    @property
-    def decoders(self) -> Functions | None:
-        """A union has functions of its own, since encoding/json cannot fill an interface."""
-        named = self.key is not None or self.id.startswith("@")
-        return self._functions("Decode", "Unmarshal", "Unpack") if named else None
-
-    @property
-    def encoders(self) -> Functions | None:
-        return self._functions("Encode", "Marshal") if self.decoders and self.ir.checks else None
-
-    def _functions(self, *verbs: str) -> Functions:
-        return Functions(*(self.spelling.names.function(verb, self.id) for verb in verbs))
-
 
 class GoBinding(BindingView[Types]):
-    short_functions = staticmethod(short_functions)
-
     def __init__(self, place: Place, types: Types) -> None:
         super().__init__(place, types, Model)
-        self.codecs = Codecs(types)
+        self.codecs, self.suffix = Codecs(types), types.scope.suffix

@@ -13,9 +13,3 @@ def render(package: Package) -> dict[str, str]:
 
 def vendored_name(folder: Path, protocol: str) -> str:
     return f"{DEFAULT_PACKAGE}.{protocol_names([protocol])[protocol]}"
-
-
-def build_replay(package: Package, folder: Path) -> list[str]:
-    from .replay import build
-
-    return build(package, folder)

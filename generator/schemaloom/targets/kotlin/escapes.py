@@ -6,7 +6,7 @@ from zlib import crc32
 
 from ...base.characters import combining, is_printable, normalize
 from .. import naming
-from ..layout import wrap
+from ..backend.layout import wrap_prose
 
 KEYWORDS = frozenset(
     "as break class continue do else false for fun if in interface is null object package return"
@@ -47,20 +47,23 @@ def comment_lines(text: str) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def kdoc(text: str, indent: str = "") -> str:
-    """Whole lines, or nothing. Kotlin's comments nest, so `/*` is escaped as well as `*/`."""
-    room = _COMMENT_WIDTH - len(indent) - len("/**  */")
+def line_comment(text: str) -> str:
+    return "\n".join(f"// {line}".rstrip() for line in comment_lines(text))
+
+
+def kdoc(text: str, depth: int = 0) -> str:
+    """Kotlin's comments nest, so `/*` is escaped as well as `*/`."""
+    margin = "    " * depth
+    room = _COMMENT_WIDTH - len(margin) - len("/**  */")
     lines = [
         _KDOC_MARKUP.sub(lambda match: f"{match[0][:-1]}&#{ord(match[0][-1])};", part)
         for line in comment_lines(text.strip())
-        for part in ([line] if len(line) <= room else wrap(line, room))
+        for part in wrap_prose(line, room)
     ]
-    if not any(lines):
-        return ""
-    if len(lines) == 1:
-        return f"{indent}/** {lines[0]} */\n"
-    body = "".join(f"{indent} * {line}".rstrip() + "\n" for line in lines)
-    return f"{indent}/**\n{body}{indent} */\n"
+    if len(lines) < 2 or not any(lines):
+        return f"/** {lines[0]} */" if any(lines) else ""
+    body = "".join(f"{margin} * {line}".rstrip() + "\n" for line in lines)
+    return f"/**\n{body}{margin} */"
 
 
 def identifier(name: str) -> str:

@@ -2,9 +2,7 @@
 
 from ...ir import types as ir
 from ..backend.view import DefinitionView, FieldView
-from .code import INDENT
-from .escapes import string
-from .types import Types, typed_literal
+from .types import Types
 
 
 class Property(FieldView[Types]):
@@ -26,11 +24,11 @@ class Property(FieldView[Types]):
 
     @property
     def preface(self) -> str:
-        return self.spelling.preface(self.ir, INDENT)
+        return self.spelling.preface(self.ir, 1)
 
     @property
     def deprecation(self) -> str:
-        return self.spelling.preface(self.ir, INDENT, doc=False) if self.deprecated else ""
+        return self.spelling.preface(self.ir, 1, doc=False) if self.deprecated else ""
 
     @property
     def keyword(self) -> str:
@@ -40,17 +38,13 @@ class Property(FieldView[Types]):
     def held_type(self) -> str:
         """That of the property, which also says whether the field is set."""
         if self.method == "maybe":
-            return f"{self.spelling.rt('Maybe')}<{self.type}>"
+            return f"{self.spelling.syntax.rt('Maybe')}<{self.type}>"
         return f"{self.type}?" if self.method == "optional" else str(self.type)
-
-    @property
-    def parameter(self) -> str:
-        return f"{self.name}: {self.held_type}"
 
     @property
     def unset(self) -> str:
         if self.method == "maybe":
-            return self.spelling.rt("Absent")
+            return self.spelling.syntax.rt("Absent")
         return "null" if self.method == "optional" else ""
 
     @property
@@ -60,33 +54,18 @@ class Property(FieldView[Types]):
         return 2 if self.required and isinstance(core, ir.Integer | ir.Number | ir.Const) else 1
 
     @property
-    def tag(self) -> str:
-        return typed_literal(self.ir.tag) if self.ir.tag else ""
-
-    @property
-    def key_code(self) -> str:
-        return string(self.key)
-
-    @property
     def codec(self) -> str:
         shape = ir.Nullable(self.ir.type) if self.ir.null_is_absent else self.ir.type
         return self.spelling.codec(shape, self._place, self._names.hidden)
 
     @property
-    def or_default(self) -> str:
+    def typed_default(self) -> str:
         assert self.ir.default
-        default = self.spelling.value(
-            self.ir.type, self.ir.default, self._place, self._names.hidden
-        )
-        # In a getter, a bare `field` is the getter's own backing field.
-        own = "this.field" if self.name == "field" else self.name
-        if self.method == "optional":
-            return f"{own} ?: {default}"
-        return f"{own}.{self.spelling.rt('orElse')}({default})"
+        return self.spelling.value(self.ir.type, self.ir.default, self._place, self._names.hidden)
 
     def held(self, value: str) -> str:
         """What the property holds when the field is set to `value`."""
-        return f"{self.spelling.rt('Present')}({value})" if self.method == "maybe" else value
+        return f"{self.spelling.syntax.rt('Present')}({value})" if self.method == "maybe" else value
 
 
 class Rest(Property):
@@ -109,10 +88,6 @@ class Rest(Property):
     @property
     def unset(self) -> str:
         return "emptyList()" if self._is_list else "emptyMap()"
-
-    @property
-    def key_code(self) -> str:
-        return "null"
 
     @property
     def codec(self) -> str:

@@ -6,15 +6,12 @@ from functools import cached_property
 
 from ...ir import ids
 from ...ir import types as ir
-from ...ir.checks import call as check_call
 from .. import naming
-from ..backend.code import Items
 from ..backend.view import DefinitionView
-from .code import assign, call, lay
 from .escapes import function_name, identifier, string, type_name
 from .fields import Property, Rest
 from .names import RESERVED
-from .types import Types, typed_literal
+from .types import Types
 
 _MOST_SLOTS = 240
 """A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
@@ -40,21 +37,15 @@ class Choice:
 
     @property
     def constant(self) -> str:
-        return typed_literal(self.ir.type.value) if isinstance(self.ir.type, ir.Const) else ""
+        return (
+            self.spelling.syntax.typed(self.ir.type.value)
+            if isinstance(self.ir.type, ir.Const)
+            else ""
+        )
 
     @property
-    def conditions(self) -> str:
-        """The arguments that say when it is taken, each after a comma."""
-        branch, syntax = self.ir, self.spelling.syntax
-        found = [*map(string, branch.tags)]
-        if branch.kinds:
-            kinds = ", ".join(syntax.line(syntax.kind(kind)) for kind in branch.kinds)
-            found.append(f"kinds = setOf({kinds})")
-        if branch.guard:
-            found.append(f"guard = {self.spelling.check(branch.guard, self.place)}")
-        if branch.fallback:
-            found.append("fallback = true")
-        return "".join(f", {each}" for each in found)
+    def guard(self) -> str:
+        return self.spelling.check(self.place, self.ir.guard) if self.ir.guard else ""
 
 
 class Model(DefinitionView[Types]):
@@ -99,13 +90,12 @@ class Model(DefinitionView[Types]):
     @property
     def supertypes(self) -> list[str]:
         if self.kind in ("record", "tuple"):
-            return [f"{self.spelling.rt(f'{self.kind.title()}Model')}(Codec)", *self.unions]
-        return self.unions or [self.spelling.rt("WireModel")]
+            return [f"{self.spelling.syntax.rt(f'{self.kind.title()}Model')}(Codec)", *self.unions]
+        return self.unions or [self.spelling.syntax.rt("WireModel")]
 
     @property
     def check(self) -> str:
-        check = self.spelling.checks.inline(check_call("all_of", *self.ir.checks))
-        return lay(assign(f"override fun check(): {self.spelling.rt('TreeCheck')}", check), 2)
+        return self.spelling.checks.inline(*self.ir.checks)
 
     # A record or a tuple
 
@@ -126,18 +116,6 @@ class Model(DefinitionView[Types]):
         for field in found:
             field.wither = withers[field.id]
         return found
-
-    @property
-    def table_code(self) -> str:
-        rt, rows = self.spelling.rt, []
-        for field in self.table:
-            with self.spelling.syntax.quoting():
-                names = [field.key, field.name.strip("`"), str(field.type)]
-            arguments = [*map(string, names), *(["required = true"] if field.required else [])]
-            if field.default:
-                arguments.append(f"default = {rt('Present')}({field.default})")
-            rows.append(call(rt("FieldInfo"), *arguments))
-        return self.spelling.syntax.text(Items(rows, rt("FieldInfo"), broken=True), 3)
 
     # An enum
 

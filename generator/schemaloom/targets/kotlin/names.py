@@ -7,20 +7,19 @@ from .. import naming
 from ..backend.place import WINDOWS_DEVICES
 from ..package import Binding
 from .escapes import JAVA_KEYWORDS, KEYWORDS, identifier, package_name, type_name
-from .runtime import FOR_MODELS
-from .syntax import JDK
 
 DEFAULT_PACKAGE = "protocols"
-RESERVED = frozenset(
-    [
-        *(name for name in FOR_MODELS if name[0].isupper()),
-        *JDK,
-        *WINDOWS_DEVICES,
-        *"Any Boolean Deprecated Double Int JvmField JvmStatic List Long Map Nothing Pair".split(),
-        *"Set String Suppress Unit Codec Converter TypeCatalog Validators VectorsTest".split(),
-        *"Versions BranchTable FieldReader FieldTable JacksonCreator".split(),
-    ]
+RESERVED = frozenset(WINDOWS_DEVICES).union(
+    """
+    Absent AliasCodec Any BigDecimal BigInteger Boolean BranchTable CheckTable Codec CodecCatalog
+    Codecs ConversionSuite Converter DefinitionCodec Deprecated Double EnumCodec FieldInfo
+    FieldReader FieldTable Int JacksonCreator JsonKind JsonTree JvmField JvmStatic List LocalDate
+    Long Map Maybe Nothing OffsetDateTime OpenEnumCodec Pair Present PropertyValues RecordCodec
+    RecordModel Set String Suppress TextPattern TreeCheck TupleCodec TupleModel TypeCatalog UUID
+    UnionCodec Unit Validators VectorSuite VectorsTest Versions WireModel WrapperModel
+    """.split()
 )
+"""The names of Kotlin, the JDK and the runtime that can stand beside a schema's."""
 
 
 def dotted(name: str) -> str:
@@ -32,8 +31,10 @@ def as_file(name: str) -> str:
     return name.removesuffix("Kt").lower()
 
 
-def protocol_names(names: Sequence[str]) -> dict[str, str]:
-    claims = (naming.Claim(name, name, package_name, 0, (f"{name} protocol",)) for name in names)
+def protocol_names(protocols: Sequence[str]) -> dict[str, str]:
+    claims = (
+        naming.Claim(name, name, package_name, 0, (f"{name} protocol",)) for name in protocols
+    )
     return naming.assign(claims, {"runtime", *KEYWORDS, *JAVA_KEYWORDS, *WINDOWS_DEVICES})
 
 

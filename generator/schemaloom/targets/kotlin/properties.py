@@ -6,7 +6,7 @@ from ...base.findings import Finding, InputError, Location
 from ...ir import ids
 from ...ir import types as ir
 from .. import naming
-from ..unions import common_fields
+from ..backend.unions import common_fields
 from .escapes import constant_name, function_name, property_name
 
 if TYPE_CHECKING:

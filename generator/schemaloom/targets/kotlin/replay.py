@@ -3,50 +3,32 @@
 from pathlib import Path
 
 from ...programs import toolchain
-from ..backend.code import Entries, Items
-from ..backend.place import Place
-from ..backend.view import BindingView
 from ..package import Package
-from .code import call
 from .compiler import JAVA, class_path, compile_sources, libraries
 from .files import KotlinOutput
 from .names import DEFAULT_PACKAGE
-from .runtime import ALL_PARTS, MAIN
-from .syntax import RUNTIME
-from .types import Types
 
-_NEEDS_JUNIT = {"harness/VectorSuite", "harness/ConversionSuite"}
+_NEEDS_JUNIT = {"harness/VectorSuite", "harness/ConversionSuite", "harness/HookExamples"}
 _QUICK = ("-nowarn", "-Xbackend-threads=0", "-Xno-optimize", "-Xno-param-assertions")
 
 
 class _Replay(KotlinOutput):
-    def binding_files(self, place: Place, view: BindingView[Types]) -> None:
-        super().binding_files(place, view)
-        self.catalog_file(MAIN, place, view)
+    models, tests = {**KotlinOutput.models, "TypeCatalog.kt": "catalog"}, {}
 
     def add_runtime(self) -> None:
         """It is compiled on its own."""
 
     def build_files(self) -> None:
-        catalogs = [f"{self.package_of(place.path)}.TypeCatalog" for place in self.places]
-        converters = [
-            (place.bundle.name, f"{self.package_of(place.path)}.Converter")
-            for place in self.places
-            if place.converts and place.is_main
-        ]
-        replay = call(
-            f"{self.runtime}.Replay",
-            self.syntax.doc(Items(catalogs, RUNTIME["CodecCatalog"], broken=True)),
-            self.syntax.doc(Entries(converters, RUNTIME["VersionConverter"], broken=True)),
-        )
-        self.add(f"{self.root}Main.kt", f"fun main() = {self.syntax.text(replay)}.serve()\n")
+        places = [(place, self.package_of(place.path)) for place in self.places]
+        main = self.package.templates.render("replay.kt.j2", **self.helpers, places=places)
+        self.files[f"{self.root}Main.kt"] = self.source(f"{self.root}Main.kt", main)
 
 
 def build(package: Package, folder: Path) -> list[str]:
     out = _Replay(package)
     toolchain.write_files(folder, out.render())
     uses = libraries()
-    runtime = dict(map(out.runtime_file, ALL_PARTS - _NEEDS_JUNIT | {"harness/Replay"}))
+    runtime = dict(map(out.runtime_file, out.runtime.all_parts - _NEEDS_JUNIT))
     built = toolchain.cached(
         "kotlin",
         runtime | {"libraries": class_path(uses)},

@@ -1,59 +1,43 @@
-"""The files of the runtime: what each declares and needs, and where it goes."""
+"""The files of the runtime: what each declares and needs."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable
 
-MAIN, MSGPACK, TEST = "src/main/kotlin", "src/msgpack/kotlin", "src/test/kotlin"
+from ..backend.runtime import Runtime
+from ..backend.symbols import Symbol
 
-
-def _parts(files: Mapping[str, str]) -> dict[str, str]:
-    return {name: file for file, names in files.items() for name in names.split()}
-
-
-_FOR_ALL = _parts(
-    {
-        "runtime/Checks": "CheckTable hasKind among minimum exclusiveMinimum maximum"
-        " exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties"
-        " maxProperties hasFormat uniqueItems item itemsFrom contains required prop propNames"
-        " allOf anyOf oneOf noneOf ifElse otherProps",
-        "runtime/ScalarShortcut": "TextPattern",
-        "runtime/Patterns": "regex pattern patternProps",
-        "runtime/TreeCodec": "TreeCheck AliasCodec DefinitionCodec",
-        "runtime/Trees": "JsonKind outOfLine treeOf",
-        "runtime/JsonTree": "JsonTree",
-    }
+_DECLARATION = re.compile(
+    r"^(?:(?:abstract|open|sealed|data|enum|inline|fun) )*(?:class|interface|object|typealias|fun)"
+    r" (?:<[^>]*> )?(?:[\w<>?]+\.)?(\w+)",
+    re.MULTILINE,
 )
-FOR_MODELS = _FOR_ALL | _parts(
-    {
-        "runtime/Codecs": "Codecs",
-        "runtime/EnumCodec": "EnumCodec OpenEnumCodec",
-        "runtime/FieldInfo": "FieldInfo",
-        "runtime/Maybe": "Maybe Absent Present orElse",
-        "runtime/Records": "RecordModel RecordCodec",
-        "runtime/Tuples": "TupleModel TupleCodec",
-        "runtime/UnionCodec": "UnionCodec WrapperModel",
-        "runtime/PropertyValues": "PropertyValues",
-        "runtime/WireModel": "WireModel",
-        "harness/CodecCatalog": "CodecCatalog",
-        "harness/ConversionSuite": "ConversionSuite",
-        "harness/VectorSuite": "VectorSuite",
+
+
+def _parts(names: str) -> list[str]:
+    return [f"runtime/{name}" for name in names.split()]
+
+
+class KotlinRuntime(Runtime):
+    """A part's name includes its folder."""
+
+    file = "{}.kt"
+    always = [
+        *_parts("CodecException Codecs Containers Fields Formats FreeFormCodec JsonInput"),
+        *_parts("JsonOutput JsonTree Maybe ModelDeserializer ScalarShortcut TreeCodec Trees Walk"),
+        *_parts("WireInput WireModel WireOutput"),
+        "msgpack/MessagePackTree",
+    ]
+    needs = {
+        "runtime/UnionCodec": _parts("ObjectReader Records"),
+        "runtime/Checks": _parts("Equality"),
+        "runtime/Patterns": _parts("Checks"),
+        "runtime/VersionConverter": _parts("Conversions Edit"),
+        "runtime/Edit": _parts("Casts Cursor Equality Hooks Paths Reshaping"),
+        "harness/ConversionSuite": ["harness/VectorSuite"],
     }
-)
-"""The runtime's names that can meet a schema's, each with its file."""
-DECLARED = FOR_MODELS
-_CORE = """
-    CodecException Codecs Containers Fields Formats FreeFormCodec JsonInput JsonOutput JsonTree
-    Maybe ModelDeserializer ScalarShortcut TreeCodec Trees Walk WireInput WireModel WireOutput
-"""
-ALWAYS = (*(f"runtime/{name}" for name in _CORE.split()), "msgpack/MessagePackTree")
-NEEDS = {
-    "runtime/UnionCodec": ("runtime/ObjectReader", "runtime/Records"),
-    "runtime/Checks": ("runtime/Equality",),
-    "runtime/Patterns": ("runtime/Checks", "runtime/Equality"),
-    "runtime/VersionConverter": ("runtime/Conversions", "runtime/Edit"),
-    "runtime/Edit": tuple(
-        f"runtime/{name}" for name in "Casts Cursor Equality Hooks Paths Reshaping".split()
-    ),
-    "harness/ConversionSuite": ("harness/VectorSuite",),
-}
-ALL_PARTS = {*ALWAYS, *NEEDS, *DECLARED.values()}.union(*NEEDS.values())
-ROOTS = {"runtime": MAIN, "msgpack": MSGPACK, "harness": TEST}
+
+    def declarations(self, source: str) -> Iterable[str]:
+        return _DECLARATION.findall(source)
+
+    def part_of(self, symbol: Symbol) -> str:
+        return self.declared[symbol.name]

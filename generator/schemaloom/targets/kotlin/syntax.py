@@ -1,114 +1,118 @@
-"""Code nodes as Kotlin. What one JVM method could not hold is split over several."""
+"""Expressions in Kotlin. What one JVM method could not hold is split over several."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from ...ir.values import Kind, Value
-from ..backend.code import Call, Code, Entries, Items, Joined, Module, Spread
-from ..backend.syntax import Constant, Role, Syntax
-from ..layout import Doc
-from . import code, escapes
+from .. import naming
+from ..backend.layout import batches
+from ..backend.symbols import Module
+from ..backend.syntax import Element, Role, Syntax, call
+from . import escapes
+from .layout import KotlinLayout
 
 RUNTIME = Module("runtime", in_runtime=True)
-JDK = {
-    "BigDecimal": Module("java.math"),
-    "BigInteger": Module("java.math"),
-    "LocalDate": Module("java.time"),
-    "OffsetDateTime": Module("java.time"),
-    "UUID": Module("java.util"),
-}
 DEPRECATED = Module("kotlin")["Deprecated"]
 """It is never imported. A file that uses it, or names a deprecated type, silences the warning."""
-_LONGEST_NAME = 50
+_ELEMENTS = {"check": "TreeCheck", "regex": "TextPattern", "step": "Step"}
+_LONGEST_NAME, _LONGEST_LITERAL = 50, 100
+_METHOD_TEXT = 10_000
+"""No spelling here takes more than 4 bytes of a method's 64 KB for a character."""
+
+
+def _by_method(parts: Sequence[str]) -> list[list[str]]:
+    return batches(parts, lambda part: len(part.strip()) + len(", "), _METHOD_TEXT)
 
 
 class KotlinSyntax(Syntax):
-    width, indent = code.WIDTH, code.INDENT
-    string_type, value_type = "String", "Any?"
-    extension = ".kt"
-    libraries = {"rt": RUNTIME}
+    extension, edit = ".kt", ""
+    layout: ClassVar[KotlinLayout] = KotlinLayout()
+    libraries = {"rt": RUNTIME, "junit": Module("org.junit.jupiter.api")}
+    string = staticmethod(escapes.string)
+    comment = staticmethod(escapes.kdoc)
+    line_comment = staticmethod(escapes.line_comment)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.visibility = "private"
-        """That of constants. They must be `internal` where they have a file of their own."""
+    def rt(self, name: str) -> str:
+        return self.use(RUNTIME[name])
 
-    def text(self, node: Code, depth: int = 0) -> str:
-        return code.lay(self.doc(node), depth)
+    def literal(self, data: Any, *, stored: bool = False) -> str:
+        if isinstance(data, list | dict) and len(text := Value.of(data).text) > _LONGEST_LITERAL:
+            return f"{self.rt('JsonTree')}.parse({self.string(text)})"
+        return super().literal(data)
 
-    def string(self, text: str) -> str:
-        return escapes.string(text)
+    def typed(self, value: Value) -> str:
+        """A string, a boolean or a Long."""
+        return f"{value.text}L" if value.kind == "integer" else self.literal(value.data)
 
-    def comment(self, text: str, depth: int = 0) -> str:
-        return escapes.kdoc(text, self.indent * depth).strip()
+    def number(self, value: float, *, stored: bool = False) -> str:
+        is_big = isinstance(value, int) and abs(value) >= 2**63
+        return f'"{value}".toBigInteger()' if is_big else super().number(value)
 
-    def literal(self, data: Any, *, stored: bool = False) -> Doc:
-        if not isinstance(data, list | dict):
-            return code.tree(data)
-        if code.is_long(value := Value.of(data)):
-            self.use(RUNTIME["JsonTree"])
-        return code.literal(value)
+    def array(self, items: Sequence[str]) -> str:
+        return call("listOf", *items) if items else "emptyList<Any?>()"
 
-    def call(self, function: str, arguments: Sequence[Doc]) -> Doc:
-        return code.call(function, *arguments)
+    def mapping(self, entries: Mapping[str, str]) -> str:
+        pairs = [f"{self.string(key)} to {value}" for key, value in entries.items()]
+        return call("mapOf", *pairs) if pairs else "emptyMap<String, Any?>()"
 
-    def named(self, name: str, value: Doc) -> Doc:
-        return code.assign(name, value)
+    def listed(self, items: Sequence[str], element: Element, *, is_set: bool = False) -> str:
+        return call("setOf" if is_set else "listOf", *self.spread(items, element))
 
-    def spread(self, items: Sequence[Doc], node: Spread) -> Sequence[Doc]:
-        if code.fits_a_method(items):
+    def spread(self, items: Sequence[str], element: Element) -> Sequence[str]:
+        if len(_by_method(items)) == 1:
             return items
-        self.use(RUNTIME["outOfLine"])
-        return code.varargs(items, self.type_of(node.element))
+        held = {"value": "Any?", "string": "String"}.get(element) or self.rt(_ELEMENTS[element])
+        return self._out_of_line(items, held)
 
-    def statements(self, items: Sequence[Doc]) -> Sequence[Doc]:
-        """The same statements, run in several methods if one could not hold them."""
-        if not code.fits_a_method(items):
-            self.use(RUNTIME["outOfLine"])
-        return code.statements(items)
+    def _out_of_line(self, items: Sequence[str], held: str) -> list[str]:
+        arrays = (call(f"arrayOf<{held}>", *batch) for batch in _by_method(items))
+        return [f"*{self.rt('outOfLine')} {{ {array} }}" for array in arrays]
 
-    def items(self, items: Sequence[Doc], node: Items) -> Doc:
-        arguments = self.spread(items, Spread((), node.element))
-        function = "setOf" if node.is_set else "listOf"
-        return code.call(function, *arguments, broken=node.broken and len(items) > 1)
+    def arguments(self, held: str, caller: Callable[[], str]) -> str:
+        """A template's `call` block, with an argument of this type on each line."""
+        text = caller()
+        items = [line.strip().removesuffix(",") for line in text.split("\n")[:-1]]
+        if len(_by_method(items)) == 1:
+            return text
+        margin = text[: -len(text.lstrip())]
+        return "".join(f"{margin}{each},\n" for each in self._out_of_line(items, held))
 
-    def entries(self, entries: Sequence[tuple[str, Doc]], node: Entries) -> Doc:
-        pairs: Sequence[Doc] = [code.pair(self.string(key), value) for key, value in entries]
-        if not code.fits_a_method(pairs):
-            pairs = self.spread(pairs, Spread((), f"Pair<String, {self.type_of(node.element)}>"))
-        return code.call("mapOf", *pairs, broken=node.broken and len(entries) > 1)
+    def statements(self, caller: Callable[[], str]) -> str:
+        """A template's `call` block, with a statement on each line."""
+        text = caller()
+        if len(methods := _by_method(text.split("\n")[:-1])) == 1:
+            return text
+        margin, start = text[: -len(text.lstrip())], f"{self.rt('outOfLine')}<Unit> {{"
+        bodies = ("".join(f"{self.layout.indent}{line}\n" for line in each) for each in methods)
+        return "".join(f"{margin}{start}\n{body}{margin}}}\n" for body in bodies)
 
     def private_name(self, text: str, role: Role) -> str:
         name = escapes.function_name(f"check {text}" if role == "check" else text)
         return escapes.shortened(name, _LONGEST_NAME)
 
-    def declare(self, constant: Constant) -> str:
-        """A file that declares checks also needs `private val checks = CheckTable()`."""
-        if constant.role == "value":
-            return self.text(code.assign(f"{self.visibility} val {constant.name}", constant.value))
-        head = f"{self.visibility} fun {constant.name}(): {self.use(RUNTIME['TreeCheck'])}"
-        once = code.block(code.call("checks.named", self.string(constant.name)), constant.value)
-        return self.text(code.assign(head, once))
+    def constant(self, name: str) -> str:
+        return f"{name}()"
 
-    def constant(self, name: str, role: Role) -> str:
-        return name if role == "value" else f"{name}()"
+    def is_constant(self, code: str) -> bool:
+        return bool(re.fullmatch(r"is\w+\(\)", code))
 
-    def check(self, op: str, arguments: Sequence[Code | Spread]) -> Code:
-        return Call(RUNTIME[escapes.function_name(op)], arguments)
+    def check(self, op: str, arguments: Sequence[str]) -> str:
+        return call(self.rt(escapes.function_name(op)), *arguments)
 
-    def check_type(self) -> Code:
-        return RUNTIME["TreeCheck"]
+    def kind(self, kind: Kind) -> str:
+        return f"{self.rt('JsonKind')}.{kind.upper()}"
 
-    def kind(self, kind: Kind) -> Code:
-        return Joined([RUNTIME["JsonKind"], f".{kind.upper()}"])
-
-    def kind_type(self) -> Code:
-        return RUNTIME["JsonKind"]
-
-    def regex(self, source: str) -> Code:
+    def regex(self, source: str) -> str:
         from ...patterns import translate
 
-        return Call(RUNTIME["regex"], [self.string(translate(source, "java").source)])
+        return call(self.rt("regex"), self.string(translate(source, "java").source))
 
-    def regex_type(self) -> Code:
-        return RUNTIME["TextPattern"]
+    def operation(self, name: str, arguments: Sequence[str], block: str = "") -> str:
+        method = naming.camel(name)
+        if not block:
+            return call(method, *arguments)
+        return f"{call(method, *arguments) if arguments else method} {{ {block} }}"
+
+    def reference(self, function: str) -> str:
+        return f"{self.rt('Edit')}::{function}"

@@ -7,45 +7,40 @@ from functools import cached_property
 from ...ir import ids
 from ...ir import types as ir
 from ...ir.checks import Check
-from ...ir.checks import call as check_call
 from ...ir.values import Value
 from .. import naming
 from ..backend.scope import Scope
+from ..backend.symbols import Module, Symbol
 from ..backend.view import Spelling
 from ..package import Binding
-from .code import flat, number, tree
 from .escapes import constant_name, identifier, kdoc, type_name
 from .names import as_file, dotted, type_names
 from .properties import Properties, SharedProperties
-from .syntax import DEPRECATED, JDK, RUNTIME, KotlinSyntax
+from .syntax import DEPRECATED, KotlinSyntax
 
+_MATH, _TIME = Module("java.math"), Module("java.time")
 _MOST_MEMBERS = 3000
 """An enum builds all its members in one method."""
 _LONGEST_IN_PLACE = 120
 """A longer check gets a name, and a method of its own."""
-_SCALARS: dict[ir.Type, tuple[str, str]] = {
+_SCALARS: dict[ir.Type, tuple[Symbol | str, str]] = {
     ir.Json(): ("Any?", "JSON"),
     ir.Null(): ("Nothing?", "NULL"),
     ir.Boolean(): ("Boolean", "BOOLEAN"),
     ir.Number(): ("Double", "DOUBLE"),
-    ir.Number(decimal=True): ("BigDecimal", "DECIMAL"),
-    ir.String("date-time"): ("OffsetDateTime", "DATE_TIME"),
-    ir.String("date"): ("LocalDate", "DATE"),
-    ir.String("uuid"): ("UUID", "UUID"),
+    ir.Number(decimal=True): (_MATH["BigDecimal"], "DECIMAL"),
+    ir.String("date-time"): (_TIME["OffsetDateTime"], "DATE_TIME"),
+    ir.String("date"): (_TIME["LocalDate"], "DATE"),
+    ir.String("uuid"): (Module("java.util")["UUID"], "UUID"),
     **dict.fromkeys([ir.String(), ir.String("duration")], ("String", "STRING")),
     **{ir.Integer(wide): ("Long", "LONG") for wide in (False, True)},
-    **{ir.Integer(wide, True): ("BigInteger", "UNSIGNED") for wide in (False, True)},
+    **{ir.Integer(wide, True): (_MATH["BigInteger"], "UNSIGNED") for wide in (False, True)},
 }
 _OF_KIND: dict[str, ir.Type] = {
     "string": ir.String(),
     "boolean": ir.Boolean(),
     "integer": ir.Integer(),
 }
-
-
-def typed_literal(value: Value) -> str:
-    """A string, boolean or Long."""
-    return f"{value.text}L" if value.kind == "integer" else flat(tree(value.data))
 
 
 def _holdable(definition: ir.Definition) -> ir.Definition:
@@ -77,12 +72,11 @@ class Types(Spelling):
                 if member := self.nominal(branch.type):
                     self._unions.setdefault(member.id, set()).add(definition.id)
         self._deprecated = {d.id for d in binding.definitions if self._warns(d)}
-
-    def rt(self, name: str) -> str:
-        return self.syntax.use(RUNTIME[name])
+        self.check_symbols: set[Symbol] = set()
+        """What the checks that have a file of their own import."""
 
     def codecs(self, name: str) -> str:
-        return f"{self.rt('Codecs')}.{name}"
+        return f"{self.syntax.rt('Codecs')}.{name}"
 
     def type_name(self, definition: str) -> str:
         return self.name(definition)
@@ -102,14 +96,12 @@ class Types(Spelling):
     def member_name(self, owner: str, value: Value) -> str:
         return self.members(self.binding.schema.definitions[owner])[value]
 
-    def preface(self, item: ir.Definition | ir.Field, indent: str = "", *, doc: bool = True) -> str:
+    def preface(self, item: ir.Definition | ir.Field, depth: int = 0, *, doc: bool = True) -> str:
         """The lines above a declaration."""
-        lines = kdoc(item.doc if doc else "", indent)
-        if not item.deprecated:
-            return lines
-        return (
-            f'{lines}{indent}@{self.syntax.use(DEPRECATED)}("The schema marks it as deprecated.")\n'
-        )
+        lines = [kdoc(item.doc, depth) if doc else ""]
+        if item.deprecated:
+            lines.append(f'@{self.syntax.use(DEPRECATED)}("The schema marks it as deprecated.")')
+        return "".join(f"{self.syntax.layout.at(depth, line)}\n" for line in lines if line)
 
     def _warns(self, definition: ir.Definition) -> bool:
         parts = [] if isinstance(definition.body, ir.Nominal) else ir.walk(definition.body)
@@ -178,8 +170,7 @@ class Types(Spelling):
             case ir.Checked(inner, _):
                 return self.type(inner, hidden).removesuffix("?")
         assert not isinstance(shape, ir.Nominal)
-        name = _SCALARS[shape][0]
-        return self.syntax.use(JDK[name][name]) if name in JDK else name
+        return self.syntax.use(_SCALARS[shape][0])
 
     def codec(self, shape: ir.Shape, place: str, hidden: Collection[str] = ()) -> str:
         """`place` names the function that holds a long check."""
@@ -188,12 +179,12 @@ class Types(Spelling):
                 is_alias = not isinstance(self.definitions[name].body, ir.Nominal)
                 return self.name(f"{name} codec" if is_alias else name, hidden)
             case ir.Const(value):
-                return f"{self.codecs('constant')}({typed_literal(value)})"
+                return f"{self.codecs('constant')}({self.syntax.typed(value)})"
             case ir.ListOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
                 function = {ir.ListOf: "list", ir.MapOf: "map"}.get(type(shape), "nullable")
                 return f"{self.codecs(function)}({self.codec(inner, place, hidden)})"
             case ir.Checked(inner, checks):
-                check = self.check(check_call("all_of", *checks), place)
+                check = self.check(place, *checks)
                 return f"{self.codecs('checked')}({self._not_null(inner, place, hidden)}, {check})"
         assert not isinstance(shape, ir.Nominal)
         return self.codecs(_SCALARS[shape][1])
@@ -201,10 +192,14 @@ class Types(Spelling):
     def _not_null(self, shape: ir.Shape, place: str, hidden: Collection[str]) -> str:
         return self.codecs("NOT_NULL") if shape == ir.Json() else self.codec(shape, place, hidden)
 
-    def check(self, check: Check, place: str) -> str:
-        with self.syntax.quoting():
-            is_short = len(flat(self.checks.inline(check))) <= _LONGEST_IN_PLACE
-        return flat(self.checks.inline(check)) if is_short else self.checks.hoisted(check, place)
+    def check(self, place: str, *checks: Check) -> str:
+        with self.syntax.apart() as symbols:
+            code = self.checks.inline(*checks)
+        if len(code) <= _LONGEST_IN_PLACE:
+            self.syntax.used |= symbols
+            return code
+        self.check_symbols |= symbols
+        return self.scope.hoist(place, code, "check")
 
     def value(self, shape: ir.Type, value: Value, place: str, hidden: Collection[str]) -> str:
         """A value of the type that is not null, as a literal where there is one."""
@@ -212,14 +207,14 @@ class Types(Spelling):
         core = self.core(shape.inner if isinstance(shape, ir.Nullable) else shape)
         match core:
             case ir.Boolean() | ir.Const() | ir.String(None | "duration"):
-                return typed_literal(value)
+                return self.syntax.typed(value)
             case ir.Integer(_, False) if isinstance(data, int) and abs(data) < 2**63:
-                return typed_literal(value)
+                return self.syntax.typed(value)
             case ir.Number(False) if abs(data) <= 2**53:
-                return number(float(data))
+                return self.syntax.number(float(data))
             case ir.ListOf() | ir.MapOf() if not data:
                 return "emptyList()" if data == [] else "emptyMap()"
             case ir.Ref(name) if isinstance(self.definitions[name].body, ir.Enum):
                 if member := self.members(self.definitions[name]).get(value):
                     return f"{self.name(name, hidden)}.{member}"
-        return f"{self._not_null(core, place, hidden)}.fromTree({flat(self.syntax.literal(data))})"
+        return f"{self._not_null(core, place, hidden)}.fromTree({self.syntax.literal(data)})"

@@ -13,9 +13,3 @@ def render(package: Package) -> dict[str, str]:
 def vendored_name(folder: Path, protocol: str) -> str:
     """Imports are relative, so the folder alone decides what the package is called."""
     return folder.name
-
-
-def build_replay(package: Package, folder: Path) -> list[str]:
-    from .replay import build
-
-    return build(package, folder)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterable
 
 from ...base.characters import is_printable, normalize
-from ..layout import wrap
+from ..backend.layout import wrap_prose
 
 WIDTH = 88
 INDENT = "    "
@@ -55,7 +55,7 @@ def _rejoined(lines: Iterable[str], room: int) -> list[str]:
     return list(map(" ".join, groups))
 
 
-def docstring(text: str, depth: int) -> str:
+def docstring(text: str, depth: int = 0) -> str:
     """Empty for no text. The first line's indent is left out."""
     room = WIDTH - len(INDENT) * depth - 3
     lines, given = [], _lines(text.strip())
@@ -63,10 +63,7 @@ def docstring(text: str, depth: int) -> str:
         room -= 3
     for line in _rejoined(given, room):
         line = _visible(re.sub(r'"(?="")', r'\\"', line.replace("\\", "\\\\")))
-        if len(line) <= room:
-            lines.append(line)
-        else:
-            lines += wrap(line, room)
+        lines += wrap_prose(line, room)
     if not lines:
         return ""
     first = f" {lines[0]}" if lines[0].startswith('"') else lines[0]
@@ -76,7 +73,7 @@ def docstring(text: str, depth: int) -> str:
     return f'"""{first}\n' + textwrap.indent(f'{rest}"""', INDENT * depth)
 
 
-def comment(text: str) -> str:
-    """Whole lines, none of which a tool reads as an instruction."""
+def line_comment(text: str) -> str:
+    """Lines, none of which a tool reads as an instruction."""
     lines = (_DIRECTIVE.sub(r"\1> ", _visible(line)) for line in _lines(text))
-    return "".join(f"# {line}".rstrip() + "\n" for line in lines)
+    return "\n".join(f"# {line}".rstrip() for line in lines)

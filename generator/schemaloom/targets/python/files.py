@@ -1,22 +1,20 @@
-"""Which files a Python package has, and what each starts with."""
+"""Which files a Python package has, and what each imports."""
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from ...base.findings import CommandError, suggestion
-from ..backend.code import Symbol
-from ..backend.output import NOTICE, Output
+from ..backend.output import Output, View
 from ..backend.place import Place
+from ..backend.runtime import Runtime
 from ..backend.scope import Scope
-from ..backend.view import BindingView
-from ..layout import bracketed
+from ..backend.symbols import Import, Module
 from ..package import Package
-from . import code, names
-from .converters import converter_files
-from .escapes import comment, docstring, identifier, string
-from .models import Model, Models
+from . import names
+from .escapes import identifier
+from .models import Model, PythonBinding
 from .syntax import PythonSyntax
 from .types import Types
 
@@ -24,16 +22,31 @@ DEFAULT_NAME = "protocols"
 _SIBLING_IMPORT = re.compile(r"^ *from \.(?:(\w+) import| import (.+))", re.MULTILINE)
 
 
+class PythonRuntime(Runtime):
+    file, always = "runtime/{}.py", ("__init__",)
+
+    def imports(self, part: str) -> Iterable[str]:
+        for module, listed in _SIBLING_IMPORT.findall(self.source(part)):
+            yield from [module] if module else (name.split()[0] for name in listed.split(","))
+
+
 class PythonOutput(Output[PythonSyntax]):
-    always = ("__init__",)
+    models = {"__init__.py": "package"} | {
+        f"{name}.py": name for name in ("models", "codec", "msgpack", "tags", "tables")
+    }
+    tests = {"tests/test_vectors.py": "suite", "tests/test_hooks.py": "hook_tests"}
+    vectors, converter_file, step_file = (
+        "tests/vectors.jsonl",
+        "convert/__init__.py",
+        "convert/{}.py",
+    )
+    protocol_names = staticmethod(names.protocol_modules)
+    version_names = staticmethod(names.version_modules)
 
     def __init__(self, package: Package) -> None:
-        super().__init__(package, PythonSyntax())
+        super().__init__(package, PythonSyntax(), PythonRuntime(package.templates))
         self.name = package.name or DEFAULT_NAME
         self._styles: dict[str, list[str]] = package.options.get("styles", {})
-        # The empty line keeps a header off line 2, where Python looks for an encoding.
-        header = f"#\n{comment(package.header)}" if package.header else ""
-        self._banner = f"# {NOTICE}\n{header}"
         if package.vendored:
             return
         self.root = self.name.replace(".", "/") + "/"
@@ -45,85 +58,37 @@ class PythonOutput(Output[PythonSyntax]):
             hint = suggestion(unknown, protocols)
             raise CommandError(f"python.styles: there is no protocol {unknown!r}. {hint}".strip())
 
-    def protocol_names(self, protocols: Sequence[str]) -> dict[str, str]:
-        return names.protocol_modules(protocols)
+    def view(self, place: Place) -> View:
+        return PythonBinding(place, Types(place.bundle, place.binding, Scope(self.syntax)), Model)
 
-    def version_names(self, versions: Sequence[str]) -> dict[str, str]:
-        return names.version_modules(versions)
-
-    def view(self, place: Place) -> BindingView[Types]:
-        return BindingView(place, Types(place.bundle, place.binding, Scope(self.syntax)), Model)
-
-    def binding_files(self, place: Place, view: BindingView[Types]) -> None:
-        folder, models = self.folder(place), Models(view)
-        versions = [string(version) for version in view.versions]
-        self.write(
-            f"{folder}__init__.py",
-            "package.py.j2",
-            doc=f"The {view.protocol} protocol, at version {view.version}.",
-            binding=view,
-            version=code.bound("VERSION: Final = ", string(view.version)),
-            versions=code.bound(
-                "VERSIONS: Final = ",
-                bracketed("(", versions, ")") if versions[1:] else f"({versions[0]},)",
-            ),
-        )
-        doc = "The protocol's types."
-        self.write(f"{folder}models.py", "models.py.j2", doc, binding=view, models=models)
-        self.write(f"{folder}codec.py", "codec.py.j2", binding=view, converter=_converter(place))
-        self.write(f"{folder}msgpack.py", "msgpack.py.j2")
+    def binding_files(self, view: View, **variables: Any) -> None:
+        super().binding_files(view)
+        if view.place.has_tests:
+            self.files[self.path(view, "tests/__init__.py")] = self.with_notice("")
         for style in self._styles.get(view.protocol, ()):
             from .styles import STYLES, source
 
-            text = source(style, place.binding, view.spelling.names)
-            self.add(f"{folder}{STYLES[style].module}.py", text)
-        if tags := models.tags():
-            self.write(f"{folder}tags.py", "tags.py.j2", tags=tags)
-        if tables := models.tables():
-            self.write(f"{folder}tables.py", "tables.py.j2", tables=tables)
+            text = source(style, view.ir, view.spelling.names)
+            self.files[self.path(view, f"{STYLES[style].module}.py")] = self.with_notice(text)
 
-    def test_files(self, place: Place, view: BindingView[Any]) -> None:
-        folder = f"{self.folder(place)}tests/"
-        self.files[f"{folder}__init__.py"] = self._banner
-        self.files[f"{folder}vectors.jsonl"] = place.binding.vectors or ""
-        self.write(f"{folder}test_vectors.py", "test_vectors.py.j2", converter=_converter(place))
-
-    def converter_files(self, place: Place, view: BindingView[Any]) -> None:
-        converter_files(self, place)
-
-    def build_files(self) -> None:
-        self.write(f"{self.root}__init__.py", "root.py.j2")
-        self.write(
-            "pyproject.toml",
-            "pyproject.toml.j2",
-            name=re.sub(r"[^A-Za-z0-9]+", "-", self.name).strip("-") or DEFAULT_NAME,
-            version=self.package.version or "0.0.0",
-            folder=self.root.partition("/")[0],
-            uses_regex=self.syntax.needs_regex,
-            uses_msgspec=any("msgspec" in styles for styles in self._styles.values()),
+    def hook_file(self, place: Place, name: str, text: str) -> None:
+        """The suffix keeps a hook from being named like a keyword."""
+        folder = f"{self.root}{place.folder}hooks"
+        self.files[f"{folder}/__init__.py"] = self.with_notice(
+            "", doc="Copies of the protocol's hooks."
         )
-        self.files[f"{self.root}py.typed"] = ""
-        self.files[".gitignore"] = self.package.templates.source("gitignore")
+        self.files[f"{folder}/{name}_hook.py"] = self.with_notice(text)
 
-    def source(self, path: str, body: str, symbols: Sequence[Symbol], doc: str) -> str:
-        head = [self._banner, doc and f"{docstring(doc, 0)}\n", *self._imports(path, symbols)]
-        # A body that starts with a class or a function brings its own second blank line.
-        return "\n".join(filter(None, [*head, body]))
+    def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
+        return self.syntax.use(Module(f"..hooks.{name}_hook", f"{name}_hook")[way])
 
-    def _imports(self, path: str, symbols: Sequence[Symbol]) -> list[str]:
-        """In isort's groups and order."""
-        groups: list[list[str]] = [[], [], [], []]
-        for module in sorted({s.module for s in symbols}, key=lambda m: (not m.alias, m.path)):
-            source = self.runtime_import(module.path, path) if module.in_runtime else module.path
-            if module.alias:
-                parent, _, last = source.rpartition(".")
-                renaming = "" if module.alias == last else f" as {module.alias}"
-                start = f"from {parent or '.'} import" if "." in source else "import"
-                line = f"{start} {last}{renaming}"
-            else:
-                line = code.from_import(source, [s.name for s in symbols if s.module == module])
-            groups[_import_group(source)].append(f"{line}\n")
-        return ["".join(group) for group in groups]
+    def heading(self, path: str, imports: list[Import], body: str) -> dict[str, Any]:
+        """In isort's groups and order, which has constants, classes, then the other names."""
+        groups: list[list[Import]] = [[], [], [], []]
+        for each in sorted(imports, key=lambda each: not each.module.alias):
+            each.names.sort(key=lambda name: (not name.isupper(), name[0].islower(), name.lower()))
+            groups[_import_group(each.source)].append(each)
+        return {"imports": list(filter(None, groups))}
 
     def runtime_import(self, part: str, path: str) -> str:
         steps = self.way_to_runtime("_runtime", path).split("/")
@@ -133,21 +98,22 @@ class PythonOutput(Output[PythonSyntax]):
         return "." * (steps.count("..") + 1) + ".".join([*names, part])
 
     def runtime_file(self, part: str) -> tuple[str, str]:
-        return f"{self.root}_runtime/{part}.py", f"{self._banner}\n{self._runtime(part)}"
+        return f"{self.root}_runtime/{part}.py", self.runtime.source(part)
 
-    def needs(self, part: str) -> Iterable[str]:
-        for module, listed in _SIBLING_IMPORT.findall(self._runtime(part)):
-            yield from [module] if module else (name.split()[0] for name in listed.split(","))
-
-    def _runtime(self, part: str) -> str:
-        return self.package.templates.source(f"runtime/{part}.py")
-
-
-def _converter(place: Place) -> str:
-    """What the binding imports its protocol's converter as."""
-    if not place.converts:
-        return ""
-    return ".convert" if place.is_main else "..convert"
+    def build_files(self) -> None:
+        templates = self.package.templates
+        project = templates.render(
+            "pyproject.toml.j2",
+            name=re.sub(r"[^A-Za-z0-9]+", "-", self.name).strip("-") or DEFAULT_NAME,
+            version=self.package.version or "0.0.0",
+            folder=self.root.partition("/")[0],
+            uses_regex=self.syntax.needs_regex,
+            uses_msgspec=any("msgspec" in styles for styles in self._styles.values()),
+        )
+        self.files["pyproject.toml"] = self.with_notice(project)
+        self.files[f"{self.root}__init__.py"] = self.with_notice(templates.render("root.py.j2"))
+        self.files[f"{self.root}py.typed"] = ""
+        self.files[".gitignore"] = templates.source("gitignore")
 
 
 def _import_group(source: str) -> int:

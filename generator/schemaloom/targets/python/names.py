@@ -1,12 +1,12 @@
 """What types, fields, members, constants and modules are called."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ...ir import ids
 from ...ir.types import Enum, Record
 from .. import naming
 from ..backend.place import WINDOWS_DEVICES
-from ..naming import Claim, Spell
+from ..naming import Claim
 from ..package import Binding, Bundle
 from .escapes import identifier
 
@@ -80,16 +80,11 @@ class Names:
         return {value.data: names[claim.id] for value, claim in claims.items()}
 
 
-def distinct(texts: Mapping[str, str], spell: Spell) -> dict[str, str]:
-    """Names that nobody's code depends on, by id."""
-    return naming.assign(Claim(key, text, spell) for key, text in texts.items())
+def protocol_modules(protocols: Sequence[str]) -> dict[str, str]:
+    def spell(text: str) -> str:
+        return identifier(naming.snake(text), "protocol_", WINDOWS_DEVICES)
 
-
-def protocol_modules(protocols: Iterable[str]) -> dict[str, str]:
-    texts = {name: name for name in protocols}
-    return distinct(
-        texts, lambda text: identifier(naming.snake(text), "protocol_", WINDOWS_DEVICES)
-    )
+    return naming.assign(Claim(name, name, spell) for name in protocols)
 
 
 def version_modules(versions: Sequence[str]) -> dict[str, str]:

@@ -1,71 +1,63 @@
-"""Code nodes as Python."""
+"""Expressions in Python."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
 
-from ..backend.code import Call, Code, Entries, Items, Module, Named, Spread
-from ..backend.syntax import Constant, Role, Syntax
-from ..layout import Doc, bracketed
-from . import code, escapes, names
+from ..backend.symbols import Module
+from ..backend.syntax import Role, Syntax, call
+from . import escapes, names
+from .layout import PythonLayout
 
 CHECKS = Module("checks", "ck", in_runtime=True)
 MODEL = Module("model", "rt", in_runtime=True)
 MARKS = Module("marks", in_runtime=True)
-DATETIME = Module("datetime", "dt")
-DECIMAL = Module("decimal")
-EXTENSIONS = Module("typing_extensions")
-FUTURE = Module("__future__")
 PYDANTIC = Module("pydantic")
 TYPING = Module("typing")
-UUID = Module("uuid")
 
 
 class PythonSyntax(Syntax):
-    width, indent = escapes.WIDTH, escapes.INDENT
-    extension, models = ".py", Module(".models")
-    libraries = {"ck": CHECKS, "rt": MODEL, "typing": TYPING, "extensions": EXTENSIONS}
+    extension, layout, models = ".py", PythonLayout(), Module(".models")
+    libraries = {
+        "ck": CHECKS,
+        "rt": MODEL,
+        "converting": Module("converter", in_runtime=True),
+        "editing": Module("edit", in_runtime=True),
+        "typing": TYPING,
+        "extensions": Module("typing_extensions"),
+        "pytest": Module("pytest", "pytest"),
+    }
+    null, true, false = "None", "True", "False"
+    string = staticmethod(escapes.string)
+    comment = staticmethod(escapes.docstring)
+    line_comment = staticmethod(escapes.line_comment)
+    needs_regex = False
+    """Whether some pattern needs the `regex` package."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.needs_regex = False
-        """Whether some pattern needs the `regex` package."""
-
-    def string(self, text: str) -> str:
-        return escapes.string(text)
-
-    def comment(self, text: str, depth: int = 0) -> str:
-        return escapes.docstring(text, depth)
-
-    def literal(self, data: Any, *, stored: bool = False) -> Doc:
-        return code.literal(data)
-
-    def named(self, name: str, value: Doc) -> Doc:
-        return [name, "=", value]
-
-    def items(self, items: Sequence[Doc], node: Items) -> Doc:
-        return bracketed("[", items, "]", broken=node.broken)
-
-    def entries(self, entries: Sequence[tuple[str, Doc]], node: Entries) -> Doc:
-        return code.mapping(entries, broken=node.broken)
+    def mapping(self, entries: Mapping[str, str]) -> str:
+        return f"{{{', '.join(f'{self.string(key)}: {code}' for key, code in entries.items())}}}"
 
     def private_name(self, text: str, role: Role) -> str:
         name = names.private(text)
         return name.upper() if role in ("value", "check") else name
 
-    def declare(self, constant: Constant) -> str:
-        hint = "" if constant.role == "value" else f": {self.use(CHECKS['Check'])}"
-        return code.bound(f"{constant.name}{hint} = ", constant.value)
+    def check(self, op: str, arguments: Sequence[str]) -> str:
+        return call(self.use(CHECKS[op]), *arguments)
 
-    def check(self, op: str, arguments: Sequence[Code | Spread]) -> Code:
-        return Call(CHECKS[op], arguments)
-
-    def regex(self, source: str) -> Code:
+    def regex(self, source: str) -> str:
         from ...patterns import translate
 
         translation = translate(source, "python")
         self.needs_regex |= translation.extended
-        engine = [Named("engine", '"regex"')] if translation.extended else []
-        return Call(CHECKS["regex"], [self.string(translation.source), *engine])
+        engine = ['engine="regex"'] if translation.extended else []
+        return self.check("regex", [self.string(translation.source), *engine])
 
-    def validator(self, name: str) -> Code:
-        return Call(CHECKS["matches"], [f"lambda: {name}"])
+    def validator(self, name: str) -> str:
+        return self.check("matches", [f"lambda: {name}"])
+
+    def operation(self, name: str, arguments: Sequence[str], block: str = "") -> str:
+        return call(f"edit.{name}", *arguments, *([f"lambda edit: {block}"] if block else []))
+
+    def reason(self, text: str) -> str:
+        """A long one is several strings, which can go on several lines."""
+        pieces = re.findall(r"(?s).{1,60}(?: |\Z)|[^ ]+ ?| ", text) if len(text) > 78 else [text]
+        return " ".join(map(self.string, pieces))

@@ -5,31 +5,34 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...ir import types as ir
-from ...ir.checks import Check, call
+from ...ir.checks import Check
 from ...ir.values import Value
-from ..backend.code import Code, Symbol
 from ..backend.scope import Scope
+from ..backend.symbols import Module, Symbol
+from ..backend.syntax import call
 from ..backend.view import Spelling
-from ..layout import Doc, flat_text
 from ..package import Binding, Bundle
-from . import code, constraints
+from . import constraints
 from .escapes import string
 from .names import Names
-from .syntax import DATETIME, DECIMAL, MARKS, MODEL, PYDANTIC, TYPING, UUID
+from .syntax import MARKS, MODEL, PYDANTIC, TYPING
 
-_FORMATS = {"date-time": DATETIME["datetime"], "date": DATETIME["date"], "uuid": UUID["UUID"]}
-_SIMPLE: dict[type, Code] = {
+_DATETIME, _UUID = Module("datetime", "dt"), Module("uuid")
+_FORMATS = {"date-time": _DATETIME["datetime"], "date": _DATETIME["date"], "uuid": _UUID["UUID"]}
+_SIMPLE: dict[type, Symbol | str] = {
     ir.Json: MARKS["JsonValue"],
     ir.Null: "None",
     ir.Boolean: "bool",
+    ir.Integer: "int",
     ir.Number: "float",
+    ir.String: "str",
 }
 
 
 @dataclass(frozen=True)
 class Hint:
-    base: Doc
-    marks: tuple[Doc, ...] = ()
+    base: str
+    marks: tuple[str, ...] = ()
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """Those of its `Field`, which comes before the marks."""
     is_exact: bool = False
@@ -39,15 +42,15 @@ class Hint:
     def is_annotated(self) -> bool:
         return bool(self.marks or self.arguments)
 
-    def marked(self, *marks: Doc) -> "Hint":
+    def marked(self, *marks: str) -> "Hint":
         return replace(self, marks=self.marks + marks)
 
     def given(self, **arguments: Any) -> "Hint":
         return replace(self, arguments={**self.arguments, **arguments})
 
 
-def _by_name(arguments: Mapping[str, Any]) -> list[Doc]:
-    return [[name, "=", code.literal(value)] for name, value in arguments.items()]
+def _subscript(name: str, *items: str) -> str:
+    return f"{name}[{', '.join(items)}]"
 
 
 class Types(Spelling):
@@ -76,7 +79,7 @@ class Types(Spelling):
     def type(self, shape: ir.Type) -> str:
         """Only what a type checker sees."""
         self._with_checks = False
-        text = flat_text(self.spelled(shape))
+        text = self.spelled(shape)
         self._with_checks = True
         return text
 
@@ -84,22 +87,23 @@ class Types(Spelling):
         """A type of the schema keeps its name, and then the symbol comes from the runtime."""
         return self.use(MODEL[symbol.name] if symbol.name in self._taken else symbol)
 
-    def doc(self, hint: Hint, *, broken: bool = False) -> Doc:
+    def _by_name(self, arguments: Mapping[str, Any]) -> list[str]:
+        return [f"{name}={self.syntax.literal(value)}" for name, value in arguments.items()]
+
+    def annotation(self, hint: Hint) -> str:
         if not hint.is_annotated:
             return hint.base
         marks = list(hint.marks)
         if hint.arguments:
-            name = self._imported(PYDANTIC["Field"])
-            marks.insert(0, code.call(name, *_by_name(hint.arguments)))
-        return code.subscript(self.use(TYPING["Annotated"]), hint.base, *marks, broken=broken)
+            marks.insert(0, call(self._imported(PYDANTIC["Field"]), *self._by_name(hint.arguments)))
+        return _subscript(self.use(TYPING["Annotated"]), hint.base, *marks)
 
-    def spelled(self, shape: ir.Shape) -> Doc:
-        return self.doc(self.of(shape))
+    def spelled(self, shape: ir.Shape) -> str:
+        return self.annotation(self.of(shape))
 
-    def check(self, checks: Sequence[Check]) -> Doc:
-        test = self.checks.inline(call("all_of", *checks))
-        keywords = _by_name(constraints.keywords(checks))
-        return code.call(self.use(MODEL["Check"]), test, *keywords)
+    def check(self, checks: Sequence[Check]) -> str:
+        keywords = self._by_name(constraints.keywords(checks))
+        return call(self.use(MODEL["Check"]), self.checks.inline(*checks), *keywords)
 
     def checked(self, shape: ir.Shape, checks: Sequence[Check]) -> Hint:
         return self._with(self.of(shape), shape, checks)
@@ -134,50 +138,48 @@ class Types(Spelling):
         hint = Hint(name)
         if body.open:
             others = "str" if body.values[0].kind == "string" else "int"
-            hint = Hint(code.either([name, others]))
+            hint = Hint(f"{name} | {others}")
             if self._with_checks:
                 hint = hint.marked(self.use(MODEL["OPEN"]))
         # An enum class has no place for checks.
         return self._with(hint, body, target.checks)
 
-    def _generic(self, shape: ir.Shape, spell: Callable[[], Doc]) -> Doc:
+    def _generic(self, shape: ir.Shape, spell: Callable[[], str]) -> str:
         """All in quotes if it names a later alias: mypy finds no cycle through `list["A"]`."""
         later = self.undefined
         if not later or not any(isinstance(p, ir.Ref) and p.id in later for p in ir.walk(shape)):
             return spell()
         self.undefined = set()
-        text = flat_text(spell())
+        text = spell()
         self.undefined = later
         return string(text)
 
-    def _plain(self, shape: ir.Shape) -> Doc:
+    def _plain(self, shape: ir.Shape) -> str:
         match shape:
             case ir.String("date-time") if self._with_checks:
                 return self._imported(PYDANTIC["AwareDatetime"])
-            case ir.String(name):
-                return self.use(_FORMATS[name]) if name in _FORMATS else "str"
-            case ir.Integer():
-                return "int"
+            case ir.String(str(name)) if name in _FORMATS:
+                return self.use(_FORMATS[name])
             case ir.Number(decimal=True):
-                return self._imported(DECIMAL["Decimal"])
+                return self._imported(Module("decimal")["Decimal"])
             case ir.Const(value):
-                return code.subscript(self.use(TYPING["Literal"]), code.literal(value.data))
+                return _subscript(self.use(TYPING["Literal"]), self.syntax.literal(value.data))
             case ir.ListOf(item):
-                return code.subscript("list", self.spelled(item))
+                return _subscript("list", self.spelled(item))
             case ir.MapOf(item):
-                return code.subscript("dict", "str", self.spelled(item))
+                return _subscript("dict", "str", self.spelled(item))
             case ir.Nullable(inner):
                 return self._either([self.spelled(inner), "None"])
-        return self.syntax.doc(_SIMPLE[type(shape)])
+        return self.use(_SIMPLE[type(shape)])
 
-    def _either(self, options: Sequence[Doc]) -> Doc:
+    def _either(self, options: Sequence[str]) -> str:
         if len(options) == 1:
             return options[0]
-        quoted = any(isinstance(option, str) and option[-1] in "'\"" for option in options)
+        quoted = any(option[-1] in "'\"" for option in options)
         # A long chain of `|` is a deep tree to Python's compiler.
         if quoted or len(options) > 3:
-            return code.subscript(self.use(TYPING["Union"]), *options)
-        return code.either(options)
+            return _subscript(self.use(TYPING["Union"]), *options)
+        return " | ".join(options)
 
     def _tuple(self, shape: ir.Tuple) -> Hint:
         hint = Hint(self._generic(shape, lambda: self._tuple_forms(shape)))
@@ -185,17 +187,16 @@ class Types(Spelling):
             return hint
         arguments = [*map(self.spelled, shape.items), f"required={shape.required}"]
         if shape.rest:
-            arguments.append(["rest=", self.spelled(shape.rest)])
-        return hint.marked(code.call(self.use(MODEL["Items"]), *arguments))
+            arguments.append(f"rest={self.spelled(shape.rest)}")
+        return hint.marked(call(self.use(MODEL["Items"]), *arguments))
 
-    def _tuple_forms(self, shape: ir.Tuple) -> Doc:
+    def _tuple_forms(self, shape: ir.Tuple) -> str:
         items = [self.spelled(item) for item in shape.items]
         forms = [items[:length] for length in range(shape.required, len(items) + 1)]
         if shape.rest:
             rest = self.spelled(shape.rest)
-            tail: list[Doc] = [["*", code.subscript("tuple", rest, "...")]]
-            forms[-1] = items + tail if items else [rest, "..."]
-        return self._either([code.subscript("tuple", *(form or ["()"])) for form in forms])
+            forms[-1] = [*items, f"*tuple[{rest}, ...]"] if items else [rest, "..."]
+        return self._either([_subscript("tuple", *(form or ["()"])) for form in forms])
 
     def _union(self, union: ir.Union) -> Hint:
         """pydantic tells apart branches of different kinds. The runtime does the rest."""
@@ -203,14 +204,16 @@ class Types(Spelling):
         evident = [self._is_evident(branch, union.tag) for branch in union.branches]
         hints = [self.of(branch.type) for branch in union.branches]
         if union.tag is None and all(evident) and len(kinds) == len(set(kinds)):
-            return hints[0] if len(hints) == 1 else Hint(self._either([*map(self.doc, hints)]))
+            return (
+                hints[0] if len(hints) == 1 else Hint(self._either([*map(self.annotation, hints)]))
+            )
         options = []
         for branch, hint, is_evident in zip(union.branches, hints, evident, strict=True):
             is_tagged = is_evident and branch.tags
-            options.append(self.doc(hint if is_tagged else hint.marked(self._when(branch))))
-        mark = code.call(self.use(MODEL["Branches"]))
+            options.append(self.annotation(hint if is_tagged else hint.marked(self._when(branch))))
+        mark = call(self.use(MODEL["Branches"]))
         if union.tag is not None:
-            mark = code.call(self.use(MODEL["Tagged"]), string(union.tag))
+            mark = call(self.use(MODEL["Tagged"]), string(union.tag))
         return Hint(self._either(options), (mark,), is_exact=True)
 
     def _is_evident(self, branch: ir.Branch, tag: str | None) -> bool:
@@ -224,12 +227,12 @@ class Types(Spelling):
             return bool(named and named.body is body and not branch.kinds and branch.tags == fixed)
         return not branch.tags and set(branch.kinds) == self._schema.kinds(body)
 
-    def _when(self, branch: ir.Branch) -> Doc:
-        arguments: list[Doc] = [*map(string, branch.kinds)]
+    def _when(self, branch: ir.Branch) -> str:
+        arguments = [*map(string, branch.kinds)]
         if branch.tags:
-            arguments.append(["tags=", code.literal(branch.tags)])
+            arguments.append(f"tags={self.syntax.literal(branch.tags)}")
         if branch.guard and self._with_checks:
-            arguments.append(["guard=", self.checks.inline(branch.guard)])
+            arguments.append(f"guard={self.checks.inline(branch.guard)}")
         if branch.fallback:
             arguments.append("fallback=True")
-        return code.call(self.use(MODEL["When"]), *arguments)
+        return call(self.use(MODEL["When"]), *arguments)

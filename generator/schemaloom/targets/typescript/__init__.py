@@ -13,9 +13,3 @@ def render(package: Package) -> dict[str, str]:
 def vendored_name(folder: Path, protocol: str) -> str:
     """A vendored copy is imported by its path, so the name only labels it."""
     return protocol
-
-
-def build_replay(package: Package, folder: Path) -> list[str]:
-    from .replay import build
-
-    return build(package, folder)

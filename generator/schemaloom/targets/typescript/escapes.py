@@ -6,10 +6,11 @@ from functools import cache
 
 from ...base.characters import category, is_printable
 from .. import naming
-from ..layout import wrap
+from ..backend.layout import wrap_prose
 
 WIDTH = 80
 INDENT = "  "
+PURE = "/* @__PURE__ */"
 
 KEYWORDS = frozenset(
     """
@@ -88,12 +89,6 @@ def literal_key(text: str) -> str:
     return f"[{string(text)}]" if text == "__proto__" else key(text)
 
 
-def number(value: int | float) -> str:
-    if isinstance(value, int):
-        return f"{value}n" if abs(value) > 2**53 else str(value)
-    return re.sub(r"e\+?(-?)0*", r"e\1", repr(value).removesuffix(".0"))
-
-
 def raw_json(text: str) -> str:
     """JSON text for the inside of a String.raw template."""
     return text.replace("`", "\\u0060").replace("${", "\\u0024{")
@@ -109,18 +104,13 @@ def line_comment(text: str) -> str:
     return "\n".join(f"// {line}".rstrip() for line in _comment_lines(inert))
 
 
-def doc_comment(text: str, tags: Iterable[str] = (), depth: int = 0) -> str:
+def doc_comment(text: str, depth: int = 0, tags: Iterable[str] = ()) -> str:
     """Empty when there is nothing to say. The first line's indent is left out."""
     margin = INDENT * depth
     room = WIDTH - len(margin) - 3
-    lines: list[str] = []
-    if text := text.strip():
-        for line in _comment_lines(re.sub(r"(?<![A-Za-z0-9_\\])@", r"\\@", text)):
-            if len(line) <= room:
-                lines.append(line)
-            else:
-                lines += wrap(line, room)
-    lines += ("".join(map(_visible, tag)) for tag in tags)
+    inert = re.sub(r"(?<![A-Za-z0-9_\\])@", r"\\@", text.strip())
+    lines = [part for line in _comment_lines(inert) for part in wrap_prose(line, room)]
+    lines += ("".join(map(_visible, tag)) for tag in tags if tag)
     lines = [line.replace("*/", "*\\/") for line in lines]
     if len(lines) == 1 and len(lines[0]) <= room - 4:
         return f"/** {lines[0]} */"

@@ -22,7 +22,11 @@ internal val downgradeFromVr3 =
             ),
     )
 
-internal val upgradeToVr3 = Hop(from = "r2", to = "r3")
+internal val upgradeToVr3 =
+    Hop(
+        from = "r2",
+        to = "r3",
+    )
 
 private fun Edit.downArgBinding() {
     when (tag("kind")) {

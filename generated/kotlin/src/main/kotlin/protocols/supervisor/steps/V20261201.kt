@@ -9,9 +9,21 @@ import protocols.runtime.JsonKind
 import protocols.runtime.TreeCheck
 import protocols.runtime.hasKind
 
-internal val downgradeFromV20261201 = Hop(from = "2026-12-01", to = "2026-10-30")
+internal val downgradeFromV20261201 =
+    Hop(
+        from = "2026-12-01",
+        to = "2026-10-30",
+    )
 
-internal val upgradeToV20261201 = Hop(from = "2026-10-30", to = "2026-12-01", entries = mapOf("DeferTask" to Edit::upDeferTask))
+internal val upgradeToV20261201 =
+    Hop(
+        from = "2026-10-30",
+        to = "2026-12-01",
+        entries =
+            mapOf(
+                "DeferTask" to Edit::upDeferTask,
+            ),
+    )
 
 private val checks = CheckTable()
 

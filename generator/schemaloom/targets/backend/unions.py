@@ -1,7 +1,7 @@
 """What the members of a union have in common, for languages that must declare it."""
 
-from ..ir.schema import Schema
-from ..ir.types import Field, Union
+from ...ir.schema import Schema
+from ...ir.types import Field, Union
 
 
 def common_fields(schema: Schema, union: Union) -> list[Field]:

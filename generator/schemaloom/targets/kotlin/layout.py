@@ -1,0 +1,47 @@
+"""Long lines, broken as ktlint wants."""
+
+import re
+
+from ..backend.layout import Brackets, Layout, Line
+
+_MAY_BE_LONG = re.compile(r' *(?:/?\*.*|"(?:[^"\\]|\\.)*",?)')
+
+
+class KotlinLayout(Layout):
+    width, indent = 140, "    "
+    may_break = r"(?!/?\*[* ]|(?:override )?val .*,$|when )"
+    """Nor is a constructor's property, or the subject of a `when`."""
+
+    def measure(self, text: str) -> int:
+        return len(text)
+
+    def overflows(self, text: str) -> bool:
+        """Whether a name or a text is too long for any layout. A lone string or comment may be."""
+        long = (line for line in text.split("\n") if len(line) > self.width)
+        return not all(map(_MAY_BE_LONG.fullmatch, long))
+
+    def broken(self, line: Line, depth: int) -> str:
+        if " -> " in line.outline:
+            return self.at(depth, line.text)
+        if found := line.match(r"if \((_+)\) return"):
+            test = self._call(Line(found[0]), depth + 1).lstrip()
+            lines = [f"if ({test}", ") {", f"{self.indent}return", "}"]
+            return "\n".join(self.at(depth, each) for each in lines)
+        if found := line.match(r"(constructor\()(_*)(\) : .+)"):
+            return self.opened(Brackets(*found), depth)
+        # The first of `get() =`, `=`, `?:` and `to` decides. Two of them start the second line.
+        if found := line.match(r"(.+?(?: =| to|(?= get\(\) = | \?: ))) (.+)"):
+            left, right = found
+            if left.startswith(("fun ", "override fun ")):
+                return f"{self.wrapped(left, depth)}\n{self.wrapped(right, depth + 1)}"
+            return self.hanging(left, right, depth)
+        if found := line.match(r"(.+ \{)(_+)(\},?)"):
+            return self.around(
+                found[0], [self.wrapped(found[1].strip(), depth + 1)], found[2], depth
+            )
+        return self._call(line, depth)
+
+    def _call(self, line: Line, depth: int) -> str:
+        """Only the arguments of the last call in a chain are broken."""
+        calls = [pair for pair in line.brackets("(") if pair.tail in (")", "),", ") {", ") =")]
+        return self.opened(calls[0], depth) if calls else self.at(depth, line.text)
