@@ -19,9 +19,13 @@ class Case:
     """Words that the error's message must hold."""
     secret: str = ""
     """Words that it must not."""
+    out_of_range_in: tuple[str, ...] = ()
+    """The languages that may answer `range` instead, since they cannot hold the value."""
 
-    def fault(self, answer):
+    def fault(self, answer, language=None):
         """What is wrong with an answer, if anything. An expected path of None allows any."""
+        if language in self.out_of_range_in and answer.get("error") == "range":
+            return None
         expected = dict(self.answer)
         if expected.get("error") == INEXACT and answer.get("error") in ("range", "refused"):
             return None

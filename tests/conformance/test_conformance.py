@@ -9,11 +9,11 @@ from schemaloom.base import limits
 from schemaloom.convert.run import RefusedError, convert
 from schemaloom.project.project import Project
 
-from tests.conformance import applied, bundled, decoding, dialects, fuzzed, recipes, ruled
+from tests.conformance import applied, bundled, decimals, decoding, dialects, fuzzed, recipes, ruled
 from tests.projects import replay, write
 from tests.toolchains import LANGUAGES, require
 
-SETS = (decoding, dialects, bundled, ruled, applied, recipes, fuzzed)
+SETS = (decoding, dialects, decimals, bundled, ruled, applied, recipes, fuzzed)
 GROUPS = {group.__name__: group for module in SETS for group in module.GROUPS}
 
 
@@ -29,21 +29,27 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
-def answers(request, project):
+def language(request):
     require(request.param)
-    given = iter(replay(project, request.param, [c.request for g in GROUPS for c in cases(g)]))
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def answers(language, project):
+    given = iter(replay(project, language, [c.request for g in GROUPS for c in cases(g)]))
     return {group: [next(given) for _ in cases(group)] for group in GROUPS}
 
 
-def assert_right(group, answers):
-    faults = [case.fault(answer) for case, answer in zip(cases(group), answers, strict=True)]
+def assert_right(group, answers, language=None):
+    pairs = zip(cases(group), answers, strict=True)
+    faults = [case.fault(answer, language) for case, answer in pairs]
     assert faults
     assert not any(faults), "\n".join(filter(None, faults))
 
 
 @pytest.mark.parametrize("group", GROUPS)
-def test_binding(answers, group):
-    assert_right(group, answers[group])
+def test_binding(language, answers, group):
+    assert_right(group, answers[group], language)
 
 
 CONVERSIONS = [g.__name__ for module in (bundled, ruled, applied, recipes) for g in module.GROUPS]

@@ -11,19 +11,19 @@ import (
 )
 
 // equalTrees is equality as JSON Schema defines it. It goes no deeper than the shallower tree.
-func equalTrees(a, b any) bool {
-	a, b = plain(a), plain(b)
+func (k *checker) equalTrees(a, b any) bool {
+	a, b = k.plain(a), k.plain(b)
 	switch a := a.(type) {
 	case []any:
 		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equalTrees)
+		return ok && slices.EqualFunc(a, b, k.equalTrees)
 	case map[string]any:
 		b, ok := b.(map[string]any)
 		if !ok || len(a) != len(b) {
 			return false
 		}
 		for key, entry := range a {
-			if other, ok := b[key]; !ok || !equalTrees(entry, other) {
+			if other, ok := b[key]; !ok || !k.equalTrees(entry, other) {
 				return false
 			}
 		}
@@ -35,8 +35,8 @@ func equalTrees(a, b any) bool {
 	return a == b
 }
 
-func amongTrees(value any, trees []any) bool {
-	return slices.ContainsFunc(trees, func(tree any) bool { return equalTrees(value, tree) })
+func (k *checker) amongTrees(value any, trees []any) bool {
+	return slices.ContainsFunc(trees, func(tree any) bool { return k.equalTrees(value, tree) })
 }
 
 func numeric(value any) bool {
@@ -46,7 +46,8 @@ func numeric(value any) bool {
 // compareNumbers is exact for plain numbers of any two types.
 func compareNumbers(a, b any) int {
 	x, y := nearestFloat(a), nearestFloat(b)
-	if _, isDecimal := a.(precise); isDecimal && x == y {
+	_, isDecimal := a.(precise)
+	if _, isOtherDecimal := b.(precise); (isDecimal || isOtherDecimal) && x == y {
 		return rational(a, -1).Cmp(rational(b, -1))
 	}
 	if x != y || math.Abs(x) < maxExact || math.IsInf(x, 0) {

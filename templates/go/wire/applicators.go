@@ -14,7 +14,7 @@ func (k *checker) descend(check Check, part any) *fault {
 		return tooDeepFault
 	}
 	k.depth++
-	f := check.run(k, plain(part))
+	f := check.run(k, k.plain(part))
 	k.depth--
 	return f
 }

@@ -1,5 +1,7 @@
 package wire
 
+import "encoding/json"
+
 // Check is a predicate on a plain value.
 type Check = *check
 
@@ -38,6 +40,7 @@ type checker struct {
 	tooDeep  bool
 	matches  int // how many validators were applied
 	verdicts map[verdictKey]*fault
+	decimals map[json.Number]bool // the long numbers that were read or written as decimals
 }
 
 type verdictKey struct {
@@ -48,6 +51,14 @@ type verdictKey struct {
 func (k *checker) mayDescend() bool {
 	k.tooDeep = k.tooDeep || k.depth >= MaxDepth
 	return !k.tooDeep
+}
+
+// plain is [plain], but it does not round a decimal.
+func (k *checker) plain(tree any) any {
+	if text, ok := tree.(json.Number); ok && k.decimals[text] {
+		return decimalValue(string(text))
+	}
+	return plain(tree)
 }
 
 // passes takes a plain value.

@@ -74,8 +74,8 @@ func Among(values ...any) Check {
 	if slices.ContainsFunc(values, func(v any) bool { return kindOf(v)&(Objects|Arrays) != 0 }) {
 		levels = allLevels
 	}
-	return predicate("is not an allowed value", levels, func(_ *checker, v any) bool {
-		return amongTrees(v, values)
+	return predicate("is not an allowed value", levels, func(k *checker, v any) bool {
+		return k.amongTrees(v, values)
 	})
 }
 
@@ -174,13 +174,13 @@ func Pattern(regex Regex) Check {
 
 // UniqueItems passes the arrays that have no two equal items.
 func UniqueItems() Check {
-	return predicateOn("has equal items", allLevels, func(_ *checker, array []any) bool {
+	return predicateOn("has equal items", allLevels, func(k *checker, array []any) bool {
 		seen := make(map[uint64][]any, len(array))
 		for _, item := range array {
 			var digest uint64
 			// An item that is not JSON is for the decoder to report.
 			if catch(func() { digest = digestOf(&item, writeFreeForm) }) == nil {
-				if amongTrees(item, seen[digest]) {
+				if k.amongTrees(item, seen[digest]) {
 					return false
 				}
 				seen[digest] = append(seen[digest], item)

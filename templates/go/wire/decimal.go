@@ -16,6 +16,7 @@ var AsDecimal = Codec[json.Number]{
 			fail(Invalid, "expected a number")
 		}
 		checkDecimal(text)
+		r.noteDecimal(text)
 		*p = json.Number(text)
 	},
 	Write: func(w *Writer, p *json.Number) {
@@ -24,8 +25,27 @@ var AsDecimal = Codec[json.Number]{
 			text = "0"
 		}
 		checkDecimal(text)
+		if !w.trusting {
+			w.noteDecimal(text)
+		}
 		w.decimal(text)
 	},
+}
+
+// A float64 gives back any decimal of this many digits.
+const sureDigits = 15
+
+// noteDecimal tells the checks around a number that its every digit counts. They look at a tree,
+// which does not show the type.
+func (k *checker) noteDecimal(text string) {
+	if len(text) <= sureDigits && !strings.ContainsAny(text, "eE") {
+		return
+	}
+	if k.decimals == nil {
+		k.decimals = map[json.Number]bool{}
+	}
+	k.decimals[json.Number(text)] = true
+	k.verdicts = nil // A union's guard may have judged it as a float64.
 }
 
 // Exact arithmetic on a longer number would be slow.

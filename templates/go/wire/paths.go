@@ -57,7 +57,7 @@ func sameTrees(a, b any, depth int) bool {
 		b, ok := b.(map[string]any)
 		return ok && maps.EqualFunc(a, b, same)
 	}
-	return equalTrees(a, b)
+	return new(checker).equalTrees(a, b)
 }
 
 // mergedTrees returns base with the edits of both, or false if those conflict.

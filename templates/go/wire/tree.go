@@ -19,7 +19,7 @@ type unheld struct {
 	nearest float64
 }
 
-// precise is a decimal that no float64 holds. Only the checks on its own place meet one.
+// precise is a decimal that no float64 holds. Only checks meet one.
 type precise struct {
 	unheld
 	whole bool
@@ -34,7 +34,7 @@ type foreign struct {
 // past int64), a finite float64, []any, map[string]any, unheld or foreign.
 func plain(tree any) any {
 	switch v := tree.(type) {
-	case nil, bool, string, int64, []any, map[string]any:
+	case nil, bool, string, int64, []any, map[string]any, unheld, precise:
 		return tree
 	case float64:
 		if !isFinite(v) {

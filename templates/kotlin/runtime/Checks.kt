@@ -49,9 +49,17 @@ internal fun TreeCheck.faultIn(
 ): Fault? = fault(walk.open(part), walk)
 
 fun hasKind(vararg kinds: JsonKind): TreeCheck =
-    holdsItself({
-        "must be ${kinds.joinToString(" or ").lowercase()}"
-    }) { kindOf(it) in kinds }
+    object : ShallowCheck(null) {
+        override fun fault(
+            tree: Any?,
+            walk: Walk,
+        ) = if (exactKindOf(tree, walk) in kinds) null else Fault("must be ${kinds.joinToString(" or ").lowercase()}")
+    }
+
+private fun exactKindOf(
+    tree: Any?,
+    walk: Walk,
+): JsonKind? = if (tree is BigDecimal && walk.isDecimal(tree) && tree.stripTrailingZeros().scale() > 0) JsonKind.FRACTION else kindOf(tree)
 
 fun among(vararg values: Any?): TreeCheck {
     val allowed = values.mapTo(HashSet()) { comparable(it, Walk()) }
@@ -65,8 +73,7 @@ private inline fun bound(
     crossinline test: (Int) -> Boolean,
 ) = holdsItself({ "must be $relation $limit" }, shortcut) { tree -> exactNumberOf(tree)?.let { test(compare(it, limit)) } ?: true }
 
-/** A decimal keeps its digits, unless its exponent would make arithmetic endless. */
-private fun exactNumberOf(tree: Any?): Number? = if (tree is BigDecimal && Math.abs(tree.scale()) <= MAX_DIGITS) tree else numberOf(tree)
+private fun exactNumberOf(tree: Any?): Number? = tree as? BigDecimal ?: numberOf(tree)
 
 /** Rounding keeps order, so only equal doubles leave a doubt. */
 private fun compare(
@@ -95,8 +102,9 @@ fun exclusiveMaximum(limit: Number): TreeCheck =
 fun multipleOf(divisor: Number): TreeCheck {
     val decimal = shortestDecimal(divisor)
     return holdsItself({ "must be a multiple of $divisor" }) { tree ->
-        val number = exactNumberOf(tree)
-        number == null || (shortestDecimal(number) % decimal).signum() == 0
+        val number = exactNumberOf(tree)?.let(::shortestDecimal)
+        // The exponent of a number that is nearly zero could make the division endless.
+        number == null || number.signum() == 0 || (number.abs() >= decimal && (number % decimal).signum() == 0)
     }
 }
 

@@ -27,7 +27,7 @@ object Codecs {
 
     @JvmField val DOUBLE: TreeCodec<Double> = codec(::double, Double::class) { double(finite(it).toDouble()) }
 
-    @JvmField val DECIMAL: TreeCodec<BigDecimal> = codec(::decimal) { decimal(inRange(it)) }
+    @JvmField val DECIMAL: TreeCodec<BigDecimal> = codec({ it.walk.noteDecimal(decimal(it)) }) { decimal(walk.noteDecimal(inRange(it))) }
 
     @JvmField val STRING: TreeCodec<String> = codec({ unicode(text(it)) }, String::class) { string(it) }
 

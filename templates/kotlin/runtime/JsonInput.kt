@@ -14,6 +14,9 @@ import java.util.Arrays
 
 internal const val MAX_DIGITS = 1000
 
+/** A double gives back any decimal of this many digits. */
+internal const val SURE_DIGITS = 15
+
 internal class JsonInput(
     private val parser: JsonParser,
 ) : WireInput(Walk(isTyped = true)) {
@@ -92,8 +95,6 @@ internal class JsonInput(
     }
 
     companion object {
-        /** A double gives back any decimal of this many digits. */
-        private const val SURE_DIGITS = 15
         private val limits =
             StreamReadConstraints
                 .builder()

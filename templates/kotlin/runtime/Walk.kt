@@ -1,5 +1,7 @@
 package runtime
 
+import java.math.BigDecimal
+import java.util.Collections
 import java.util.IdentityHashMap
 
 internal const val MAX_DEPTH = 128
@@ -11,6 +13,7 @@ class Walk internal constructor(
 ) {
     private var views: IdentityHashMap<Any, Any?>? = null
     private var verdicts: IdentityHashMap<Any, MutableMap<TreeCheck, Fault?>>? = null
+    private var decimals: MutableSet<BigDecimal>? = null
     private var namedChecks = 0L
 
     /** How many checks will look inside the value that is being read. */
@@ -45,6 +48,17 @@ class Walk internal constructor(
     ) {
         (views ?: IdentityHashMap<Any, Any?>().also { views = it })[value] = asRead
     }
+
+    /** A tree holds any long fraction as a BigDecimal, so only its codec can say that every digit counts. */
+    internal fun noteDecimal(value: BigDecimal): BigDecimal {
+        if (value.precision() <= SURE_DIGITS && value.scale() in 0..SURE_DIGITS) return value
+        (decimals ?: Collections.newSetFromMap<BigDecimal>(IdentityHashMap()).also { decimals = it }).add(value)
+        // A union's guard may have judged it as a double.
+        verdicts = null
+        return value
+    }
+
+    internal fun isDecimal(value: BigDecimal): Boolean = decimals?.contains(value) == true
 
     /** Runs a named check once for each object or array. Otherwise nested unions would take exponential time. */
     internal fun verdict(

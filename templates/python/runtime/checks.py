@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from math import isfinite
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import DecodeError
 from .times import parse_date, parse_date_time
-from .trees import UUID_SYNTAX, kind_of, plain, run, verdicts
+from .trees import UUID_SYNTAX, is_decimal, kind_of, plain, run, verdicts
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 Fault: TypeAlias = tuple[Any, ...] | None
 Check: TypeAlias = Callable[[Any], Fault]
@@ -57,7 +60,20 @@ def among(*values: Any) -> Check:
 
 
 def _bound(compare: Callable[[Any, Any], Any], words: str) -> Callable[[float], Check]:
-    return lambda n: _rule(_NUMBER, lambda v: compare(v, n), f"must be {words} {n}")
+    def bound(limit: float) -> Check:
+        fault = (f"must be {words} {limit}",)
+
+        def check(value: Any) -> Fault:
+            if type(value) in _NUMBER:
+                return None if compare(value, limit) else fault
+            # Beside a decimal, a double stands for its shortest spelling.
+            if is_decimal(value) and not compare(value, type(value)(repr(limit))):
+                return fault
+            return None
+
+        return check
+
+    return bound
 
 
 minimum = _bound(operator.ge, "at least")
@@ -80,16 +96,21 @@ min_properties, max_properties = _sizes(dict, "fields")
 
 def multiple_of(divisor: float) -> Check:
     """Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05."""
+    from decimal import Decimal
     from fractions import Fraction
 
     def exact(number: float) -> Fraction:
         return Fraction(number if isinstance(number, int) else repr(number))
 
-    def holds(value: float) -> bool:
+    def holds(value: float | Decimal) -> bool:
+        if isinstance(value, Decimal):
+            from .decimals import is_multiple
+
+            return value.is_finite() and is_multiple(value, divisor)
         finite = isinstance(value, int) or isfinite(value)
         return finite and exact(value) % exact(divisor) == 0
 
-    return _rule(_NUMBER, holds, f"must be a multiple of {divisor}")
+    return _rule((*_NUMBER, Decimal), holds, f"must be a multiple of {divisor}")
 
 
 def pattern(search: Search) -> Check:
@@ -119,7 +140,18 @@ def _spelling(value: Any) -> str:
         return f"[{','.join([_spelling(item) for item in value])}]"
     if cls is int or cls is float and value.is_integer():
         return hex(int(value))
+    if cls is not str and is_decimal(value):
+        return _decimal_spelling(value)
     return repr(value)
+
+
+def _decimal_spelling(value: "Decimal") -> str:
+    # Far past any double, an exponent alone would make a huge integer.
+    if kind_of(value) == "integer" and value.adjusted() < 400:
+        return hex(int(value))
+    sign, digits, _ = value.as_tuple()
+    significant = "".join(map(str, digits)).rstrip("0")
+    return f"Decimal({sign},{significant},{value.adjusted()})"
 
 
 def unique_items() -> Check:

@@ -11,10 +11,11 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 from .errors import DecodeError
 from .scalars import expect, read_number
+from .trees import Spelled
 
 _exact_floats: ContextVar[bool] = ContextVar("exact_floats", default=False)
 """Whether each float means its shortest spelling. Else it may be rounded."""
@@ -25,22 +26,13 @@ _MARK = os.urandom(16).hex()
 _MARKED = re.compile(f'"{_MARK}([^"]*)"'.encode())
 
 
-class _Spelled(float):
-    text: str
-
-    def __new__(cls, text: str) -> Self:
-        number = super().__new__(cls, text)
-        number.text = text
-        return number
-
-
 def may_be_rounded(text: str | bytes | bytearray) -> bool:
     data = text.encode(errors="replace") if isinstance(text, str) else text
     return isinstance(data, bytes | bytearray) and _LONG.search(data) is not None
 
 
 def parse(text: str | bytes | bytearray) -> Any:
-    return json.loads(text, parse_float=_Spelled)
+    return json.loads(text, parse_float=Spelled)
 
 
 def with_exact_floats(read: Callable[..., Any], tree: Any, **options: Any) -> Any:
@@ -52,11 +44,13 @@ def with_exact_floats(read: Callable[..., Any], tree: Any, **options: Any) -> An
 
 
 def read_decimal(value: Any) -> Decimal:
-    if isinstance(value, _Spelled):
+    if isinstance(value, Spelled):
         try:
-            return Decimal(value.text)
+            # The checks around it look at the input, and must see these digits too.
+            value.decimal = Decimal(value.text)
         except InvalidOperation:
             raise DecodeError("range", "the exponent is too large") from None
+        return value.decimal
     if isinstance(value, Decimal):
         if not value.is_finite():
             raise DecodeError("invalid", "not a number")

@@ -6,10 +6,13 @@ from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from datetime import date, datetime
 from enum import Enum
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeGuard, TypeVar
 
 from .errors import DecodeError
 from .times import format_date_time, from_timestamp
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 T = TypeVar("T")
 
@@ -36,6 +39,30 @@ _EXTRA_FRAMES = 64 * MAX_DEPTH
 _stack_lock = RLock()
 
 
+class Spelled(float):
+    """A fraction of JSON text. It is a double unless it has been read as a decimal."""
+
+    text: str
+    decimal: "Decimal | None" = None
+
+    def __new__(cls, text: str) -> Self:
+        number = super().__new__(cls, text)
+        number.text = text
+        return number
+
+
+def is_decimal(value: Any) -> "TypeGuard[Decimal]":
+    module = sys.modules.get("decimal")
+    return bool(module and isinstance(value, module.Decimal) and value.is_finite())
+
+
+def _plain_decimal(value: "Decimal") -> "float | Decimal":
+    """The integer or the double that is written with its value, if there is one."""
+    if 2**53 <= value.copy_abs() < 2**64 and value == int(value):
+        return int(value)
+    return float(value) if type(value)(repr(float(value))) == value else value
+
+
 def plain(value: Any) -> Any:
     """A native value as JSON has it, one level deep. What JSON lacks stays as it is."""
     cls = type(value)
@@ -55,9 +82,10 @@ def plain(value: Any) -> Any:
         return format_date_time(from_timestamp(value))
     if (uuid := sys.modules.get("uuid")) and isinstance(value, uuid.UUID):
         return str(value)
-    if (decimal := sys.modules.get("decimal")) and isinstance(value, decimal.Decimal):
-        is_double = value.is_finite() and cls(repr(float(value))) == value
-        return float(value) if is_double else value
+    if cls is Spelled and value.decimal is not None:
+        return _plain_decimal(value.decimal)
+    if is_decimal(value):
+        return _plain_decimal(value)
     return next((base(value) for base in KINDS if isinstance(value, base)), value)
 
 
@@ -65,7 +93,9 @@ def kind_of(value: Any) -> str | None:
     """A plain value's kind. `3.0` is an integer, as is a number that overflowed."""
     if type(value) is float and (value.is_integer() or abs(value) == float("inf")):
         return "integer"
-    return KINDS.get(type(value))
+    if (kind := KINDS.get(type(value))) is None and is_decimal(value):
+        return "integer" if value == value.to_integral_value() else "fraction"
+    return kind
 
 
 def limit_depth(tree: Any, limit: int = MAX_DEPTH) -> None:

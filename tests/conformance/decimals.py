@@ -1,0 +1,111 @@
+"""Checks on `format: decimal` numbers, which count the digits that a double would lose."""
+
+from dataclasses import replace
+
+from tests.conformance.cases import Ask, Text
+from tests.shorthand import NULL, NUMBER, STRING, any_of, defs, list_of, record
+
+DECIMAL = NUMBER | {"format": "decimal"}
+BELOW, ABOVE = "0.09999999999999999999", "0.10000000000000000001"
+"""As doubles, both are 0.1."""
+NEARLY_ONE = "1.00000000000000000001"
+
+CHECKS = {
+    "Enum": ({"enum": [0.1, 1]}, ["0.10", "1.0"], [ABOVE, NEARLY_ONE]),
+    "Const": ({"const": 0.1}, ["0.1000000000000000000"], [BELOW, ABOVE]),
+    "NotConst": ({"not": {"const": 0.1}}, [BELOW, ABOVE], ["0.10"]),
+    "Large": ({"not": {"const": 2**53 + 1}}, ["9007199254740992.5"], ["9007199254740993.0"]),
+    "Fraction": ({"not": {"type": "integer"}}, [NEARLY_ONE], ["1.00000000000000000000"]),
+    "Minimum": ({"minimum": 0.1}, ["0.1", ABOVE], [BELOW]),
+    "Maximum": ({"maximum": 0.1}, ["0.1", BELOW], [ABOVE]),
+    "Above": ({"exclusiveMinimum": 0.1}, [ABOVE], ["0.1", BELOW]),
+    "Below": ({"exclusiveMaximum": 0.1}, [BELOW], ["0.1", ABOVE]),
+    "Multiple": ({"multipleOf": 0.1}, ["0.0", "12345678901234567890.1"], [ABOVE, NEARLY_ONE]),
+}
+"""Each check, with the numbers that pass it and those that fail it."""
+OWN = [name for name, (check, *_) in CHECKS.items() if not check.keys() & {"enum", "const"}]
+"""An `enum` or `const` beside the format decides the type, which is then no decimal."""
+
+
+def _from_outside(number, check):
+    return record(n=number) | {"if": {"required": ["n"]}, "then": {"properties": {"n": check}}}
+
+
+def _unique(item):
+    return list_of(item, uniqueItems=True)
+
+
+FILES = {
+    "schema/exact/1.json": defs(
+        Lists=record(
+            bare=_unique(DECIMAL),
+            nullable=_unique(any_of(DECIMAL, NULL)),
+            mixed=_unique(any_of(DECIMAL, STRING)),
+            records=_unique(record(n=DECIMAL)),
+            doubles=_unique(NUMBER),
+            free=_unique({}),
+            holding=list_of(DECIMAL, contains={"const": 0.1}),
+        ),
+        **{f"Own{name}": record(n=DECIMAL | CHECKS[name][0]) for name in OWN},
+        **{f"Outer{name}": _from_outside(DECIMAL, check) for name, (check, *_) in CHECKS.items()},
+        Guarded=any_of(
+            record("a", a=_unique(NUMBER), n={"const": 0.1}), record("b", n=DECIMAL, b=STRING)
+        ),
+    ),
+}
+
+
+def _long(case):
+    """TypeScript has no type that holds a decimal of more digits than a double."""
+    return replace(case, out_of_range_in=("typescript",))
+
+
+def _pair(key, first, second):
+    item = '{{"n": {}}}' if key == "records" else "{}"
+    return Text(f'{{"{key}": [{item.format(first)}, {item.format(second)}]}}')
+
+
+def unique_decimals():
+    ask = Ask("exact", type="Lists")
+    large = "9007199254740993"
+    for key in ("bare", "nullable", "mixed", "records"):
+        for pair in [("0.1", ABOVE), (BELOW, ABOVE), ("1", NEARLY_ONE), (2**53, f"{2**53}.5")]:
+            yield _long(ask.gives(_pair(key, *pair)))
+        for pair in [(ABOVE, f"{ABOVE}0"), (large, f"{large}.0")]:
+            yield _long(ask.fails(_pair(key, *pair), f"/{key}"))
+        for pair in [("0.1", "0.1000000000000000000"), ("1", "1.0"), ("0", "-0.0")]:
+            yield ask.fails(_pair(key, *pair), f"/{key}")
+
+
+def checked_decimals():
+    for name, (_, passing, failing) in CHECKS.items():
+        places = {"Outer": "", "Own": "/n"} if name in OWN else {"Outer": ""}
+        for place, path in places.items():
+            ask = Ask("exact", type=place + name)
+            yield from (_long(ask.gives(Text(f'{{"n": {n}}}'))) for n in passing)
+            yield from (_long(ask.fails(Text(f'{{"n": {n}}}'), path)) for n in failing)
+    lists = Ask("exact", type="Lists")
+    yield _long(lists.gives(_pair("holding", ABOVE, "0.10")))
+    yield _long(lists.fails(_pair("holding", ABOVE, BELOW), "/holding"))
+
+
+def tiny_decimals():
+    """Go's decimals end where doubles do."""
+    cases = [
+        Ask("exact", type="OwnFraction").gives(Text('{"n": 1e-999999999}')),
+        Ask("exact", type="OwnMultiple").fails(Text('{"n": 1e-999999999}'), "/n"),
+        Ask("exact", type="OuterMultiple").fails(Text('{"n": 1e-999999999}'), ""),
+        Ask("exact", type="Lists").gives(_pair("bare", "0", "1e-999999999")),
+    ]
+    return [replace(case, out_of_range_in=("go", "typescript")) for case in cases]
+
+
+def doubles_beside_decimals():
+    for key in ("doubles", "free"):
+        yield Ask("exact", type="Lists").fails(_pair(key, "0.1", ABOVE), f"/{key}")
+    guarded = Ask("exact", type="Guarded")
+    yield guarded.gives(Text(f'{{"a": [], "n": {ABOVE}}}'), {"a": [], "n": 0.1})
+    yield guarded.fails(_pair("a", "0.1", ABOVE), None)
+
+
+GROUPS = [unique_decimals, checked_decimals, tiny_decimals, doubles_beside_decimals]
