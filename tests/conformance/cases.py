@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from schemaloom.replay.agreement import essence
 
 SAME = object()
-INEXACT = "range or refused"
-"""For a decimal that only some languages' trees can hold."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +25,6 @@ class Case:
         if language in self.out_of_range_in and answer.get("error") == "range":
             return None
         expected = dict(self.answer)
-        if expected.get("error") == INEXACT and answer.get("error") in ("range", "refused"):
-            return None
         if "error" in expected and expected["path"] is None:
             expected["path"] = answer.get("path")
         brief = answer | {"losses": [[x["path"], x["kind"]] for x in answer.get("losses", [])]}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tests.conformance.cases import Ask, Text
-from tests.shorthand import NULL, NUMBER, STRING, any_of, defs, list_of, record
+from tests.shorthand import INTEGER, NULL, NUMBER, STRING, any_of, defs, list_of, record
 
 DECIMAL = NUMBER | {"format": "decimal"}
 BELOW, ABOVE = "0.09999999999999999999", "0.10000000000000000001"
@@ -51,6 +51,16 @@ FILES = {
         Guarded=any_of(
             record("a", a=_unique(NUMBER), n={"const": 0.1}), record("b", n=DECIMAL, b=STRING)
         ),
+    ),
+    "schema/narrowed/1.json": defs(
+        Unique=record(bare=_unique(DECIMAL)),
+        Whole=record(n=INTEGER),
+        **{name: record(n=DECIMAL | CHECKS[name][0]) for name in OWN},
+        Const=_from_outside(DECIMAL, {"const": 0.1}),
+    ),
+    "schema/narrowed/2.json": defs(
+        Unique=record(bare=list_of(DECIMAL)),
+        **dict.fromkeys(["Whole", *OWN, "Const"], record(n=DECIMAL)),
     ),
 }
 
@@ -108,4 +118,30 @@ def doubles_beside_decimals():
     yield guarded.fails(_pair("a", "0.1", ABOVE), None)
 
 
-GROUPS = [unique_decimals, checked_decimals, tiny_decimals, doubles_beside_decimals]
+def converted_decimals():
+    """Python's encoder and TypeScript's decoder stop a long decimal before it meets a converter."""
+
+    def down(name):
+        return Ask("narrowed", "2", name, to="1")
+
+    cases = [
+        down("Unique").gives(_pair("bare", "0.1", ABOVE)),
+        down("Unique").refuses(_pair("bare", ABOVE, f"{ABOVE}0"), "/bare"),
+        down("Whole").gives(Text('{"n": 1.00000000000000000000}'), {"n": 1}),
+        down("Whole").refuses(Text(f'{{"n": {NEARLY_ONE}}}'), "/n"),
+        down("Const").refuses(Text(f'{{"n": {ABOVE}}}'), None),
+    ]
+    for name in OWN:
+        _, passing, failing = CHECKS[name]
+        cases += [down(name).gives(Text(f'{{"n": {n}}}')) for n in passing]
+        cases += [down(name).refuses(Text(f'{{"n": {n}}}'), "/n") for n in failing]
+    return [replace(case, out_of_range_in=("python", "typescript")) for case in cases]
+
+
+GROUPS = [
+    unique_decimals,
+    checked_decimals,
+    tiny_decimals,
+    doubles_beside_decimals,
+    converted_decimals,
+]

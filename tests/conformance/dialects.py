@@ -1,8 +1,10 @@
 """OpenAPI, open types, decimals and typed payloads, and values that must come back as they were."""
 
+from dataclasses import replace
+
 import msgpack
 
-from tests.conformance.cases import INEXACT, Ask, Text
+from tests.conformance.cases import Ask, Text
 from tests.lower.reading import api, heir, part, tagged_by
 from tests.shorthand import (
     INTEGER,
@@ -167,7 +169,8 @@ FILES["schema/priced/2.json"] = record(fee=NUMBER | {"format": "decimal", "defau
 def decimal_defaults():
     down = Ask("priced", "2", "#", to="1")
     yield down.gives(Text('{"fee": 0.10}'), {})
-    yield down.fails(Text('{"fee": 0.10000000000000000001}'), "/fee", INEXACT)
+    refused = down.refuses(Text('{"fee": 0.10000000000000000001}'), "/fee")
+    yield replace(refused, out_of_range_in=("python", "typescript"))
 
 
 GROUPS = [

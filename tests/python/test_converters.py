@@ -98,6 +98,15 @@ def test_casts_take_native_values(converting):
         assert converting(step).convert(given, "1", "2", "T").message == expected
 
 
+def test_a_decimal_in_a_tree_is_checked_with_all_its_digits(converting, load):
+    at_most = load("_runtime.checks").maximum(0.1)
+    converter = converting(lambda edit: edit.require(at_most, "no"))
+    below = Decimal("0.09999999999999999999")
+    assert converter.convert(below, "1", "2", "T").message == below
+    with pytest.raises(load("supervisor").RefusedError):
+        converter.convert(Decimal("0.10000000000000000001"), "1", "2", "T")
+
+
 def test_a_hook_cannot_alter_the_input(converting):
     def clear(fields, lose, refuse):
         fields["a"].clear()

@@ -38,16 +38,18 @@ type fault struct {
 
 // checker is what the checks of one run share.
 type checker struct {
-	depth    int
-	tooDeep  bool
-	matches  int // how many validators were applied
-	verdicts map[verdictKey]*fault
-	decimals map[json.Number]bool // the long numbers that were read or written as decimals
+	depth     int
+	tooDeep   bool
+	matches   int // how many validators were applied
+	verdicts  map[verdictKey]*fault
+	decimals  map[json.Number]bool // the long numbers that were read or written as decimals
+	allDigits bool                 // any number that is still text counts as a decimal
 }
 
 type verdictKey struct {
 	validator *Check
 	identity
+	allDigits bool
 }
 
 func (k *checker) mayDescend() bool {
@@ -57,10 +59,15 @@ func (k *checker) mayDescend() bool {
 
 // plain is [plain], but it does not round a decimal.
 func (k *checker) plain(tree any) any {
-	if text, ok := tree.(json.Number); ok && k.decimals[text] {
+	value := plain(tree)
+	text, isText := tree.(json.Number)
+	if _, isInteger := value.(int64); !isText || isInteger || kindOf(value) == 0 {
+		return value
+	}
+	if k.decimals[text] || k.allDigits && isHeldDecimal(string(text)) {
 		return decimalValue(string(text))
 	}
-	return plain(tree)
+	return value
 }
 
 // passes takes a plain value.

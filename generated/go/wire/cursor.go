@@ -140,7 +140,7 @@ func (e *Edit) writable() map[string]any {
 // Passes reports whether the current value passes a check.
 func (e *Edit) Passes(check Check) bool {
 	e.private = false // The verdict is remembered by the object's address.
-	return !e.stopped() && e.passes(check, plain(e.value))
+	return !e.stopped() && e.passes(check, e.plain(e.value))
 }
 
 // Has reports whether the current value is an object with this field.

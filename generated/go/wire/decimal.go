@@ -53,15 +53,19 @@ func (k *checker) noteDecimal(text string) {
 // Exact arithmetic on a longer number would be slow.
 const maxDecimalSize = 1000
 
-// checkDecimal keeps to the range of a float64, which every language can check against a bound.
 func checkDecimal(text string) {
 	if !isJSONNumber(text) {
 		fail(Invalid, "expected a number")
 	}
-	f, err := strconv.ParseFloat(text, 64)
-	if err != nil || len(text) > maxDecimalSize || f == 0 && significantDigits(text) != "" {
+	if !isHeldDecimal(text) {
 		fail(OutOfRange, notHeld)
 	}
+}
+
+// isHeldDecimal keeps to the range of a float64, which every language can check against a bound.
+func isHeldDecimal(text string) bool {
+	f, err := strconv.ParseFloat(text, 64)
+	return err == nil && len(text) <= maxDecimalSize && (f != 0 || significantDigits(text) == "")
 }
 
 func isJSONNumber(text string) bool {

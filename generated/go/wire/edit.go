@@ -20,9 +20,13 @@ func (e *Edit) RefuseNull(reason string, scopes ...string) {
 	}
 }
 
-// Require refuses the current value unless it passes a check.
+// Require refuses the current value unless it passes a check. A number that is still text may be a
+// decimal, so it is not rounded.
 func (e *Edit) Require(check Check, reason string, scopes ...string) {
-	if !e.Passes(check) {
+	e.allDigits = true
+	passes := e.Passes(check)
+	e.allDigits = false
+	if !passes {
 		e.refuse(reason, scopes)
 	}
 }

@@ -211,7 +211,7 @@ func Matches(validator *Check) Check {
 		if !ok {
 			return (*validator).run(k, value)
 		}
-		key := verdictKey{validator, id}
+		key := verdictKey{validator, id, k.allDigits}
 		verdict, known := k.verdicts[key]
 		if !known {
 			if verdict = (*validator).run(k, value); k.verdicts == nil {

@@ -33,6 +33,9 @@ sealed class Cursor(
         tree: Any?,
     ): Boolean = check.fault(tree, Walk(path.size)) == null
 
+    /** [passes] rounds as a union's reader does. This one takes a fraction for the decimal that it may be. */
+    internal fun passesExactly(check: TreeCheck): Boolean = check.fault(value, Walk(path.size, keepsAllDigits = true)) == null
+
     internal fun field(key: String): Any? = Paths.fieldOf(value, key)
 
     internal fun lacks(key: String): Boolean = value is Map<*, *> && !has(key)

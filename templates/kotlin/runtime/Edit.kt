@@ -51,7 +51,7 @@ class Edit internal constructor(
         reason: String,
         vararg scopes: String,
     ) {
-        if (!passes(check)) throw refusal(reason, scopes)
+        if (!passesExactly(check)) throw refusal(reason, scopes)
     }
 
     /** Exchanges a value for one that means the same, and tells whether it did. */

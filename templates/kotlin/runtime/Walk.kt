@@ -10,6 +10,8 @@ internal const val MAX_DEPTH = 128
 class Walk internal constructor(
     private var depth: Int = 0,
     private val isTyped: Boolean = false,
+    /** No codec will say which fractions are decimals, so each may be one. */
+    private val keepsAllDigits: Boolean = false,
 ) {
     private var views: IdentityHashMap<Any, Any?>? = null
     private var verdicts: IdentityHashMap<Any, MutableMap<TreeCheck, Fault?>>? = null
@@ -58,7 +60,7 @@ class Walk internal constructor(
         return value
     }
 
-    internal fun isDecimal(value: BigDecimal): Boolean = decimals?.contains(value) == true
+    internal fun isDecimal(value: BigDecimal): Boolean = keepsAllDigits || decimals?.contains(value) == true
 
     /** Runs a named check once for each object or array. Otherwise nested unions would take exponential time. */
     internal fun verdict(
