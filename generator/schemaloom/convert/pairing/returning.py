@@ -28,17 +28,12 @@ def returning_field(context: Context, owner: Site, member: Field, site: Site) ->
     if found is None or differing_fill(context, member, site, in_target=True):
         return
     snapshot, former, value = found
-    meant, _ = spelled(context, snapshot.schema, former.type, value, site)
     if member.default is None and value == NULL and not member.required:
         return
-    # Not every default inside it can be written out, so the target must imply the rest too.
-    implied = set(implied_defaults(snapshot.schema, former.type, meant.data))
-    reads_alike = not implied or (
-        context.target.accepts(member.type, meant.data)
-        and implied <= set(implied_defaults(context.target, member.type, meant.data))
-    )
+    meant, _ = spelled(context, snapshot.schema, former.type, value, site)
+    keeps_defaults = _keeps_defaults(context, snapshot, former, member, meant)
     if (
-        reads_alike
+        keeps_defaults
         and member.default
         and meant == spelled(context, context.target, member.type, member.default, site)[0]
     ):
@@ -48,7 +43,7 @@ def returning_field(context: Context, owner: Site, member: Field, site: Site) ->
     summary = f"is {now} in {context.destination}, and {value.text} in version {snapshot.version}"
     effect = Effect(change.id, "default-changed", summary, "carried", place=site.place)
     entries = [Entry(SkipNull(member.key) if member.null_is_absent else None)]
-    if reads_alike and _fits(context, snapshot, former, member, meant):
+    if keeps_defaults and _fits(context, snapshot, former, member, meant):
         detail = f"{meant.text} is written for a message from version {snapshot.version}"
         entries.append(Entry(Fill(member.key, meant, False), (replace(effect, detail=detail),)))
     else:
@@ -70,8 +65,19 @@ def _source_names(context: Context, owner: Site) -> list[str]:
     return [*names, *sorted(owner.inside)]
 
 
+def _keeps_defaults(
+    context: Context, snapshot: Snapshot, former: Field, member: Field, value: Value
+) -> bool:
+    """Not every default inside a value can be written out, so the target must imply the rest."""
+    implied = set(implied_defaults(snapshot.schema, former.type, value.data))
+    return not implied or (
+        context.target.accepts(member.type, value.data)
+        and implied <= set(implied_defaults(context.target, member.type, value.data))
+    )
+
+
 def _fits(context: Context, snapshot: Snapshot, former: Field, member: Field, value: Value) -> bool:
-    """The fields inside a value mean the same only if its type is the same."""
+    """The fields inside a value mean the same only if its type is the same, defaults aside."""
     if value.kind in ("object", "array") and value.data:
         checks = snapshot.schema.check_of(former.type), context.target.check_of(member.type)
         return Equivalence(snapshot.schema, context.target, frozenset()).same(*checks)
