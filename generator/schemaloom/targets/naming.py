@@ -13,7 +13,6 @@ from ..base.characters import category, normalize
 from ..base.findings import CommandError
 from ..ir import ids
 from ..ir.types import Definition, Enum
-from ..ir.values import Value
 
 Spell = Callable[[str], str]
 """Makes a legal identifier in one language and case from any text."""
@@ -148,19 +147,12 @@ def definition_claim(definition: Definition, spell: Spell) -> Claim:
     return Claim(own, name, spell, 3 if others else 2, fallbacks, role="inline")
 
 
-def _member_claim(owner: str, value: Value, spell: Spell) -> Claim:
-    text = value.data if value.kind == "string" else value.text.replace("-", "minus ")
-    return Claim(ids.aspect_id(owner, str(value.data)), text, spell)
-
-
-def member_claims(owner: str, enum: Enum, spell: Spell) -> dict[Value, Claim]:
+def member_claims(owner: str, enum: Enum, spell: Spell) -> Iterator[Claim]:
     """A member is named after its label, or else its value."""
-    claims = {}
     for value, label in zip_longest(enum.values, enum.labels):
-        plain = _member_claim(owner, value, spell)
-        labelled = Claim(plain.id, label, spell, fallbacks=(f"{label} {plain.text}",))
-        claims[value] = labelled if label else plain
-    return claims
+        own = ids.aspect_id(owner, str(value.data))
+        text = value.data if value.kind == "string" else value.text.replace("-", "minus ")
+        yield Claim(own, label or text, spell, fallbacks=(f"{label} {text}",) if label else ())
 
 
 def assign(

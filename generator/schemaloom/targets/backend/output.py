@@ -166,7 +166,8 @@ class Output(ABC, Generic[S]):
     def write(self, view: View, name: str, template: str, /, **variables: Any) -> None:
         """Adds a file of a binding, unless its template prints nothing."""
         path, syntax = self.path(view, name), self.syntax
-        body = self._fill(path, f"{template}{syntax.extension}.j2", binding=view, **variables)
+        variables |= {"binding": view, "private": view.spelling.scope.name}
+        body = self._fill(path, f"{template}{syntax.extension}.j2", **variables)
         if body.strip():
             self.files[path] = self.source(path, syntax.layout.file(body))
         syntax.used, self._doc = set(), ""

@@ -13,42 +13,39 @@ from ...ir import ids
 from ...ir import types as ir
 from ...ir.types import Shape
 from ...ir.values import Value
-from ..package import Binding
+from .names import Names
 from .place import Place
 from .scope import Checks, Constant, Scope
 from .symbols import Module
 
-_KINDS: dict[type, str] = {
-    ir.Json: "any",
-    ir.Null: "null",
-    ir.Boolean: "boolean",
-    ir.Integer: "integer",
-    ir.Number: "number",
-    ir.String: "string",
-    ir.ListOf: "list",
-    ir.MapOf: "map",
-    ir.Record: "record",
-    ir.Enum: "enum",
-    ir.Tuple: "tuple",
-    ir.Union: "union",
-}
+_KINDS = {ir.Json: "any", ir.ListOf: "list", ir.MapOf: "map"}
+"""Any other kind is the name of its class."""
+
+N = TypeVar("N", bound=Names)
 
 
-class Spelling(ABC):
-    """What one language calls the parts of one binding. It lives in the language's `types.py`."""
+def _kind(shape: Shape) -> str:
+    return _KINDS.get(type(shape)) or type(shape).__name__.lower()
 
-    def __init__(self, binding: Binding, scope: Scope) -> None:
-        self.binding, self.scope, self.syntax = binding, scope, scope.syntax
-        self.checks = Checks(scope, binding.validators)
 
-    @abstractmethod
-    def type_name(self, definition: str) -> str: ...
+class Spelling(ABC, Generic[N]):
+    """How one language spells the types of one binding. It lives in the language's `types.py`."""
 
-    @abstractmethod
-    def field_name(self, owner: str, key: str) -> str: ...
+    def __init__(self, names: N, scope: Scope) -> None:
+        self.binding, self.names, self.scope, self.syntax = (
+            names.binding,
+            names,
+            scope,
+            scope.syntax,
+        )
+        self.definitions = self.binding.schema.definitions
+        self.checks = Checks(scope, self.binding.validators)
 
-    @abstractmethod
-    def member_name(self, owner: str, value: Value) -> str: ...
+    def type_name(self, definition: str) -> str:
+        return self.names.types[definition]
+
+    def member_name(self, owner: str, value: Value) -> str:
+        return self.names.members[ids.aspect_id(owner, str(value.data))]
 
     @abstractmethod
     def type(self, shape: ir.Type) -> str:
@@ -59,14 +56,14 @@ class Spelling(ABC):
         return [part.id for part in ir.walk(shape) if isinstance(part, ir.Ref)]
 
 
-S = TypeVar("S", bound=Spelling)
+S = TypeVar("S", bound=Spelling[Any])
 
 
 @dataclass(frozen=True)
 class ValueView:
     """A default, a constant or an enum's member. It prints as a literal of a plain tree."""
 
-    spelling: Spelling
+    spelling: Spelling[Any]
     ir: Value
 
     @property
@@ -89,7 +86,7 @@ class TypeView:
     ir: ir.Type
 
     def __str__(self) -> str:
-        spelling: Spelling = self.binding.spelling
+        spelling: Spelling[Any] = self.binding.spelling
         if models := self.binding.imported_from:
             for definition in spelling.references(self.ir):
                 spelling.syntax.use(models[spelling.type_name(definition)])
@@ -120,7 +117,7 @@ class TypeView:
     @property
     def kind(self) -> str:
         body = self._body
-        return body.value.kind if isinstance(body, ir.Const) else _KINDS[type(body)]
+        return body.value.kind if isinstance(body, ir.Const) else _kind(body)
 
     @property
     def format(self) -> str | None:
@@ -143,6 +140,9 @@ class TypeView:
 
 class FieldView(Generic[S]):
     def __init__(self, owner: "DefinitionView[S]", field: ir.Field) -> None:
+        self.id = ids.field_id(owner.id, field.key)
+        self.name: str = owner.spelling.names.fields.get(self.id, "")
+        self.presence = "fixed" if field.fixed else "required" if field.required else "optional"
         self.owner, self.ir, self.spelling = owner, field, owner.spelling
         self.key, self.doc, self.deprecated = field.key, field.doc, field.deprecated
         self.required, self.null_is_absent = field.required, field.null_is_absent
@@ -151,23 +151,6 @@ class FieldView(Generic[S]):
 
     def _value(self, value: Value | None) -> ValueView | None:
         return None if value is None else ValueView(self.spelling, value)
-
-    @property
-    def id(self) -> str:
-        return ids.field_id(self.owner.id, self.key)
-
-    @property
-    def name(self) -> str:
-        return self.spelling.field_name(self.owner.id, self.key)
-
-    @property
-    def presence(self) -> str:
-        if self.fixed:
-            return "fixed"
-        return "required" if self.required else "optional"
-
-
-FieldViewClass = type[FieldView[Any]]
 
 
 @dataclass(frozen=True)
@@ -184,16 +167,25 @@ class BranchView:
     tags: tuple[str, ...]
     ir: ir.Branch
 
+    @property
+    def constant(self) -> ValueView | None:
+        shape = self.ir.type
+        return (
+            ValueView(self.type.binding.spelling, shape.value)
+            if isinstance(shape, ir.Const)
+            else None
+        )
+
 
 class DefinitionView(Generic[S]):
-    field_view: ClassVar[FieldViewClass] = FieldView
+    field_view: ClassVar[type[FieldView[Any]]] = FieldView
 
     def __init__(self, binding: "BindingView[S]", definition: ir.Definition) -> None:
         self.binding, self.ir, self.spelling = binding, definition, binding.spelling
         self.id, self.key, self.nullable = definition.id, definition.key, definition.nullable
         self.doc, self.deprecated = definition.doc, definition.deprecated
         body = definition.body
-        self.kind = _KINDS[type(body)] if isinstance(body, ir.Nominal) else "alias"
+        self.kind = _kind(body) if isinstance(body, ir.Nominal) else "alias"
         self.tag = body.tag if isinstance(body, ir.Union) else None
         self.is_open = isinstance(body, ir.Enum) and body.open
         self.value_kind = body.values[0].kind if isinstance(body, ir.Enum) else None
@@ -217,10 +209,8 @@ class DefinitionView(Generic[S]):
     @cached_property
     def fields(self) -> list[Any]:
         """Each is a `field_view`."""
-        body = self.ir.body
-        return (
-            [self.field_view(self, f) for f in body.fields] if isinstance(body, ir.Record) else []
-        )
+        fields = self.ir.body.fields if isinstance(self.ir.body, ir.Record) else ()
+        return [self.field_view(self, field) for field in fields]
 
     @property
     def table(self) -> list[Any]:

@@ -28,7 +28,6 @@ class Codec:
 class Codecs:
     def __init__(self, types: Types) -> None:
         self._types, self._syntax, self._wire = types, types.syntax, types.syntax.wire
-        self._definitions = types.binding.schema.definitions
         self._unions = {
             each.id: types.scope.name(f"as {each.name}")
             for each in types.binding.definitions
@@ -50,7 +49,7 @@ class Codecs:
             case ir.Checked() | ir.Const():
                 return ""
             case ir.Ref(name):
-                return self._definitions[name].name
+                return self._types.definitions[name].name
             case ir.Nullable(inner) | ir.ListOf(inner) | ir.MapOf(inner):
                 described = self._describe(inner)
                 return f"{described} {_CONTAINERS[type(shape)][1]}" if described else ""
@@ -89,7 +88,7 @@ class Codecs:
         return self._checked(call(f"{function}[{interface}]", *tag, *cases), definition.checks)
 
     def _case(self, union: str, branch: ir.Branch) -> str:
-        member = self._types.member(union, branch)
+        member = self._types.names.of_branch(union, branch)
         case = call(f"{self._wire('Case')}[{member}]", *map(string, branch.tags))
         if branch.fallback:
             case += ".Otherwise()"

@@ -15,8 +15,9 @@ from ..backend.syntax import Library
 from ..naming import Claim, assign, pascal
 from ..package import Package
 from .escapes import ascii_words, chosen_package_name, package_name
+from .layout import filled_slice
 from .models import GoBinding
-from .names import Names
+from .names import GoNames
 from .runtime import LIBRARIES, MODULE, MSGPACK, GoRuntime
 from .syntax import GoSyntax
 from .types import Types
@@ -43,6 +44,7 @@ class GoOutput(Output[GoSyntax]):
         if flat and package.runtime:
             raise CommandError(f"a shared Go runtime needs a go.mod above {package.runtime.folder}")
         super().__init__(package, GoSyntax(flat=flat), GoRuntime(package.templates))
+        self.helpers["filled_slice"] = filled_slice
         if not flat:
             self.runtime.parts.add("doc")
         if package.options.get("msgpack", True):
@@ -71,8 +73,8 @@ class GoOutput(Output[GoSyntax]):
 
     def view(self, place: Place) -> View:
         reserved = self.runtime.declared.keys() if self.syntax.flat else frozenset[str]()
-        names = Names(place.binding, place.bundle.names, self.package.initialisms, reserved)
-        return GoBinding(place, Types(place.binding, Scope(self.syntax, reserved), names))
+        names = GoNames(place.binding, place.bundle.names, self.package.initialisms, reserved)
+        return GoBinding(place, Types(names, Scope(self.syntax, reserved)))
 
     def binding_files(self, view: View, **variables: Any) -> None:
         home = Library(self.syntax, Module("/".join([self.module, *view.place.home]), "parent"))

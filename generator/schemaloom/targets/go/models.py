@@ -9,7 +9,6 @@ from ..backend.place import Place
 from ..backend.view import BindingView, BranchView, DefinitionView, FieldView
 from .codecs import Codec, Codecs
 from .escapes import string
-from .layout import filled_slice
 from .types import Types, constant_type, is_boxed
 
 _NEEDS_NO_ESCAPE = re.compile(r"[ !#-\[\]-~]*")
@@ -23,8 +22,9 @@ class Field(FieldView[Types]):
         """The type without the null that an Opt holds."""
         self.takes_null = isinstance(shape, ir.Nullable | ir.Json | ir.Null)
         self.is_opt = isinstance(shape, ir.Nullable) or not self.required
-        has_constant = field.tag is not None and field.tag.kind == "string"
-        self.tag_name = self.spelling.names.tag(owner.id, self.key) if has_constant else ""
+        self.tag_name = self.spelling.names.types.get(f"tag {self.id}", "")
+        has_getter = self.presence == "optional" and field.default not in (None, NULL)
+        self.getter = self.spelling.names.fields[f"getter {self.id}"] if has_getter else ""
 
     @property
     def value_type(self) -> str:
@@ -40,13 +40,6 @@ class Field(FieldView[Types]):
         return self._codecs.functions(self._inner, f"{self.owner.ir.name} {self.key}")
 
     @property
-    def getter(self) -> str:
-        """The name of the method for its effective value, if it has one."""
-        if self.presence != "optional" or self.ir.default in (None, NULL):
-            return ""
-        return self.spelling.field_names(self.owner.id)[self.key][1]
-
-    @property
     def typed_default(self) -> str | None:
         return self.spelling.value(self._inner, self.ir.default) if self.ir.default else None
 
@@ -58,8 +51,8 @@ class Wrapper:
 
     def __init__(self, union: "Model", branch: BranchView) -> None:
         self._codecs, self.target = union.binding.codecs, branch.type
-        self.name = union.spelling.names.wrapper(union.id, branch.label)
-        self.constant = branch.ir.type.value if isinstance(branch.ir.type, ir.Const) else None
+        self.name = union.spelling.names.of_branch(union.id, branch.ir)
+        self.constant = branch.constant
 
     @property
     def value_codec(self) -> Codec:
@@ -87,13 +80,9 @@ class Model(DefinitionView[Types]):
             return constant_type(body.values[0])
         return str(self.target).removeprefix("*")
 
-    @property
-    def table_name(self) -> str:
-        return self.spelling.names.table(self.id)
-
-    def function(self, verb: str) -> str:
-        """A union has functions of its own, since encoding/json cannot fill an interface."""
-        return self.spelling.names.function(verb, self.id)
+    def named(self, role: str) -> str:
+        """The name of its `table`, or of a union's function such as `Decode`."""
+        return self.spelling.names.types[f"{role} {self.id}"]
 
     @property
     def accessors(self) -> dict[str, Field]:
@@ -104,34 +93,21 @@ class Model(DefinitionView[Types]):
             for method, (owner, key) in shared.items()
         }
 
-    @cached_property
-    def key_table(self) -> str:
-        """The variable that holds a record's keys."""
+    @property
+    def key_lists(self) -> dict[str, list[str]]:
+        """A record's keys, as its table lists them."""
         fields = self.fields
         last = max((at for at, field in enumerate(fields) if field.required), default=0)
         start = max((at + 1 for at in range(last) if not fields[at].required), default=0)
-        lists = {
-            "First": fields[:start],
-            "Required": [field for field in fields if field.required],
-            "Optional": [field for field in fields[start:] if not field.required],
+        return {
+            "First": [string(field.key) for field in fields[:start]],
+            "Required": [string(field.key) for field in fields if field.required],
+            "Optional": [string(field.key) for field in fields[start:] if not field.required],
         }
-        parts = [
-            f"{name}: {filled_slice('string', [string(field.key) for field in members])}"
-            for name, members in lists.items()
-            if members
-        ]
-        if not all(_NEEDS_NO_ESCAPE.fullmatch(field.key) for field in fields):
-            parts.append("Escaped: true")
-        table = f"{self.spelling.syntax.wire('KeyTable')}{{{', '.join(parts)}}}"
-        return self.spelling.scope.hoist(f"keys {self.ir.name}", table)
 
-    @cached_property
-    def member_table(self) -> str:
-        """The variable that holds an enum's values."""
-        name, spell = ("Strings", string) if self.underlying == "string" else ("Integers", str)
-        values = filled_slice(self.underlying, [spell(each.value.data) for each in self.members])
-        table = f"{self.spelling.syntax.wire('MemberTable')}{{{name}: {values}}}"
-        return self.spelling.scope.hoist(f"members {self.ir.name}", table)
+    @property
+    def has_escaped_key(self) -> bool:
+        return not all(_NEEDS_NO_ESCAPE.fullmatch(field.key) for field in self.fields)
 
     @cached_property
     def required_numbers(self) -> dict[str, int]:
@@ -169,7 +145,7 @@ class Model(DefinitionView[Types]):
 
     @cached_property
     def member_names(self) -> list[str]:
-        return list(dict.fromkeys(self.spelling.member(self.id, b.ir) for b in self.branches))
+        return list({self.spelling.names.of_branch(self.id, b.ir): None for b in self.branches})
 
     @property
     def is_keyed(self) -> bool:

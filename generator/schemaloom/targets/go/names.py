@@ -1,139 +1,120 @@
 """The names in one Go package."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from ...base.findings import CommandError
 from ...ir import ids
-from ...ir.types import Definition, Enum, Field, Record, Ref, Tuple, Type, Union
-from ...ir.values import Value
-from ..naming import Claim, assign, definition_claim, member_claims
+from ...ir import types as ir
+from ..backend.names import Names
+from ..naming import Claim, Spell, definition_claim, member_claims
 from ..package import Binding
 from .escapes import INITIALISMS, exported, word
 
-ADDITIONAL = "AdditionalProperties"
-_MEMBERS = (
-    *(ADDITIONAL, "ReadWire", "WriteWire", "SchemaKey"),
-    *("MarshalJSON", "UnmarshalJSON", "MarshalMsgpack", "UnmarshalMsgpack"),
-)
-_PACKAGE_LEVEL = (
-    *("SchemaVersion", "SchemaDigest", "KnownVersions", "Converter", "Convert", "OldestVersion"),
-    *("ToVersion", "FromVersion", "MessageFromVersion", "TestVectors", "TestHookExamples"),
-)
-_UNION_FUNCTIONS = ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal")
+_MEMBERS = """
+    AdditionalProperties MarshalJSON MarshalMsgpack ReadWire SchemaKey UnmarshalJSON
+    UnmarshalMsgpack WriteWire
+""".split()
+_PACKAGE_LEVEL = """
+    Convert Converter FromVersion KnownVersions MessageFromVersion OldestVersion SchemaDigest
+    SchemaVersion TestHookExamples TestVectors ToVersion
+""".split()
 
 
-class Names:
-    """Exported names. `suffix` lets several bindings share a package, as they do in a replay."""
+class GoNames(Names):
+    """All that is named after a type is in `types` too, under a word and an id: `table Order`.
+    So are getters in `fields`."""
 
     def __init__(
         self,
         binding: Binding,
         overrides: Mapping[str, str],
-        initialisms: Collection[str],
+        initialisms: Collection[str] = (),
         reserved: Collection[str] = (),
         suffix: str = "",
     ) -> None:
-        self._binding = binding
+        """A `suffix` lets several bindings share a package, as they do in a replay."""
+        super().__init__(
+            binding, {id: name[0].upper() + name[1:] for id, name in overrides.items()}
+        )
         self._initialisms = INITIALISMS.union(initialisms)
-        self._overrides = {key: name[0].upper() + name[1:] for key, name in overrides.items()}
-        taken = (*_PACKAGE_LEVEL, *reserved)
-        claims = [
-            definition_claim(d, lambda text: exported(text, self._initialisms) + suffix)
-            for d in binding.definitions
-        ]
-        types = self._assign(claims, taken)
-        derived = [c for d in binding.definitions for c in self._derived(d, types[d.id])]
-        self._names = self._assign([*claims, *derived], taken)
-
-    def _assign(self, claims: list[Claim], reserved: Collection[str]) -> dict[str, str]:
-        names = assign(claims, reserved, self._binding.first_version, self._overrides)
-        for subject in self._overrides.keys() & names.keys():
-            if not (name := names[subject])[0].isupper():
+        spell = partial(exported, initialisms=self._initialisms)
+        claims = (definition_claim(d, lambda t: spell(t) + suffix) for d in binding.definitions)
+        self.types = self.assign(claims, (*_PACKAGE_LEVEL, *reserved), self._after_types)
+        values = (id for id in self.types if id.startswith("value "))
+        self.members = {id.removeprefix("value "): self.types[id] for id in values}
+        self.in_struct: dict[str, set[str]] = {}
+        for each in binding.definitions:
+            if isinstance(each.body, ir.Record):
+                self._name_fields(each.id, each.body, spell)
+        for subject, name in self.overrides.items():
+            if not name[0].isupper() and (subject in self.types or subject in self.fields):
                 raise CommandError(f"the Go name {name!r} for {subject} must start with a capital")
-        return names
 
-    def _after(self, stem: str) -> Callable[[str], str]:
+    def _after(self, stem: str) -> Spell:
         return lambda text: stem + word(text, self._initialisms)
 
-    def _derived(self, definition: Definition, name: str) -> Iterator[Claim]:
+    def _after_types(self, names: dict[str, str]) -> Iterator[Claim]:
+        for definition in self.binding.definitions:
+            owner, name = definition.id, names[definition.id]
+            for role, subject, text in self._parts(definition):
+                yield Claim(
+                    f"{role} {subject}", text, self._after(name), 3, (f"{text} {role}",), subject
+                )
+            if isinstance(definition.body, ir.Union):
+                for verb in ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal"):
+                    yield Claim(f"{verb} {owner}", verb, partial(_before, name), 3, subject=owner)
+
+    def _parts(self, definition: ir.Definition) -> Iterator[tuple[str, str, str]]:
+        """The role, the id and the text of each name that starts with that of the type."""
         owner = definition.id
-
-        def claim(role: str, subject: str, text: str) -> Claim:
-            own_id = f"{role} {subject}"
-            return Claim(own_id, text, self._after(name), 3, (f"{text} {role}",), subject)
-
-        if owner in self._binding.tables:
-            yield claim("table", owner, "fields")
+        if owner in self.binding.tables:
+            yield "table", owner, "fields"
         match definition.body:
-            case Record(fields, _):
-                for member in fields:
-                    if member.tag is not None and member.tag.kind == "string":
-                        yield claim("tag", ids.field_id(owner, member.key), member.key)
-            case Enum() as enum:
-                for plain in member_claims(owner, enum, str).values():
-                    yield claim("value", plain.id, plain.text)
-            case Union(branches, _):
-                for branch in branches:
-                    if self.own_member(branch.type) is None:
-                        yield claim(
-                            "branch",
-                            ids.aspect_id(owner, branch.label),
-                            branch.name or branch.label,
-                        )
-                for verb in _UNION_FUNCTIONS:
-                    spell = partial(_before, name)
-                    yield Claim(f"{verb} {owner}", verb, spell, 3, subject=owner)
+            case ir.Record(fields, _):
+                tags = (f for f in fields if f.tag and f.tag.kind == "string")
+                yield from (("tag", ids.field_id(owner, f.key), f.key) for f in tags)
+            case ir.Enum() as enum:
+                yield from (("value", c.id, c.text) for c in member_claims(owner, enum, str))
+            case ir.Union(branches, _):
+                for branch in (b for b in branches if self.own_member(b.type) is None):
+                    yield "branch", ids.aspect_id(owner, branch.label), branch.name or branch.label
 
-    def see_through(self, shape: Type) -> Type:
+    def _name_fields(self, owner: str, record: ir.Record, spell: Spell) -> None:
+        """A struct does not hold a fixed field."""
+        fields = {ids.field_id(owner, f.key): f for f in record.fields if f.fixed is None}
+
+        def getters(names: dict[str, str]) -> Iterator[Claim]:
+            for id in (id for id, field in fields.items() if field.default):
+                yield Claim(f"getter {id}", "or default", self._after(names[id]), 1, subject=id)
+
+        claims = (Claim(id, f.key, spell, 0, (f"{f.key} field",)) for id, f in fields.items())
+        names = self.assign(claims, _MEMBERS, getters)
+        self.fields |= names
+        self.in_struct[owner] = set(names.values())
+
+    def see_through(self, shape: ir.Type) -> ir.Type:
         """The type behind the definitions that are only another name for it."""
-        while isinstance(shape, Ref):
-            definition = self._binding.schema.definitions[shape.id]
-            if definition.checks or not isinstance(definition.body, Ref):
+        while isinstance(shape, ir.Ref):
+            definition = self.binding.schema.definitions[shape.id]
+            if definition.checks or not isinstance(definition.body, ir.Ref):
                 break
             shape = definition.body
         return shape
 
-    def own_member(self, shape: Type) -> str | None:
+    def own_member(self, shape: ir.Type) -> str | None:
         """The record or tuple of a branch, if it needs no wrapper to be in the union."""
-        shape = self.see_through(shape)
-        definitions = self._binding.schema.definitions
-        if isinstance(shape, Ref) and isinstance(definitions[shape.id].body, Record | Tuple):
+        shape, definitions = self.see_through(shape), self.binding.schema.definitions
+        if isinstance(shape, ir.Ref) and isinstance(
+            definitions[shape.id].body, ir.Record | ir.Tuple
+        ):
             return shape.id
         return None
 
-    def type(self, owner: str) -> str:
-        return self._names[owner]
-
-    def table(self, owner: str) -> str:
-        return self._names[f"table {owner}"]
-
-    def tag(self, owner: str, key: str) -> str:
-        return self._names[f"tag {ids.field_id(owner, key)}"]
-
-    def member(self, owner: str, value: Value) -> str:
-        return self._names[f"value {ids.aspect_id(owner, str(value.data))}"]
-
-    def wrapper(self, owner: str, label: str) -> str:
-        return self._names[f"branch {ids.aspect_id(owner, label)}"]
-
-    def function(self, verb: str, owner: str) -> str:
-        return self._names[f"{verb} {owner}"]
-
-    def fields(self, owner: str, fields: Collection[Field]) -> dict[str, tuple[str, str]]:
-        """By key, the name of each struct field and of the method for its effective value."""
-        spell = partial(exported, initialisms=self._initialisms)
-        subjects = {f.key: ids.field_id(owner, f.key) for f in fields if f.fixed is None}
-        claims = [Claim(own, key, spell, 0, (f"{key} field",)) for key, own in subjects.items()]
-        names = self._assign(claims, _MEMBERS)
-        getters = [
-            Claim(f"getter {own}", "or default", self._after(names[own]), 1, subject=own)
-            for member in fields
-            if member.default is not None and (own := subjects.get(member.key))
-        ]
-        if getters:
-            names = self._assign(claims + getters, _MEMBERS)
-        return {key: (names[own], names.get(f"getter {own}", "")) for key, own in subjects.items()}
+    def of_branch(self, union: str, branch: ir.Branch) -> str:
+        """The type that stands for it."""
+        wrapper = f"branch {ids.aspect_id(union, branch.label)}"
+        return self.types[self.own_member(branch.type) or wrapper]
 
 
 def _before(stem: str, text: str) -> str:

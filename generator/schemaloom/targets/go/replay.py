@@ -10,7 +10,7 @@ from ..backend.scope import Scope
 from ..package import Package
 from .files import GoOutput
 from .models import GoBinding
-from .names import Names
+from .names import GoNames
 from .types import Types
 
 
@@ -30,8 +30,7 @@ class _Replay(GoOutput):
     def view(self, place: Place) -> View:
         self._count += 1
         scope = Scope(self.syntax, suffix=f"_{self._count}_")
-        names = Names(place.binding, {}, (), suffix=scope.suffix)
-        return GoBinding(place, Types(place.binding, scope, names))
+        return GoBinding(place, Types(GoNames(place.binding, {}, suffix=scope.suffix), scope))
 
     def path(self, view: View, name: str) -> str:
         return f"{name.removesuffix('.go')}{view.spelling.scope.suffix}.go"

@@ -4,12 +4,9 @@ from functools import cached_property
 
 from ...ir import types as ir
 from ...ir.values import Value
-from ..backend.scope import Scope
 from ..backend.symbols import Symbol
-from ..backend.unions import common_fields
 from ..backend.view import Spelling
-from ..package import Binding
-from .names import ADDITIONAL, Names
+from .names import GoNames
 from .syntax import JSON, TIME, WIRE, GoSyntax
 
 _FORMATS: dict[ir.Type, tuple[Symbol | str, str]] = {
@@ -45,36 +42,8 @@ def scalar(shape: ir.Type) -> tuple[Symbol | str, str]:
     return _FORMATS.get(shape) or _SCALARS[type(shape)]
 
 
-class Types(Spelling):
+class Types(Spelling[GoNames]):
     syntax: GoSyntax
-
-    def __init__(self, binding: Binding, scope: Scope, names: Names) -> None:
-        super().__init__(binding, scope)
-        self._definitions, self.names = binding.schema.definitions, names
-        self._fields: dict[str, dict[str, tuple[str, str]]] = {}
-        self._unions = {d.id: d.body for d in binding.definitions if isinstance(d.body, ir.Union)}
-
-    def type_name(self, definition: str) -> str:
-        return self.names.type(definition)
-
-    def field_names(self, owner: str) -> dict[str, tuple[str, str]]:
-        if owner not in self._fields:
-            self._fields[owner] = self.names.fields(
-                owner, self.binding.schema.fields(ir.Ref(owner))
-            )
-        return self._fields[owner]
-
-    def field_name(self, owner: str, key: str) -> str:
-        """Empty for a fixed field, which a struct does not hold."""
-        return self.field_names(owner).get(key, ("", ""))[0]
-
-    def member_name(self, owner: str, value: Value) -> str:
-        return self.names.member(owner, value)
-
-    def member(self, union: str, branch: ir.Branch) -> str:
-        """The type that stands for a branch."""
-        own = self.names.own_member(branch.type)
-        return self.names.type(own) if own else self.names.wrapper(union, branch.label)
 
     @cached_property
     def accessors(self) -> dict[str, dict[str, tuple[str, str]]]:
@@ -82,18 +51,15 @@ class Types(Spelling):
 
         By the id of the union or a member, then by the method's name: a record and a key.
         """
-        found: dict[str, dict[str, tuple[str, str]]] = {}
-        for name, union in self._unions.items():
-            owners = [own for b in union.branches if (own := self.names.own_member(b.type))]
-            if len(owners) < len(union.branches):
-                continue
-            pairs = (pair for own in owners for pair in self.field_names(own).values())
-            taken = {ADDITIONAL}.union(*pairs)
-            for member in common_fields(self.binding.schema, union):
-                first, *others = {self.field_name(own, member.key) for own in owners}
-                if not others and (method := f"Get{first}") not in taken:
-                    for holder in (name, *owners):
-                        found.setdefault(holder, {})[method] = owners[0], member.key
+        names, found = self.names, dict[str, dict[str, tuple[str, str]]]()
+        for union in self.binding.definitions:
+            branches = union.body.branches if isinstance(union.body, ir.Union) else ()
+            members = [names.own_member(branch.type) for branch in branches]
+            for name, field in names.shared_fields(members).items():
+                owners = list(filter(None, members))
+                if all(f"Get{name}" not in names.in_struct[owner] for owner in owners):
+                    for holder in (union.id, *owners):
+                        found.setdefault(holder, {})[f"Get{name}"] = owners[0], field.key
         return found
 
     def simplify(self, shape: ir.Type) -> ir.Type:
@@ -103,7 +69,7 @@ class Types(Spelling):
             return inner if isinstance(inner, ir.Json | ir.Null) else ir.Nullable(inner)
         shape = self.names.see_through(shape)
         if isinstance(shape, ir.Ref):
-            definition = self._definitions[shape.id]
+            definition = self.definitions[shape.id]
             if isinstance(definition.body, ir.Json | ir.Null) and not definition.checks:
                 return definition.body
         return shape
@@ -112,7 +78,7 @@ class Types(Spelling):
         return f"{self.syntax.wire('Opt')}[{held}]"
 
     def is_pointer(self, name: str) -> bool:
-        definition = self._definitions[name]
+        definition = self.definitions[name]
         return isinstance(definition.body, ir.Record | ir.Tuple) or is_boxed(definition)
 
     def type(self, shape: ir.Type) -> str:
@@ -138,19 +104,16 @@ class Types(Spelling):
         data = value.data
         if isinstance(shape, ir.Json):
             return self.syntax.literal(data, stored=True)
-        body = self._definitions[shape.id].body if isinstance(shape, ir.Ref) else shape
+        body = self.definitions[shape.id].body if isinstance(shape, ir.Ref) else shape
         if isinstance(shape, ir.Ref) and isinstance(body, ir.Enum):
-            return self.names.member(shape.id, value) if value in body.values else None
+            return self.member_name(shape.id, value) if value in body.values else None
         if body in _FORMATS:
             return None
-        unsigned = isinstance(body, ir.Integer) and body.unsigned
         # An untyped constant fits the named types around these too.
         if isinstance(body, ir.Boolean | ir.Const | ir.String):
-            return self.syntax.literal(data) if value.kind != "integer" else value.text
-        if (
-            isinstance(body, ir.Integer | ir.Number)
-            and (0 if unsigned else -(2**63)) <= data < 2**63
-        ):
+            return value.text if value.kind == "integer" else self.syntax.literal(data)
+        least = 0 if isinstance(body, ir.Integer) and body.unsigned else -(2**63)
+        if isinstance(body, ir.Integer | ir.Number) and least <= data < 2**63:
             return str(int(data) if isinstance(body, ir.Integer) else data)
         if isinstance(body, ir.ListOf | ir.MapOf) and not data:
             return self.type(shape) + "{}"

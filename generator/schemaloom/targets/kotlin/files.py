@@ -68,8 +68,7 @@ class KotlinOutput(Output[KotlinSyntax]):
         return _folder("test/resources" if name == self.vectors else root, package) + name
 
     def view(self, place: Place) -> View:
-        package = self.package_of(place.path)
-        types = Types(place.binding, Scope(self.syntax), package, place.bundle.names)
+        types = Types(place, Scope(self.syntax), self.package_of(place.path))
         return BindingView(place, types, Model)
 
     def binding_files(self, view: View, **variables: Any) -> None:
@@ -79,13 +78,13 @@ class KotlinOutput(Output[KotlinSyntax]):
             assert isinstance(model, Model)
             if ir.String("duration") in ir.walk(model.ir.body):
                 self.runtime.parts.add("runtime/Durations")
-            self.write(view, f"{types.names[model.id]}.kt", model.template, model=model)
+            self.write(view, f"{types.names.types[model.id]}.kt", model.template, model=model)
         super().binding_files(view)
         with self.syntax.apart() as symbols:
             checks = sorted([*view.take_constants(), *view.take_validators()], key=lambda c: c.name)
         for start in range(0, len(checks), _DECLARATIONS_IN_A_FILE):
             self.syntax.used |= symbols | types.check_symbols
-            name = types.free_file_name(f"Validators {start or ''}")
+            name = types.names.free_file_name(f"Validators {start or ''}")
             batch = checks[start : start + _DECLARATIONS_IN_A_FILE]
             self.write(view, f"{name}.kt", "validators", constants=batch)
 

@@ -1,72 +1,91 @@
-"""What Kotlin's templates see of a definition, beyond the view that all languages share."""
+"""What Kotlin's templates add to the view of a type and its fields."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 
-from ...ir import ids
 from ...ir import types as ir
-from .. import naming
-from ..backend.view import DefinitionView
-from .escapes import function_name, identifier, string, type_name
-from .fields import Property, Rest
-from .names import RESERVED
+from ..backend.view import DefinitionView, FieldView
+from ..naming import Claim, assign
+from .escapes import function_name, identifier, string
+from .names import fields_of
 from .types import Types
 
 _MOST_SLOTS = 240
 """A JVM method has 255. `copy` also needs its receiver, and a mask for every 32 parameters."""
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A union's branch. One that cannot implement the union's interface has a `wrapper` class."""
+class Property(FieldView[Types]):
+    """A record's field or a tuple's leading item, or the `rest` of either."""
 
-    spelling: Types
-    ir: ir.Branch
-    place: str
-    wrapper: str
-    hidden: Collection[str]
+    owner: "Model"
+    wither = ""
+
+    def __init__(self, owner: "Model", field: ir.Field, *, is_rest: bool = False) -> None:
+        super().__init__(owner, field)
+        names = self.spelling.names
+        self.method = (
+            "required" if field.required else "maybe" if self.type.nullable else "optional"
+        )
+        if is_rest:
+            self.id, self.method = "", "rest"
+            self.name = "extraItems" if owner.kind == "tuple" else "extraFields"
+        self.name = identifier(self.name)
+        self.constant = names.constants[owner.id].get(self.id, "")
+        """The name of the companion's constant for its tag."""
+        self.default_name = names.fields.get(f"{self.id} default", "")
+        self.keyword = "override val" if self.id in self.spelling.overriding else "val"
 
     @property
-    def type(self) -> str:
-        return self.spelling.type(self.ir.type, self.hidden)
+    def preface(self) -> str:
+        return self.spelling.preface(self.ir, 1)
+
+    @property
+    def deprecation(self) -> str:
+        return self.spelling.preface(self.ir, 1, doc=False)
+
+    @property
+    def held_type(self) -> str:
+        """That of the property, which also says whether the field is set."""
+        if self.method == "maybe":
+            return f"{self.spelling.syntax.rt('Maybe')}<{self.type}>"
+        return f"{self.type}?" if self.method == "optional" else str(self.type)
+
+    @property
+    def unset(self) -> str:
+        if self.method == "rest":
+            return "emptyList()" if self.owner.kind == "tuple" else "emptyMap()"
+        if self.method == "maybe":
+            return self.spelling.syntax.rt("Absent")
+        return "null" if self.method == "optional" else ""
+
+    def held(self, value: str) -> str:
+        """What the property holds when the field is set to `value`."""
+        return f"{self.spelling.syntax.rt('Present')}({value})" if self.method == "maybe" else value
 
     @property
     def codec(self) -> str:
-        return self.spelling.codec(self.ir.type, self.place, self.hidden)
+        shape = ir.children(self.ir.type)[0] if self.method == "rest" else self.ir.type
+        return self.owner.codec_of(ir.Nullable(shape) if self.null_is_absent else shape, self.key)
 
     @property
-    def constant(self) -> str:
-        return (
-            self.spelling.syntax.typed(self.ir.type.value)
-            if isinstance(self.ir.type, ir.Const)
-            else ""
-        )
-
-    @property
-    def guard(self) -> str:
-        return self.spelling.check(self.place, self.ir.guard) if self.ir.guard else ""
+    def typed_default(self) -> str:
+        assert self.ir.default
+        place = f"{self.owner.ir.name} {self.key}"
+        return self.spelling.value(self.ir.type, self.ir.default, place, self.owner.hidden)
 
 
 class Model(DefinitionView[Types]):
     field_view = Property
 
     @property
-    def _held(self) -> ir.Definition:
-        """As Kotlin holds it, which is an alias for a huge enum."""
-        return self.spelling.definitions[self.id]
-
-    @property
     def template(self) -> str:
-        match self._held.body:
-            case ir.Record() | ir.Tuple():
-                slots = sum(field.slots for field in self.properties)
-                return "wide" if slots > _MOST_SLOTS else "record"
-            case ir.Enum(open=is_open):
-                return "open_enum" if is_open else "enum"
-            case ir.Union():
-                return "union"
-        return "alias"
+        if self.id in self.spelling.aliases:
+            return "alias"
+        if self.kind in ("record", "tuple"):
+            # A Long or a Double takes two of a JVM method's parameters.
+            cores = (self.spelling.core(f.ir.type) for f in self.properties if f.required)
+            doubles = sum(isinstance(core, ir.Integer | ir.Number | ir.Const) for core in cores)
+            return "wide" if len(self.properties) + doubles > _MOST_SLOTS else "record"
+        return "open_enum" if self.is_open else self.kind
 
     @property
     def preface(self) -> str:
@@ -74,10 +93,9 @@ class Model(DefinitionView[Types]):
 
     @property
     def type_key(self) -> str:
-        binding = self.spelling.binding
-        if self.id in (binding.message, *binding.groups.values()):
-            return "null"
-        return string(self.id if self.key is None else self.key)
+        binding = self.binding.ir
+        is_made_up = self.id in (binding.message, *binding.groups.values())
+        return "null" if is_made_up else string(self.id if self.key is None else self.key)
 
     @property
     def codec_name(self) -> str:
@@ -85,96 +103,54 @@ class Model(DefinitionView[Types]):
 
     @property
     def unions(self) -> list[str]:
-        return self.spelling.unions_of(self.id)
+        return sorted(map(self.spelling.type_name, self.spelling.unions.get(self.id, ())))
 
     @property
     def supertypes(self) -> list[str]:
+        rt = self.spelling.syntax.rt
         if self.kind in ("record", "tuple"):
-            return [f"{self.spelling.syntax.rt(f'{self.kind.title()}Model')}(Codec)", *self.unions]
-        return self.unions or [self.spelling.syntax.rt("WireModel")]
-
-    @property
-    def check(self) -> str:
-        return self.spelling.checks.inline(*self.ir.checks)
-
-    # A record or a tuple
+            return [f"{rt(f'{self.kind.title()}Model')}(Codec)", *self.unions]
+        return self.unions or [rt("WireModel")]
 
     @cached_property
-    def constants(self) -> list[Property]:
-        return [field for field in self.fields if field.fixed]
+    def hidden(self) -> set[str]:
+        """The names that mean something else inside it."""
+        if self.kind in ("record", "tuple"):
+            return {*self.spelling.names.constants[self.id].values(), "FIELDS"}
+        return {*self.wrappers.values(), *(member.name for member in self.members)}
+
+    def type_of(self, shape: ir.Type) -> str:
+        """As it is spelled inside this one."""
+        return self.spelling.type(shape, self.hidden)
+
+    def codec_of(self, shape: ir.Type, part: str) -> str:
+        return self.spelling.codec(shape, f"{self.ir.name} {part}", self.hidden)
 
     @cached_property
     def properties(self) -> list[Property]:
         """Those of the constructor."""
-        record = self.spelling.properties(self.id).record
-        fields = self.fields or [Property(self, item) for item in record.fields]
-        found = [field for field in fields if field not in self.constants]
-        if record.extra:
-            found.append(Rest(self, record.extra))
-        claims = (naming.Claim(f.id, f"with {f.name}", function_name) for f in found)
-        withers = self.spelling.assign(claims)
+        body = self.ir.body
+        assert isinstance(body, ir.Record | ir.Tuple)
+        found = [field for field in self.fields if not field.fixed]
+        if isinstance(body, ir.Tuple):
+            found = [Property(self, item) for item in fields_of(body)]
+        if self.extra:
+            whole = ir.ListOf(self.extra.ir) if self.kind == "tuple" else ir.MapOf(self.extra.ir)
+            found.append(Property(self, ir.Field("others", whole), is_rest=True))
+        claims = (Claim(field.id, f"with {field.name}", function_name) for field in found)
+        withers = assign(claims, first_version=self.binding.ir.first_version)
         for field in found:
             field.wither = withers[field.id]
         return found
 
-    # An enum
-
-    @property
-    def value_type(self) -> str:
-        return self.spelling.type(ir.Const(next(iter(self.spelling.members(self.ir)))))
-
-    @property
-    def inner_name(self) -> str:
-        """Its name where one of its members could hide that."""
-        return self.spelling.name(self.id, self.spelling.members(self.ir).values())
-
-    # A union
-
     @cached_property
-    def choices(self) -> list[Choice]:
-        spelling, branches = self.spelling, [branch.ir for branch in self.branches]
-        claims = {
-            b.label: _wrapper_claim(self.id, b) for b in branches if not spelling.nominal(b.type)
-        }
-        reserved = {*RESERVED, self.name}
-        names = naming.assign(
-            claims.values(), reserved, spelling.binding.first_version, fold=str.lower
-        )
-        wrappers = {label: names[claim.id] for label, claim in claims.items()}
-        hidden = set(wrappers.values())
-        return [
-            Choice(spelling, b, f"{self.ir.name} {b.label}", wrappers.get(b.label, ""), hidden)
-            for b in branches
-        ]
+    def wrappers(self) -> dict[str, str]:
+        """By label, a class for each branch that cannot implement the union's interface."""
+        plain = [each.ir for each in self.branches if not self.spelling.nominal(each.ir.type)]
+        return self.spelling.names.wrappers(self.id, plain) if plain else {}
 
     @property
-    def shared(self) -> list[tuple[str, str]]:
-        """The name and the type of each property of its interface."""
-        hidden = {choice.wrapper for choice in self.choices}
-        declared = self.spelling.shared.declared[self.id]
-        return [(identifier(n), self.spelling.type(held, hidden)) for n, held in declared.items()]
-
-    # An alias
-
-    @property
-    def _target(self) -> ir.Type:
-        body, checks = self._held.body, self._held.checks
-        assert not isinstance(body, ir.Nominal)
-        return ir.Checked(body, checks) if checks else body
-
-    @property
-    def alias_type(self) -> str:
-        return self.spelling.type(self._target)
-
-    @property
-    def alias_codec(self) -> str:
-        return self.spelling.codec(self._target, self.ir.name)
-
-
-def _wrapper_claim(owner: str, branch: ir.Branch) -> naming.Claim:
-    subject = ids.aspect_id(owner, branch.label)
-    if isinstance(branch.type, ir.Const):
-        text = str(branch.type.value.data)
-        return naming.Claim(subject, text, type_name, fallbacks=(f"{text} constant",))
-    label = type_name((branch.name or branch.label).removeprefix("value "))
-    return naming.Claim(subject, f"{label} value", type_name)
+    def shared(self) -> dict[str, str]:
+        """The type of each property of a union's interface."""
+        fields = self.spelling.shared[self.id]
+        return {identifier(name): self.type_of(field.type) for name, field in fields.items()}

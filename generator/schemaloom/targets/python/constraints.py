@@ -7,8 +7,10 @@ from typing import Any
 
 from ...ir import types as ir
 from ...ir.checks import Check
+from ...ir.evaluate import SIZES
 from ...ir.formats import CHECKED_FORMATS
 from ...ir.values import SAFE_INTEGER
+from ..naming import camel
 
 _BOUNDS = {"minimum": "ge", "exclusive_minimum": "gt", "maximum": "le", "exclusive_maximum": "lt"}
 _LENGTHS: dict[type, dict[str, str]] = {
@@ -16,20 +18,7 @@ _LENGTHS: dict[type, dict[str, str]] = {
     ir.ListOf: {"min_items": "min_length", "max_items": "max_length"},
     ir.MapOf: {"min_properties": "min_length", "max_properties": "max_length"},
 }
-_KEYWORDS = {
-    "minimum": "minimum",
-    "exclusive_minimum": "exclusiveMinimum",
-    "maximum": "maximum",
-    "exclusive_maximum": "exclusiveMaximum",
-    "multiple_of": "multipleOf",
-    "min_length": "minLength",
-    "max_length": "maxLength",
-    "min_items": "minItems",
-    "max_items": "maxItems",
-    "min_properties": "minProperties",
-    "max_properties": "maxProperties",
-    "has_format": "format",
-}
+_KEYWORDS = {op: camel(op) for op in (*_BOUNDS, *SIZES, "multiple_of")} | {"has_format": "format"}
 _ABOUT_THE_VALUE = {*_KEYWORDS, "pattern", "unique_items", "among", "has_kind"}
 """Their faults all have the value's own pointer, so their order does not show."""
 _BEYOND_RUST = re.compile(r"\(\?[^:]|\\ud[89a-f]|\\U")

@@ -59,7 +59,8 @@ class PythonOutput(Output[PythonSyntax]):
             raise CommandError(f"python.styles: there is no protocol {unknown!r}. {hint}".strip())
 
     def view(self, place: Place) -> View:
-        return PythonBinding(place, Types(place.bundle, place.binding, Scope(self.syntax)), Model)
+        called = names.PythonNames(place.binding, place.bundle.names)
+        return PythonBinding(place, Types(called, Scope(self.syntax)), Model)
 
     def binding_files(self, view: View, **variables: Any) -> None:
         super().binding_files(view)
@@ -68,7 +69,7 @@ class PythonOutput(Output[PythonSyntax]):
         for style in self._styles.get(view.protocol, ()):
             from .styles import STYLES, source
 
-            text = source(style, view.ir, view.spelling.names)
+            text = source(style, view.spelling.names)
             self.files[self.path(view, f"{STYLES[style].module}.py")] = self.with_notice(text)
 
     def hook_file(self, place: Place, name: str, text: str) -> None:

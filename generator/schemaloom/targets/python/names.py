@@ -1,13 +1,14 @@
 """What types, fields, members, constants and modules are called."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ...ir import ids
-from ...ir.types import Enum, Record
+from ...ir.types import Record
 from .. import naming
+from ..backend.names import Names
 from ..backend.place import WINDOWS_DEVICES
 from ..naming import Claim
-from ..package import Binding, Bundle
+from ..package import Binding
 from .escapes import identifier
 
 # Types start with a capital and fields never do, so a field cannot hide a type.
@@ -47,37 +48,23 @@ def private(text: str) -> str:
     return identifier(f"_{'_'.join(word[:_LONGEST_WORD] for word in words)}", "")
 
 
-class Names:
-    """What one binding's public parts are called, in the models and in every plain style."""
+class PythonNames(Names):
+    """They are the same in the models and in every plain style."""
 
-    def __init__(self, bundle: Bundle, binding: Binding) -> None:
-        self._given, self._first_version = bundle.names, binding.first_version
-        definitions = binding.definitions
-        claims = (naming.definition_claim(d, _type) for d in definitions)
-        self.types = self._assign(claims, _MODULE_NAMES)
-        """By a definition's id."""
-        self.fields = {
-            d.id: self._fields(d.id, d.body) for d in definitions if isinstance(d.body, Record)
-        }
-        """By a record's id, and then by wire key."""
-        self.members = {
-            d.id: self._members(d.id, d.body) for d in definitions if isinstance(d.body, Enum)
-        }
-        """By an enum's id, and then by value."""
+    def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
+        super().__init__(binding, _legal(overrides, _MODULE_NAMES))
+        self.types = self.assign(naming.definition_claim(d, _type) for d in binding.definitions)
+        self.name_members(constant)
+        self.overrides = _legal(overrides, _FIELD_NAMES)
+        for each in binding.definitions:
+            fields = each.body.fields if isinstance(each.body, Record) else ()
+            self.fields |= self.assign(
+                Claim(ids.field_id(each.id, f.key), f.key, _field) for f in fields
+            )
 
-    def _assign(self, claims: Iterable[Claim], reserved: Collection[str]) -> dict[str, str]:
-        given = {subject: identifier(name, "", reserved) for subject, name in self._given.items()}
-        return naming.assign(claims, (), self._first_version, given)
 
-    def _fields(self, owner: str, body: Record) -> dict[str, str]:
-        claims = [Claim(ids.field_id(owner, m.key), m.key, _field) for m in body.fields]
-        names = self._assign(claims, _FIELD_NAMES)
-        return {claim.text: names[claim.id] for claim in claims}
-
-    def _members(self, owner: str, body: Enum) -> dict[object, str]:
-        claims = naming.member_claims(owner, body, constant)
-        names = self._assign(claims.values(), ())
-        return {value.data: names[claim.id] for value, claim in claims.items()}
+def _legal(names: Mapping[str, str], reserved: Collection[str]) -> dict[str, str]:
+    return {subject: identifier(name, "", reserved) for subject, name in names.items()}
 
 
 def protocol_modules(protocols: Sequence[str]) -> dict[str, str]:

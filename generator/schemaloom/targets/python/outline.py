@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ...ir import ids
 from ...ir import types as ir
 from ...ir.formats import CHECKED_FORMATS
 from ...ir.values import Value
-from ..package import Binding
+from ..backend.names import Names
 from .defaults import enum_of, is_literal
 from .escapes import printable
-from .names import Names
 
 Node = dict[str, Any]
 
@@ -28,9 +28,9 @@ class Form:
 
 
 class Outline:
-    def __init__(self, binding: Binding, names: Names, form: Form) -> None:
-        self._binding, self._names, self._form = binding, names, form
-        bodies = (definition.body for definition in binding.definitions)
+    def __init__(self, names: Names, form: Form) -> None:
+        self._binding, self._names, self._form = names.binding, names, form
+        bodies = (definition.body for definition in names.binding.definitions)
         self._tags = {body.tag for body in bodies if isinstance(body, ir.Union)}
 
     def schema(self) -> Node:
@@ -43,23 +43,21 @@ class Outline:
     def aliases(self) -> dict[str, str]:
         """The Python name of each decoded field that goes by another key, by `Type.key`."""
         return {
-            f"{self._names.types[owner]}.{key}": name
-            for owner, fields in self._names.fields.items()
-            for key, name in fields.items()
-            if self._form.native and self._form.wire_keys and key != name
+            f"{self._names.types[owner.id]}.{key}": name
+            for owner in self._binding.definitions
+            if isinstance(owner.body, ir.Record) and self._form.native and self._form.wire_keys
+            for key in (field.key for field in owner.body.fields)
+            if key != (name := self._names.fields[ids.field_id(owner.id, key)])
         }
 
     def _definition(self, definition: ir.Definition) -> Node:
         match definition.body:
             case ir.Record() as record:
                 return self._record(definition.id, record)
-            case ir.Enum((first, *_)):
-                members = self._names.members[definition.id]
-                return {
-                    "type": first.kind,
-                    "enum": [*members],
-                    "x-enum-varnames": [*members.values()],
-                }
+            case ir.Enum(values):
+                data = [value.data for value in values]
+                names = [self._names.members[ids.aspect_id(definition.id, str(v))] for v in data]
+                return {"type": values[0].kind, "enum": data, "x-enum-varnames": names}
             case ir.Tuple() as body:
                 return self._tuple(body)
             case ir.Union(branches, tag):
@@ -73,7 +71,11 @@ class Outline:
     def _record(self, owner: str, record: ir.Record) -> Node:
         properties, required = {}, []
         for member in record.fields:
-            key = member.key if self._form.wire_keys else self._names.fields[owner][member.key]
+            key = (
+                member.key
+                if self._form.wire_keys
+                else self._names.fields[ids.field_id(owner, member.key)]
+            )
             properties[key] = self._type(member.type)
             if self._form.field_docs:
                 properties[key] |= _description(member)

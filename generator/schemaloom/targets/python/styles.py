@@ -9,9 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from ...base.findings import CommandError, Finding, InputError
-from ..package import Binding
+from ..backend.names import Names
 from .escapes import WIDTH
-from .names import Names
 from .outline import Form, Outline
 
 TOOL, TOOL_VERSION = "datamodel-code-generator", "0.118.0"
@@ -80,10 +79,10 @@ STYLES = {
 }
 
 
-def source(name: str, binding: Binding, names: Names) -> str:
+def source(name: str, names: Names) -> str:
     """The module of one style, without a banner."""
     style, tool = STYLES[name], _tool()
-    outline = Outline(binding, names, style.form)
+    outline = Outline(names, style.form)
     options = {**_SHARED, **style.options, "aliases": outline.aliases()}
     # Its warnings say what a style cannot express, which the manual lists.
     try:
@@ -91,9 +90,9 @@ def source(name: str, binding: Binding, names: Names) -> str:
             text: str = tool.generate(outline.schema(), **options)
     except tool.Error as error:
         raise CommandError(
-            f"python.styles: {name} cannot hold {binding.version}: {error}"
+            f"python.styles: {name} cannot hold {names.binding.version}: {error}"
         ) from None
-    _require_names(name, binding, names, text)
+    _require_names(name, names, text)
     return text.removeprefix("#").strip("\n") + "\n"
 
 
@@ -110,7 +109,7 @@ def _tool() -> ModuleType:
     return import_module("datamodel_code_generator")
 
 
-def _require_names(style: str, binding: Binding, names: Names, text: str) -> None:
+def _require_names(style: str, names: Names, text: str) -> None:
     """The tool renames a type that has the name of one of its imports."""
     defined = set()
     for statement in ast.parse(text).body:
@@ -124,7 +123,7 @@ def _require_names(style: str, binding: Binding, names: Names, text: str) -> Non
             f"the {style} style cannot have a type called {names.types[definition.id]}",
             f'Give it another name under [python.names], as "{definition.id}" = "...".',
         )
-        for definition in binding.definitions
+        for definition in names.binding.definitions
         if definition.place and names.types[definition.id] not in defined
     ]
     if findings:

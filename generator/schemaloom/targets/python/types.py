@@ -6,15 +6,13 @@ from typing import Any
 
 from ...ir import types as ir
 from ...ir.checks import Check
-from ...ir.values import Value
 from ..backend.scope import Scope
 from ..backend.symbols import Module, Symbol
 from ..backend.syntax import call
 from ..backend.view import Spelling
-from ..package import Binding, Bundle
 from . import constraints
 from .escapes import string
-from .names import Names
+from .names import PythonNames
 from .syntax import MARKS, MODEL, PYDANTIC, TYPING
 
 _DATETIME, _UUID = Module("datetime", "dt"), Module("uuid")
@@ -53,28 +51,14 @@ def _subscript(name: str, *items: str) -> str:
     return f"{name}[{', '.join(items)}]"
 
 
-class Types(Spelling):
-    def __init__(self, bundle: Bundle, binding: Binding, scope: Scope) -> None:
-        super().__init__(binding, scope)
-        self.names = Names(bundle, binding)
-        self._schema, self._names, self.use = binding.schema, self.names.types, self.syntax.use
-        self._taken = set(self._names.values())
-        bodies = (definition.body for definition in binding.definitions)
-        self.null_as_absent = any(
-            member.null_is_absent for body in bodies for member in self._schema.fields(body)
-        )
+class Types(Spelling[PythonNames]):
+    def __init__(self, names: PythonNames, scope: Scope) -> None:
+        super().__init__(names, scope)
+        self._schema, self.use = self.binding.schema, self.syntax.use
+        self._taken = set(names.types.values())
         self._with_checks = True
         self.undefined: set[str] = set()
         """Definitions that come later in the module, which are named in quotes."""
-
-    def type_name(self, definition: str) -> str:
-        return self._names[definition]
-
-    def field_name(self, owner: str, key: str) -> str:
-        return self.names.fields[owner][key]
-
-    def member_name(self, owner: str, value: Value) -> str:
-        return self.names.members[owner][value.data]
 
     def type(self, shape: ir.Type) -> str:
         """Only what a type checker sees."""
@@ -120,7 +104,7 @@ class Types(Spelling):
             case ir.Checked(inner, checks):
                 return self.checked(inner, checks)
             case ir.Ref(name):
-                return self._reference(self._schema.definitions[name])
+                return self._reference(self.definitions[name])
             case ir.Integer(unsigned=True) if self._with_checks:
                 return Hint("int", (self.use(MODEL["UINT64"]),))
             case ir.Tuple():
@@ -132,7 +116,7 @@ class Types(Spelling):
         return Hint(self._plain(shape))
 
     def _reference(self, target: ir.Definition) -> Hint:
-        name, body = self._names[target.id], target.body
+        name, body = self.type_name(target.id), target.body
         if not isinstance(body, ir.Enum):
             return Hint(string(name) if target.id in self.undefined else name)
         hint = Hint(name)
@@ -222,7 +206,7 @@ class Types(Spelling):
         if branch.guard or branch.fallback or isinstance(body, ir.Union | ir.Json | ir.Nullable):
             return False
         if tag is not None and isinstance(body, ir.Record):
-            named = isinstance(branch.type, ir.Ref) and self._schema.definitions[branch.type.id]
+            named = isinstance(branch.type, ir.Ref) and self.definitions[branch.type.id]
             fixed = tuple(m.fixed.data for m in body.fields if m.key == tag and m.fixed)
             return bool(named and named.body is body and not branch.kinds and branch.tags == fixed)
         return not branch.tags and set(branch.kinds) == self._schema.kinds(body)

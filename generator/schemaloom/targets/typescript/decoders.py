@@ -54,7 +54,7 @@ class Decoders:
             return self._use(READERS[name])
         match shape:
             case ir.Ref(name):
-                return reader_name(self._types.names[name])
+                return reader_name(self._types.type_name(name))
             case ir.Number():
                 return self._use(DECIMAL["decimal"])
             case ir.Const() | ir.Enum():
@@ -106,7 +106,7 @@ class Decoders:
     def _is_short_enum(self, shape: ir.Type) -> bool:
         if not isinstance(shape, ir.Ref):
             return False
-        definition = self._types.binding.schema.definitions[shape.id]
+        definition = self._types.definitions[shape.id]
         body = definition.body
         if not isinstance(body, ir.Enum) or body.open or definition.checks:
             return False

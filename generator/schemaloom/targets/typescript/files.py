@@ -47,8 +47,8 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
         return names.file_names(versions, "v")
 
     def view(self, place: Place) -> View:
-        types = Types(place.binding, Scope(self.syntax), place.bundle.names)
-        return BindingView(place, types, Model)
+        called = names.TypeScriptNames(place.binding, place.bundle.names)
+        return BindingView(place, Types(called, Scope(self.syntax)), Model)
 
     def binding_files(self, view: View, **variables: Any) -> None:
         super().binding_files(view, decoders=Decoders(view.spelling), fits=self.syntax.layout.fits)

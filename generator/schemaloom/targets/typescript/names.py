@@ -6,6 +6,7 @@ from ...base.findings import CommandError
 from ...ir import ids
 from ...ir import types as ir
 from .. import naming
+from ..backend.names import Names
 from ..backend.place import WINDOWS_DEVICES
 from ..package import Binding
 from . import escapes
@@ -23,17 +24,19 @@ _RESERVED = escapes.KEYWORDS | escapes.GLOBALS | EXPORTS
 _RESERVED_FOLDERS = ("runtime", "msgpack", "node-modules", "dist", *WINDOWS_DEVICES)
 
 
-def type_names(binding: Binding, overrides: Mapping[str, str]) -> dict[str, str]:
-    claims = [naming.definition_claim(d, escapes.type_name) for d in binding.definitions]
-    names = naming.assign(claims, _RESERVED, binding.first_version, overrides)
-    for subject in sorted((overrides.keys() - names.keys()) & _field_ids(binding)):
-        raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
-    return names
+class TypeScriptNames(Names):
+    """Fields keep their keys. Members have names only for a project's own outputs."""
 
-
-def _field_ids(binding: Binding) -> set[str]:
-    records = ((d.id, d.body) for d in binding.definitions if isinstance(d.body, ir.Record))
-    return {ids.field_id(owner, member.key) for owner, body in records for member in body.fields}
+    def __init__(self, binding: Binding, overrides: Mapping[str, str]) -> None:
+        super().__init__(binding, overrides)
+        claims = (naming.definition_claim(d, escapes.type_name) for d in binding.definitions)
+        self.types = self.assign(claims, _RESERVED)
+        self.name_members(naming.screaming)
+        for each in binding.definitions:
+            fields = each.body.fields if isinstance(each.body, ir.Record) else ()
+            self.fields |= {ids.field_id(each.id, field.key): field.key for field in fields}
+        for subject in sorted((overrides.keys() - self.types.keys()) & self.fields.keys()):
+            raise CommandError(f"typescript.names: the field {subject} keeps its wire name")
 
 
 def reader_name(type_name: str) -> str:

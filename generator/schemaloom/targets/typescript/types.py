@@ -1,16 +1,14 @@
 """How each type is spelled."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from ...ir import ids
 from ...ir import types as ir
-from ...ir.values import Value
 from ..backend.layout import Line
 from ..backend.scope import Scope
 from ..backend.view import Spelling
-from ..naming import screaming
 from ..package import Binding
-from .names import reader_name, type_names
+from .names import TypeScriptNames, reader_name
 from .syntax import CODEC
 
 _LONGEST_IN_PLACE = 48
@@ -49,30 +47,18 @@ def _unknown_tags(binding: Binding) -> Iterator[str]:
                     yield ids.field_id(record.id, member.key)
 
 
-class Types(Spelling):
-    def __init__(self, binding: Binding, scope: Scope, overrides: Mapping[str, str]) -> None:
-        super().__init__(binding, scope)
-        self._definitions = binding.schema.definitions
-        self.names = type_names(binding, overrides)
-        scope.taken.update(map(reader_name, self.names.values()))
-        self._in_place: dict[str, bool] = dict.fromkeys(overrides, False)
-        self.unknown_tags = set(_unknown_tags(binding))
+class Types(Spelling[TypeScriptNames]):
+    def __init__(self, names: TypeScriptNames, scope: Scope) -> None:
+        super().__init__(names, scope)
+        scope.taken.update(map(reader_name, names.types.values()))
+        self._in_place = dict.fromkeys(names.overrides, False)
+        self.unknown_tags = set(_unknown_tags(self.binding))
         """The ids of the fields that hold the tag of a union's fallback branch."""
-
-    def type_name(self, definition: str) -> str:
-        return self.names[definition]
-
-    def field_name(self, owner: str, key: str) -> str:
-        return key
-
-    def member_name(self, owner: str, value: Value) -> str:
-        """Only for outputs of a project's own, since an enum is a union of literals."""
-        return screaming(str(value.data))
 
     def references(self, shape: ir.Type) -> list[str]:
         found = []
         for name in super().references(shape):
-            parts = ir.children(self._definitions[name].body)
+            parts = ir.children(self.definitions[name].body)
             found += (
                 [n for p in parts for n in self.references(p)] if self.in_place(name) else [name]
             )
@@ -81,7 +67,7 @@ class Types(Spelling):
     def in_place(self, name: str) -> bool:
         """Whether it is a short inline enum or union of nameless types, which needs no name."""
         if name not in self._in_place:
-            definition = self._definitions[name]
+            definition = self.definitions[name]
             is_inline = definition.key is None and not name.startswith("@")
             self._in_place[name] = False
             if is_inline and self._is_plain(definition.body):
@@ -93,7 +79,7 @@ class Types(Spelling):
         """Whether it holds no inline union or tuple, through which it could hold itself."""
         if isinstance(body, ir.Enum) and any(body.docs):
             return False
-        inner = [self._definitions[p.id] for p in ir.walk(body) if isinstance(p, ir.Ref)]
+        inner = [self.definitions[p.id] for p in ir.walk(body) if isinstance(p, ir.Ref)]
         return isinstance(body, ir.Enum | ir.Union) and all(
             d.key is not None or isinstance(d.body, ir.Enum | ir.Record) for d in inner
         )
@@ -102,9 +88,9 @@ class Types(Spelling):
         """An alias may refer to itself through an index signature, but not through `Record`."""
         match shape:
             case ir.Ref(name) if self.in_place(name):
-                return self.type(self._definitions[name].body, in_alias=in_alias)
+                return self.type(self.definitions[name].body, in_alias=in_alias)
             case ir.Ref(name):
-                return self.names[name]
+                return self.type_name(name)
             case ir.Json():
                 return self.syntax.use(CODEC["Json"])
             case ir.Integer(wide=True):
