@@ -1,7 +1,7 @@
 """Finds and renders a target's templates. A project's own take the place of the built-in ones."""
 
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from ..base.findings import Finding, InputError, Location
@@ -45,12 +45,13 @@ class Templates:
     def built_in_names(self) -> list[str]:
         return sorted(visible_files(BUILT_IN / self._target))
 
-    def own_names(self) -> list[str]:
-        """The project's templates under `outputs/`."""
+    def own_outputs(self, protocol: str) -> list[str]:
+        """The project's templates that add a file to a protocol. One named `_…` is only included."""
         if self._overrides is None:
             return []
-        names = visible_files(self._overrides / self._target / OUTPUTS)
-        return sorted(name for name in names if name.endswith(".j2"))
+        paths = map(PurePosixPath, visible_files(self._overrides / self._target / OUTPUTS))
+        wanted = (p for p in paths if str(p.parent) in (".", protocol) and p.suffix == ".j2")
+        return sorted(f"{OUTPUTS}/{path}" for path in wanted if not path.name.startswith("_"))
 
     def fault(self, name: str, message: str, fix: str = "") -> InputError:
         return InputError(Finding(Location(self._find(name)[1]), "invalid-template", message, fix))

@@ -84,25 +84,18 @@ class HopView:
         return FunctionView(self._names[routine.id], body, self._step.scope.take_constants())
 
     def _statement(self, statement: op.Statement, hint: str) -> StatementView:
-        match statement:
-            case op.Ref() | op.Operation():
-                return StatementView(call=self._call(statement, hint))
-            case op.Guard(test):
-                return StatementView(guard=self._call(test, hint))
-            case op.Switch(tag, labelled):
-                subject = self._call(op.operation("tag", tag), hint)
-                arms = [Arm(self._syntax.string(t), self._call(a, hint)) for t, a in labelled]
-            case op.Branches(tested):
-                subject = ""
-                arms = [
-                    Arm(self._call(test, self._hint_of(action) or hint), self._call(action, hint))
-                    for test, action in tested
-                ]
-            case _:
-                assert_never(statement)
+        if isinstance(statement, op.Guard):
+            return StatementView(guard=self._call(statement.test, hint))
+        if not isinstance(statement, op.Choice):
+            return StatementView(call=self._call(statement, hint))
+        arms = []
+        for test, action in statement.arms:
+            (label,) = self._argument(test, self._hint_of(action) or hint)
+            arms.append(Arm(label, self._call(action, hint)))
         if statement.otherwise:
             arms.append(Arm("", self._call(statement.otherwise, hint)))
-        return StatementView(switch=subject, arms=arms)
+        tag = None if statement.tag is None else op.operation("tag", statement.tag)
+        return StatementView(switch=self._call(tag, hint), arms=arms)
 
     def _hint_of(self, argument: op.Argument) -> str:
         return self._hints[argument.id] if isinstance(argument, op.Ref) else ""
@@ -134,10 +127,10 @@ class HopView:
                 return [syntax.reason(reason), *dropped]
             case op.Ref(id):
                 return [syntax.reference(self._names[id])]
-            case op.Refs(refs):
-                return [syntax.listed([syntax.reference(self._names[r.id]) for r in refs], "step")]
-            case op.Keys(keys):
-                return [syntax.listed([*map(syntax.string, keys)], "string")]
+            case tuple():
+                are_functions = any(isinstance(each, op.Ref) for each in argument)
+                items = [code for each in argument for code in self._argument(each, hint)]
+                return [syntax.listed(items, "step" if are_functions else "string")]
             case op.Values(values, spread, stored):
                 items = [syntax.literal(value.data, stored=stored) for value in values]
                 return syntax.spread(items, "value") if spread else [syntax.listed(items, "value")]

@@ -11,6 +11,7 @@ from typing import assert_never
 from ...convert import plan
 from ...ir.checks import ALWAYS, Check, call, has_kind
 from ...ir.values import ALL_KINDS, NULL, Value
+from ..naming import snake
 
 _NOT_NULL = (has_kind(ALL_KINDS - {"null"}), call("none_of", call("among", NULL)))
 
@@ -20,16 +21,6 @@ class Ref:
     """A function, by its id. As a statement, a call of it."""
 
     id: str
-
-
-@dataclass(frozen=True)
-class Refs:
-    refs: tuple[Ref, ...]
-
-
-@dataclass(frozen=True)
-class Keys:
-    keys: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -52,9 +43,8 @@ class Operation:
     """An operation comes only last, and stands for a function that does just that."""
 
 
-Argument = (
-    str | int | None | Check | plan.Refusal | Ref | Refs | Keys | Values | HookRef | Operation
-)
+Listed = tuple[str, ...] | tuple[Ref, ...]
+Argument = str | int | None | Check | plan.Refusal | Ref | Listed | Values | HookRef | Operation
 Action = Ref | Operation | None
 
 
@@ -66,28 +56,23 @@ class Guard:
 
 
 @dataclass(frozen=True)
-class Switch:
-    tag: str
-    arms: tuple[tuple[str, Action], ...]
+class Choice:
+    """The first arm whose test passes or, with a `tag`, whose label is the value's tag."""
+
+    arms: tuple[tuple[Operation | str, Action], ...]
     otherwise: Action = None
+    tag: str | None = None
 
 
-@dataclass(frozen=True)
-class Branches:
-    arms: tuple[tuple[Operation, Action], ...]
-    otherwise: Action = None
-
-
-Statement = Ref | Operation | Guard | Switch | Branches
+Statement = Ref | Operation | Guard | Choice
 
 
 def operation(name: str, *arguments: Argument) -> Operation:
     return Operation(name, arguments)
 
 
-def by_tag(step: plan.Choose) -> Switch:
-    assert step.tag is not None
-    return Switch(step.tag, tuple((tag, Ref(function)) for tag, function in step.by_tag))
+def by_tag(step: plan.Choose) -> Choice:
+    return Choice(tuple((tag, Ref(function)) for tag, function in step.by_tag), tag=step.tag)
 
 
 def statements(step: plan.Step, tagged: Ref | None = None) -> Iterator[Statement]:
@@ -95,23 +80,21 @@ def statements(step: plan.Step, tagged: Ref | None = None) -> Iterator[Statement
     match step:
         case plan.Refuse(refusal):
             yield operation("refuse", refusal)
+        case plan.Require(check, refusal) if check in _NOT_NULL:
+            yield operation("refuse_null", refusal)
         case plan.Require(check, refusal):
-            is_simple = check in _NOT_NULL
-            yield (
-                operation("refuse_null", refusal)
-                if is_simple
-                else operation("require", check, refusal)
-            )
+            yield operation("require", check, refusal)
         case plan.Replace(pairs, lossy):
             for old, new in pairs:
-                yield Guard(operation("replace" if lossy else "swap", _value(old), _stored(new)))
+                values = Values((old,), spread=True), _stored(new)
+                yield Guard(operation("replace" if lossy else "swap", *values))
         case plan.Choose():
             yield from _choice(step, tagged)
         case plan.FirstOf(functions, refusal):
-            yield operation("first_of", Refs(tuple(map(Ref, functions))), refusal)
+            yield operation("first_of", tuple(map(Ref, functions)), refusal)
         case plan.Merge(parts, otherwise, refusal):
             for part in parts:
-                yield operation("part", part.check, _ref(part.function), *map(Keys, part.holds))
+                yield operation("part", part.check, _ref(part.function), *part.holds)
             yield operation("merge", _ref(otherwise), refusal)
         case plan.Expect(function, expectations, refusal):
             for each in expectations:
@@ -130,9 +113,9 @@ def statements(step: plan.Step, tagged: Ref | None = None) -> Iterator[Statement
         case plan.OnField(key):
             yield operation("on_field", key, _scoped(step))
         case plan.OnOthers(known, keys=keys) if keys == ALWAYS:
-            yield operation("on_others", Keys(known), _scoped(step))
+            yield operation("on_others", known, _scoped(step))
         case plan.OnOthers(known, keys=keys):
-            yield operation("on_others_like", Keys(known), keys, _scoped(step))
+            yield operation("on_others_like", known, keys, _scoped(step))
         case plan.OnItem(index, function):
             yield operation("on_item", index, Ref(function))
         case plan.OnItems(start):
@@ -141,21 +124,20 @@ def statements(step: plan.Step, tagged: Ref | None = None) -> Iterator[Statement
         case plan.Move():
             yield from _move(step)
         case plan.Hook(name, takes, gives, check, refusal):
-            yield operation("hook", name, HookRef(name), Keys(takes), Keys(gives), check, refusal)
-        case plan.Wrap():
-            yield operation("wrap")
-        case plan.Unwrap():
-            yield operation("unwrap")
+            yield operation("hook", name, HookRef(name), takes, gives, check, refusal)
+        case plan.Wrap() | plan.Unwrap():
+            yield operation("wrap" if isinstance(step, plan.Wrap) else "unwrap")
         case plan.Respell(format):
-            yield operation("respell_uuid" if format == "uuid" else "respell_date_time")
-        case plan.Cast():
-            yield _cast(step)
+            yield operation(f"respell_{snake(format)}")
+        case plan.Cast("string" | "integer" as to, refusal):
+            yield operation("to_text" if to == "string" else "to_integer", refusal)
+        case plan.Cast(to, refusal, per_second):
+            yield operation(f"to_{snake(to)}", per_second, refusal)
         case plan.Scale(times, over, refusal):
             yield operation("scale", times, over, refusal)
-        case plan.ToEntries(key, value, refusal):
-            yield operation("to_entries", _names(key, value), refusal)
-        case plan.FromEntries(key, value, refusal):
-            yield operation("from_entries", _names(key, value), refusal)
+        case plan.ToEntries(key, value, refusal) | plan.FromEntries(key, value, refusal):
+            name = "to_entries" if isinstance(step, plan.ToEntries) else "from_entries"
+            yield operation(name, (key,) if value is None else (key, value), refusal)
         case _:
             assert_never(step)
 
@@ -164,16 +146,8 @@ def _ref(function: str | None) -> Ref | None:
     return None if function is None else Ref(function)
 
 
-def _value(value: Value) -> Values:
-    return Values((value,), spread=True)
-
-
 def _stored(*values: Value) -> Values:
     return Values(values, spread=True, stored=True)
-
-
-def _names(key: str, value: str | None) -> Keys:
-    return Keys((key,) if value is None else (key, value))
 
 
 def _scoped(step: plan.OnField | plan.OnOthers | plan.OnItems) -> Ref | Operation:
@@ -197,7 +171,7 @@ def _choice(step: plan.Choose, tagged: Ref | None) -> Iterator[Statement]:
     while arms and otherwise is None and arms[-1][1] is None:
         arms.pop()
     if arms:
-        yield Branches(tuple(arms), otherwise)
+        yield Choice(tuple(arms), otherwise)
     elif otherwise:
         yield otherwise
 
@@ -220,8 +194,7 @@ def _move(step: plan.Move) -> Iterator[Operation]:
             yield operation("rename", route.source[0], route.target[0], step.refusal)
         return
     for route in step.routes:
-        source, target = Keys(route.source), Keys(route.target)
-        yield operation("route", source, target, route.keep, _stored(*route.starts))
+        yield operation("route", route.source, route.target, route.keep, _stored(*route.starts))
     yield operation("move", _ref(step.function), step.refusal)
 
 
@@ -229,17 +202,3 @@ def are_renames(routes: Sequence[plan.Route]) -> bool:
     """Whether they stay within one object, and one after another does as well as all at once."""
     sources = {route.source for route in routes}
     return all(len(r.source) == len(r.target) == 1 and r.target not in sources for r in routes)
-
-
-def _cast(step: plan.Cast) -> Operation:
-    match step.to:
-        case "string":
-            return operation("to_text", step.refusal)
-        case "integer":
-            return operation("to_integer", step.refusal)
-        case "date-time":
-            return operation("to_date_time", step.per_second, step.refusal)
-        case "epoch":
-            return operation("to_epoch", step.per_second, step.refusal)
-        case _:
-            assert_never(step.to)

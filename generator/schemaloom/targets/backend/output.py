@@ -16,9 +16,9 @@ from itertools import groupby
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ...convert import plan
+from ..naming import pascal
 from ..package import Bundle, Package
 from .converters import Step
-from .own_outputs import own_outputs
 from .place import Place
 from .runtime import Runtime
 from .scope import Scope
@@ -46,6 +46,10 @@ class Output(ABC, Generic[S]):
     converter_file: ClassVar[str]
     step_file: ClassVar[str]
     """With `{}` for the name of the step's newer version."""
+    hook_file: str
+    """With `{name}` or `{Name}` for the hook's."""
+    has_packages: ClassVar[bool] = False
+    """Whether each file says which package it is in."""
 
     def __init__(self, package: Package, syntax: S, runtime: Runtime) -> None:
         self.package, self.syntax, self.runtime = package, syntax, runtime
@@ -53,7 +57,6 @@ class Output(ABC, Generic[S]):
         """The folder of the protocols and the runtime: empty, or with a slash at its end."""
         self.files: dict[str, str] = {}
         self.places = [place for bundle in package.bundles for place in self._places(bundle)]
-        self._header = syntax.line_comment(package.header)
         self.helpers: dict[str, Any] = {
             **{name: Library(syntax, module) for name, module in syntax.libraries.items()},
             "string": syntax.string,
@@ -62,6 +65,9 @@ class Output(ABC, Generic[S]):
             "mapping": syntax.mapping,
             "use": lambda module, name: syntax.use(syntax.module(module)[name]),
             "about": self._about,
+            "wrap": syntax.layout.file,
+            "notice": NOTICE,
+            "header": syntax.line_comment(package.header),
         }
         self._doc = ""
 
@@ -89,7 +95,7 @@ class Output(ABC, Generic[S]):
         own = list(self._own_files()) if self.package.own_outputs else []
         self.add_runtime()
         if not self.package.vendored:
-            self.build_files()
+            self.build_files([path for _, path, _ in own])
         # Some file systems ignore case.
         taken = {*map(str.lower, self.files), *_BESIDE_A_COPY}
         for template, path, text in own:
@@ -104,13 +110,13 @@ class Output(ABC, Generic[S]):
         for name, template in self.models.items():
             self.write(view, name, template, **variables)
 
-    def test_files(self, view: View) -> None:
+    def test_files(self, view: View, **variables: Any) -> None:
         place = view.place
         examples, vectors = place.hook_examples, place.binding.vectors or ""
-        hook = partial(self.hook, place, in_test=True)
+        variables |= {"hook": partial(self.hook, place, in_test=True), "vectors": vectors}
         for name, template in self.tests.items():
             if examples or template != "hook_tests":
-                self.write(view, name, template, examples=examples, hook=hook, vectors=vectors)
+                self.write(view, name, template, examples=examples, **variables)
         if self.vectors:
             self.files[self.path(view, self.vectors)] = vectors
 
@@ -118,13 +124,19 @@ class Output(ABC, Generic[S]):
         place, converter = view.place, view.place.bundle.converter
         assert converter
         for name, text in place.hooks.items():
-            self.hook_file(place, name, text)
+            self.add_hook(place, name, text)
         names = self.step_names(converter.versions)
         steps = {
             up.target: self.step_files(view, names[up.target], (down, up))
             for down, up in zip(converter.downs, converter.ups, strict=True)
         }
         self.write(view, self.converter_file, "converter", converter=converter, steps=steps)
+
+    def add_hook(self, place: Place, name: str, text: str) -> None:
+        """Adds the copy of a hand-written one. It gets the `package` line of its new place."""
+        path = self.root + place.folder + self.hook_file.format(name=name, Name=pascal(name))
+        parts = re.split(r"(?m)^package .*\n+", text, maxsplit=1) if self.has_packages else [text]
+        self.files[path] = self.source(path, parts[-1], preface="".join(parts[:-1]))
 
     def step_files(self, view: View, name: str, hops: Sequence[plan.Hop]) -> object:
         """Gives what the converter's template needs to refer to the step."""
@@ -140,18 +152,15 @@ class Output(ABC, Generic[S]):
 
     def _own_files(self) -> Iterator[tuple[str, str, str]]:
         """The template, path and text of each output of the project's own."""
-        for own in own_outputs(self.package.templates):
-            for place in (p for p in self.places if own.protocol in (None, p.bundle.name)):
-                path, view = self.root + place.folder + own.file, self.view(place)
-                view.imported_from = self.syntax.models
-                body = self._fill(path, own.template, binding=view)
+        for place in self.places:
+            for template in self.package.templates.own_outputs(place.bundle.name):
+                view, name = self.view(place), posixpath.basename(template).removesuffix(".j2")
+                view.spelling.imported_from = self.syntax.models
+                path = self.root + place.folder + name
+                body = self._fill(view, path, template)
                 whole = self.source(path, body)
                 if body.strip():
-                    yield (
-                        own.template,
-                        path,
-                        whole if path.endswith(self.syntax.extension) else body,
-                    )
+                    yield template, path, whole if name.endswith(self.syntax.extension) else body
 
     def add_runtime(self) -> None:
         shared = self.package.runtime
@@ -166,18 +175,21 @@ class Output(ABC, Generic[S]):
     def write(self, view: View, name: str, template: str, /, **variables: Any) -> None:
         """Adds a file of a binding, unless its template prints nothing."""
         path, syntax = self.path(view, name), self.syntax
-        variables |= {"binding": view, "private": view.spelling.scope.name}
-        body = self._fill(path, f"{template}{syntax.extension}.j2", **variables)
+        body = self._fill(view, path, f"{template}{syntax.extension}.j2", **variables)
         if body.strip():
             self.files[path] = self.source(path, syntax.layout.file(body))
         syntax.used, self._doc = set(), ""
 
-    def _fill(self, path: str, template: str, /, **variables: Any) -> str:
+    def _fill(self, view: View, path: str, template: str, /, **variables: Any) -> str:
         def runtime(part: str) -> str:
             self.runtime.parts.add(part)
             return self.runtime_import(part, path)
 
-        return self.package.templates.render(template, **self.helpers, **variables, runtime=runtime)
+        variables |= {"binding": view, "scope": view.spelling.scope, "checks": view.spelling.checks}
+        return self.fill(template, runtime=runtime, **variables)
+
+    def fill(self, template: str, /, **variables: Any) -> str:
+        return self.package.templates.render(template, **self.helpers | variables)
 
     def _about(self, caller: Callable[[], str]) -> str:
         """A template's `call` block, which describes the module or package."""
@@ -198,17 +210,8 @@ class Output(ABC, Generic[S]):
         return self.with_notice(body, doc=doc, **self.heading(path, imports, body) | variables)
 
     def with_notice(self, body: str, **heading: Any) -> str:
-        variables = {
-            "doc": "",
-            "preface": "",
-            "package": "",
-            "imports": [],
-            **heading,
-            "body": body,
-        }
-        variables |= {"notice": NOTICE, "header": self._header, "wrap": self.syntax.layout.file}
-        template = f"file{self.syntax.extension}.j2"
-        return self.package.templates.render(template, **self.helpers, **variables)
+        heading = {"doc": "", "preface": "", "package": "", "imports": []} | heading
+        return self.fill(f"file{self.syntax.extension}.j2", body=body, **heading)
 
     def way_to_runtime(self, name: str, path: str) -> str:
         """The relative path from a file to the runtime's folder, which has this name."""
@@ -230,10 +233,6 @@ class Output(ABC, Generic[S]):
     def view(self, place: Place) -> View: ...
 
     @abstractmethod
-    def hook_file(self, place: Place, name: str, text: str) -> None:
-        """Adds the copy of a hand-written hook."""
-
-    @abstractmethod
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         """One direction of it, as a step or a test refers to it."""
 
@@ -250,10 +249,4 @@ class Output(ABC, Generic[S]):
         """Its path and its text."""
 
     @abstractmethod
-    def build_files(self) -> None: ...
-
-
-def around_package(text: str) -> tuple[str, str]:
-    """What is before a hand-written file's `package` line, and what is after it."""
-    *before, after = re.split(r"(?m)^package .*\n+", text, maxsplit=1)
-    return "".join(before), after
+    def build_files(self, own_files: Sequence[str]) -> None: ...

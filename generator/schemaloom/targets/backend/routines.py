@@ -3,28 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...convert import plan
 from ...convert.steps import callees
+from . import operations as op
 from .layout import batches
-from .operations import (
-    Action,
-    Argument,
-    Branches,
-    Guard,
-    Keys,
-    Operation,
-    Ref,
-    Refs,
-    Statement,
-    Switch,
-    Values,
-    are_renames,
-    by_tag,
-    operation,
-    statements,
-)
+from .operations import Argument, Choice, Guard, Operation, Ref, Statement, operation
 
 T = TypeVar("T")
 
@@ -79,14 +64,14 @@ class Routines:
             tagged = None
             if isinstance(step, plan.Choose) and step.by_tag and step.cases:
                 hint = f"{function.name} by tag"
-                tagged = self._add(f"{function.id}\0{at}", hint, [by_tag(step)])
-            body += statements(step, tagged)
+                tagged = self._add(f"{function.id}\0{at}", hint, [op.by_tag(step)])
+            body += op.statements(step, tagged)
         self._add(function.id, function.name, body)
 
     def _flattened(self, steps: Sequence[plan.Step]) -> Iterator[plan.Step]:
         """If the rest of an object converts without a look at what moves, it can go first."""
         for step in steps:
-            if isinstance(step, plan.Move) and step.function and are_renames(step.routes):
+            if isinstance(step, plan.Move) and step.function and op.are_renames(step.routes):
                 rest = self._plans[step.function].steps
                 if all(_ignores(each, {r.source[0] for r in step.routes}) for each in rest):
                     yield from (
@@ -100,7 +85,7 @@ class Routines:
             return Ref(hop.entries[key])
         arms = ((operation("passes", c), operation("become", to)) for c, to in hop.splits[key])
         first = [Ref(hop.entries[key])] if key in hop.entries else []
-        return self._add(f"{key}\0split", f"{key} and split", [*first, Branches(tuple(arms))])
+        return self._add(f"{key}\0split", f"{key} and split", [*first, Choice(tuple(arms))])
 
     def _refer(self, ref: Ref) -> Ref:
         """A function that only calls another gives way to it."""
@@ -126,15 +111,16 @@ class Routines:
                 return self._refer(statement)
             case Operation():
                 return self._operation(statement, owner, 1)
-            case Switch(tag, arms):
-                return Switch(tag, tuple((label, self._action(each)) for label, each in arms))
-            case Branches(tests, otherwise):
-                own = tuple((test, self._action(each)) for test, each in tests)
-                return Branches(own, self._action(otherwise))
+            case Choice(arms, otherwise, tag):
+                own = tuple((test, self._referred(action)) for test, action in arms)
+                return Choice(own, self._referred(otherwise), tag)
         return statement
 
-    def _action(self, action: Action) -> Action:
-        return self._refer(action) if isinstance(action, Ref) else action
+    def _referred(self, part: Any) -> Any:
+        """An action or an argument, in which each function is one that will be printed."""
+        if isinstance(part, tuple):
+            return tuple(map(self._referred, part))
+        return self._refer(part) if isinstance(part, Ref) else part
 
     def _operation(self, call: Operation, owner: Routine, depth: int) -> Operation:
         arguments = list(call.arguments)
@@ -142,8 +128,8 @@ class Routines:
         if arguments and isinstance(arguments[-1], Ref | Operation) and call.name != "part":
             may_nest = depth < _DEEPEST_BLOCK and _is_short(arguments[:-1])
             last = self._last(arguments.pop(), owner, depth, may_nest=may_nest)
-            return Operation(call.name, (*map(self._argument, arguments), last))
-        return Operation(call.name, tuple(map(self._argument, arguments)))
+            return Operation(call.name, (*map(self._referred, arguments), last))
+        return Operation(call.name, tuple(map(self._referred, arguments)))
 
     def _last(self, last: Argument, owner: Routine, depth: int, *, may_nest: bool) -> Argument:
         if isinstance(last, Operation):
@@ -159,11 +145,6 @@ class Routines:
                 return self._operation(only, owner, depth + 1)
         return self._refer(last)
 
-    def _argument(self, argument: Argument) -> Argument:
-        if isinstance(argument, Refs):
-            return Refs(tuple(map(self._refer, argument.refs)))
-        return self._refer(argument) if isinstance(argument, Ref) else argument
-
 
 def _ignores(step: plan.Step, keys: set[str]) -> bool:
     if isinstance(step, plan.OnOthers):
@@ -173,7 +154,7 @@ def _ignores(step: plan.Step, keys: set[str]) -> bool:
 
 def _is_short(head: Sequence[Argument]) -> bool:
     match head:
-        case [] | [int()] | [Keys(())]:
+        case [] | [int()] | [()]:
             return True
         case [str(text)]:
             return len(ascii(text)) + text.count('"') <= _LONGEST_HEAD
@@ -182,13 +163,13 @@ def _is_short(head: Sequence[Argument]) -> bool:
 
 def _size(part: object) -> int:
     match part:
-        case Operation(_, parts) | Refs(parts) | Keys(parts) | (tuple() as parts):
+        case Operation(_, parts) | (tuple() as parts):
             return sum(map(_size, parts))
         case Guard(test):
             return _size(test)
-        case Switch(_, arms) | Branches(arms):
+        case Choice(arms):
             return _LEAST_BYTES * len(arms)
-        case Values(values):
+        case op.Values(values):
             return sum(8 * min(len(value.text), 100) for value in values)
     return 16
 
@@ -207,11 +188,11 @@ def _split(routine: Routine) -> list[Routine]:
         return Ref(rest[-1].id)
 
     def shortened(statement: Statement) -> Statement:
-        if isinstance(statement, Switch | Branches):
+        if isinstance(statement, Choice):
             *first, last = _batches(statement.arms)
-            statement = replace(statement, arms=last)  # type: ignore[arg-type]
+            statement = replace(statement, arms=last)
             for arms in reversed(first):
-                statement = replace(statement, arms=arms, otherwise=continued((statement,)))  # type: ignore[arg-type]
+                statement = replace(statement, arms=arms, otherwise=continued((statement,)))
         return statement
 
     *first, body = _batches([*map(shortened, routine.statements)])

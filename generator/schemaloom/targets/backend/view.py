@@ -15,7 +15,7 @@ from ...ir.types import Shape
 from ...ir.values import Value
 from .names import Names
 from .place import Place
-from .scope import Checks, Constant, Scope
+from .scope import Checks, Scope
 from .symbols import Module
 
 _KINDS = {ir.Json: "any", ir.ListOf: "list", ir.MapOf: "map"}
@@ -40,9 +40,16 @@ class Spelling(ABC, Generic[N]):
         )
         self.definitions = self.binding.schema.definitions
         self.checks = Checks(scope, self.binding.validators)
+        self.imported_from: Module | None = None
+        """Set for a file that must import the models which it names."""
 
     def type_name(self, definition: str) -> str:
         return self.names.types[definition]
+
+    def reference(self, definition: str) -> str:
+        """Its name within a type."""
+        name = self.type_name(definition)
+        return self.syntax.use(self.imported_from[name]) if self.imported_from else name
 
     def member_name(self, owner: str, value: Value) -> str:
         return self.names.members[ids.aspect_id(owner, str(value.data))]
@@ -50,10 +57,6 @@ class Spelling(ABC, Generic[N]):
     @abstractmethod
     def type(self, shape: ir.Type) -> str:
         """On one line."""
-
-    def references(self, shape: ir.Type) -> list[str]:
-        """The definitions whose names `type` prints."""
-        return [part.id for part in ir.walk(shape) if isinstance(part, ir.Ref)]
 
 
 S = TypeVar("S", bound=Spelling[Any])
@@ -86,11 +89,7 @@ class TypeView:
     ir: ir.Type
 
     def __str__(self) -> str:
-        spelling: Spelling[Any] = self.binding.spelling
-        if models := self.binding.imported_from:
-            for definition in spelling.references(self.ir):
-                spelling.syntax.use(models[spelling.type_name(definition)])
-        return spelling.type(self.ir)
+        return str(self.binding.spelling.type(self.ir))
 
     @property
     def text(self) -> str:
@@ -262,11 +261,3 @@ class BindingView(Generic[S]):
         self.message = self.by_id[binding.message] if binding.message else None
         self.groups = {name: self.by_id[union] for name, union in binding.groups.items()}
         self.tables = [self.by_id[record] for record in binding.tables]
-        self.imported_from: Module | None = None
-        """Set for a file that must import the models which it names."""
-
-    def take_constants(self) -> list[Constant]:
-        return self.spelling.scope.take_constants()
-
-    def take_validators(self) -> list[Constant]:
-        return self.spelling.checks.take_validators()

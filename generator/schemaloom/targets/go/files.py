@@ -7,7 +7,7 @@ from typing import Any
 
 from ...base.findings import CommandError
 from ...convert import plan
-from ..backend.output import NOTICE, Output, View, around_package
+from ..backend.output import NOTICE, Output, View
 from ..backend.place import Place
 from ..backend.scope import Scope
 from ..backend.symbols import Import, Module
@@ -32,6 +32,7 @@ class GoOutput(Output[GoSyntax]):
     models = {f"{name}.go": name for name in ("codec", "protocol", "models", "marshal")}
     tests = {"vectors_test.go": "suite", "hooks_test.go": "hook_tests"}
     vectors, converter_file, step_file = "testdata/vectors.jsonl", "convert.go", "convert_v{}.go"
+    has_packages = True
     runtime: GoRuntime
 
     def __init__(self, package: Package) -> None:
@@ -45,6 +46,7 @@ class GoOutput(Output[GoSyntax]):
             raise CommandError(f"a shared Go runtime needs a go.mod above {package.runtime.folder}")
         super().__init__(package, GoSyntax(flat=flat), GoRuntime(package.templates))
         self.helpers["filled_slice"] = filled_slice
+        self.hook_file = "{name}_hook.go" if flat else "hooks/{name}_hook.go"
         if not flat:
             self.runtime.parts.add("doc")
         if package.options.get("msgpack", True):
@@ -88,11 +90,6 @@ class GoOutput(Output[GoSyntax]):
         self.write(view, self.step_file.format(name), "step", hops=views, names=names)
         return {hop.way: (names[hop.way], hop.renames) for hop in views}
 
-    def hook_file(self, place: Place, name: str, text: str) -> None:
-        path = f"{place.folder}{'' if self.syntax.flat else 'hooks/'}{name}_hook.go"
-        preface, body = around_package(text)
-        self.files[path] = self.source(path, body, preface=preface)
-
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         function = pascal(name) + way.capitalize()
         hooks = Module(f"{self.module}/{place.folder}hooks", "hooks")
@@ -117,7 +114,7 @@ class GoOutput(Output[GoSyntax]):
             return self.runtime.flattened(part, self.package_of(""))
         return self.runtime.separate(part, self._runtime_module)
 
-    def build_files(self) -> None:
+    def build_files(self, own_files: Sequence[str]) -> None:
         """They require only what the runtime files in use import."""
         for name in ("go.mod", "go.sum"):
             text = self.package.templates.source(name)

@@ -9,7 +9,7 @@ from ...base.findings import CommandError
 from ...convert import plan
 from ...ir import types as ir
 from ..backend.layout import batches
-from ..backend.output import NOTICE, Output, View, around_package
+from ..backend.output import NOTICE, Output, View
 from ..backend.place import Place
 from ..backend.scope import Scope
 from ..backend.symbols import Import, Module
@@ -39,7 +39,8 @@ class KotlinOutput(Output[KotlinSyntax]):
         "VectorsTest.kt": "suite",
         "HookExamplesTest.kt": "hook_tests",
     }
-    vectors, converter_file = "vectors.jsonl", "Converter.kt"
+    vectors, converter_file, hook_file = "vectors.jsonl", "Converter.kt", "hooks/{Name}Hook.kt"
+    has_packages = True
     protocol_names = staticmethod(names.protocol_names)
     version_names = staticmethod(names.version_names)
 
@@ -55,9 +56,6 @@ class KotlinOutput(Output[KotlinSyntax]):
         self.root = _folder("main/kotlin", self.base)
         self.helpers |= {"arguments": syntax.arguments, "statements": syntax.statements}
         self.helpers |= {"typed": syntax.typed, "listed": syntax.listed, "kind": syntax.kind}
-        self.helpers["home"] = lambda view: Library(
-            syntax, Module(self.package_of(view.place.home))
-        )
 
     def package_of(self, path: Sequence[str]) -> str:
         return ".".join([self.base, *path])
@@ -81,12 +79,19 @@ class KotlinOutput(Output[KotlinSyntax]):
             self.write(view, f"{types.names.types[model.id]}.kt", model.template, model=model)
         super().binding_files(view)
         with self.syntax.apart() as symbols:
-            checks = sorted([*view.take_constants(), *view.take_validators()], key=lambda c: c.name)
+            checks = sorted(
+                types.scope.take_constants() + types.checks.take_validators(), key=lambda c: c.name
+            )
         for start in range(0, len(checks), _DECLARATIONS_IN_A_FILE):
             self.syntax.used |= symbols | types.check_symbols
             name = types.names.free_file_name(f"Validators {start or ''}")
             batch = checks[start : start + _DECLARATIONS_IN_A_FILE]
             self.write(view, f"{name}.kt", "validators", constants=batch)
+
+    def test_files(self, view: View, **variables: Any) -> None:
+        super().test_files(
+            view, home=Library(self.syntax, Module(self.package_of(view.place.home)))
+        )
 
     def step_files(self, view: View, name: str, hops: Sequence[plan.Hop]) -> object:
         """A step that is too large for one file gets a package of its own."""
@@ -113,11 +118,6 @@ class KotlinOutput(Output[KotlinSyntax]):
             )
         return title, Library(self.syntax, Module(self.package_of([*view.place.path, *inside])))
 
-    def hook_file(self, place: Place, name: str, text: str) -> None:
-        path = f"{self.root}{place.folder}hooks/{pascal(name)}Hook.kt"
-        preface, body = around_package(text)
-        self.files[path] = self.source(path, body, preface=preface)
-
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         hooks = Module(self.package_of([*place.path, "hooks"]))
         return f"{self.syntax.use(hooks[f'{pascal(name)}Hook'])}::{way}"
@@ -143,7 +143,7 @@ class KotlinOutput(Output[KotlinSyntax]):
         path = f"{_folder(f'{_ROOTS[folder]}/kotlin', self.runtime_package)}{name}.kt"
         return path, self.runtime.source(part).replace("package runtime", clause, 1)
 
-    def build_files(self) -> None:
+    def build_files(self, own_files: Sequence[str]) -> None:
         package, banner = self.package, [NOTICE, *comment_lines(self.package.header)]
         self.files["pom.xml"] = pom(package.templates, self.base, banner, package.version)
         self.files[".gitignore"] = "/target/\n"

@@ -1,5 +1,6 @@
 """Builds the replay program. Its runtime is compiled once and kept."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...programs import toolchain
@@ -18,9 +19,9 @@ class _Replay(KotlinOutput):
     def add_runtime(self) -> None:
         """It is compiled on its own."""
 
-    def build_files(self) -> None:
+    def build_files(self, own_files: Sequence[str]) -> None:
         places = [(place, self.package_of(place.path)) for place in self.places]
-        main = self.package.templates.render("replay.kt.j2", **self.helpers, places=places)
+        main = self.fill("replay.kt.j2", places=places)
         self.files[f"{self.root}Main.kt"] = self.source(f"{self.root}Main.kt", main)
 
 

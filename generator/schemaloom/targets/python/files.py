@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...base.findings import CommandError, suggestion
@@ -35,11 +35,9 @@ class PythonOutput(Output[PythonSyntax]):
         f"{name}.py": name for name in ("models", "codec", "msgpack", "tags", "tables")
     }
     tests = {"tests/test_vectors.py": "suite", "tests/test_hooks.py": "hook_tests"}
-    vectors, converter_file, step_file = (
-        "tests/vectors.jsonl",
-        "convert/__init__.py",
-        "convert/{}.py",
-    )
+    vectors, converter_file = "tests/vectors.jsonl", "convert/__init__.py"
+    # The suffix keeps a hook from being named like a keyword.
+    step_file, hook_file = "convert/{}.py", "hooks/{name}_hook.py"
     protocol_names = staticmethod(names.protocol_modules)
     version_names = staticmethod(names.version_modules)
 
@@ -72,13 +70,10 @@ class PythonOutput(Output[PythonSyntax]):
             text = source(style, view.spelling.names)
             self.files[self.path(view, f"{STYLES[style].module}.py")] = self.with_notice(text)
 
-    def hook_file(self, place: Place, name: str, text: str) -> None:
-        """The suffix keeps a hook from being named like a keyword."""
-        folder = f"{self.root}{place.folder}hooks"
-        self.files[f"{folder}/__init__.py"] = self.with_notice(
-            "", doc="Copies of the protocol's hooks."
-        )
-        self.files[f"{folder}/{name}_hook.py"] = self.with_notice(text)
+    def add_hook(self, place: Place, name: str, text: str) -> None:
+        super().add_hook(place, name, text)
+        doc = "Copies of the protocol's hooks."
+        self.files[f"{self.root}{place.folder}hooks/__init__.py"] = self.with_notice("", doc=doc)
 
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         return self.syntax.use(Module(f"..hooks.{name}_hook", f"{name}_hook")[way])
@@ -101,9 +96,8 @@ class PythonOutput(Output[PythonSyntax]):
     def runtime_file(self, part: str) -> tuple[str, str]:
         return f"{self.root}_runtime/{part}.py", self.runtime.source(part)
 
-    def build_files(self) -> None:
-        templates = self.package.templates
-        project = templates.render(
+    def build_files(self, own_files: Sequence[str]) -> None:
+        project = self.fill(
             "pyproject.toml.j2",
             name=re.sub(r"[^A-Za-z0-9]+", "-", self.name).strip("-") or DEFAULT_NAME,
             version=self.package.version or "0.0.0",
@@ -112,9 +106,9 @@ class PythonOutput(Output[PythonSyntax]):
             uses_msgspec=any("msgspec" in styles for styles in self._styles.values()),
         )
         self.files["pyproject.toml"] = self.with_notice(project)
-        self.files[f"{self.root}__init__.py"] = self.with_notice(templates.render("root.py.j2"))
+        self.files[f"{self.root}__init__.py"] = self.with_notice(self.fill("root.py.j2"))
         self.files[f"{self.root}py.typed"] = ""
-        self.files[".gitignore"] = templates.source("gitignore")
+        self.files[".gitignore"] = self.package.templates.source("gitignore")
 
 
 def _import_group(source: str) -> int:

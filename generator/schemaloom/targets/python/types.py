@@ -116,7 +116,7 @@ class Types(Spelling[PythonNames]):
         return Hint(self._plain(shape))
 
     def _reference(self, target: ir.Definition) -> Hint:
-        name, body = self.type_name(target.id), target.body
+        name, body = self.reference(target.id), target.body
         if not isinstance(body, ir.Enum):
             return Hint(string(name) if target.id in self.undefined else name)
         hint = Hint(name)

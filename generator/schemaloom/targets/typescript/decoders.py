@@ -46,7 +46,7 @@ class Decoders:
     def __init__(self, types: Types) -> None:
         self._types, self._syntax, self._use = types, types.syntax, types.syntax.use
         self._locals: set[tuple[str, str]] = set()
-        self.scope, self.checks, self.most_compared = types.scope, types.checks, _MOST_COMPARED
+        self.most_compared = _MOST_COMPARED
 
     def reader(self, shape: ir.Shape) -> str:
         """A function of the runtime, or one that it builds."""
@@ -72,12 +72,12 @@ class Decoders:
         return self._syntax.array([*map(self.reader, shapes)])
 
     def checked(self, reader: str, checks: tuple[Check, ...]) -> str:
-        tests = [*map(self.checks.inline, checks)]
+        tests = [*map(self._types.checks.inline, checks)]
         return call(self._use(CHECKS["checked"]), reader, *tests) if tests else reader
 
     def named(self, hint: str, shape: ir.Type) -> str:
         """A reader, for a place that is evaluated for each value."""
-        return self.scope.hoist(hint, self.reader(shape))
+        return self._types.scope.hoist(hint, self.reader(shape))
 
     def value(self, key: str) -> str:
         """That of a record's field."""

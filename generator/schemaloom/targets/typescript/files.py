@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .. import naming
 from ..backend.output import Output, View
-from ..backend.own_outputs import own_outputs
 from ..backend.place import Place
 from ..backend.runtime import Runtime
 from ..backend.scope import Scope
@@ -33,7 +32,7 @@ class TypeScriptRuntime(Runtime):
 class TypeScriptOutput(Output[TypeScriptSyntax]):
     models = {f"{name}.ts": name for name in ("models", "decoders", "tables", "index")}
     tests = {"vectors.test.ts": "suite"}
-    converter_file, step_file = "history.ts", "steps/{}.ts"
+    converter_file, step_file, hook_file = "history.ts", "steps/{}.ts", "hooks/{name}_hook.ts"
 
     def __init__(self, package: Package) -> None:
         super().__init__(package, TypeScriptSyntax(), TypeScriptRuntime(package.templates))
@@ -53,9 +52,6 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
     def binding_files(self, view: View, **variables: Any) -> None:
         super().binding_files(view, decoders=Decoders(view.spelling), fits=self.syntax.layout.fits)
 
-    def hook_file(self, place: Place, name: str, text: str) -> None:
-        self.files[f"{self.root}{place.folder}hooks/{name}_hook.ts"] = self.with_notice(text)
-
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         path = f"{'.' if in_test else '..'}/hooks/{name}_hook.js"
         return self.syntax.use(Module(path, naming.camel(f"{name} hook"))[way])
@@ -70,24 +66,16 @@ class TypeScriptOutput(Output[TypeScriptSyntax]):
     def runtime_file(self, part: str) -> tuple[str, str]:
         return f"{self.root}runtime/{part}.ts", self.runtime.source(part)
 
-    def build_files(self) -> None:
-        templates = self.package.templates
-        self.files["package.json"] = templates.render(
+    def build_files(self, own_files: Sequence[str]) -> None:
+        modules = sorted(path for path in own_files if path.endswith(".ts"))
+        self.files["package.json"] = self.fill(
             "package.json.j2",
             name=json.dumps(self.package.name or "protocols", ensure_ascii=False),
             version=self.package.version or "0.0.0",
             folders=["/".join(place.path) for place in self.places],
-            outputs=sorted(set(self._own_modules())),
+            outputs=[path.removeprefix(self.root).removesuffix(".ts") for path in modules],
             suites=["/".join(place.path) for place in self.places if place.has_tests],
             tools=TOOLS,
         )
-        self.files["tsconfig.json"] = templates.source("tsconfig.json")
-        self.files[".gitignore"] = templates.source("gitignore")
-
-    def _own_modules(self) -> Iterator[str]:
-        """The project's own outputs that are TypeScript, as the package exports them."""
-        for own in own_outputs(self.package.templates):
-            for place in self.places:
-                path = f"{place.folder}{own.file}"
-                if path.endswith(".ts") and self.root + path in self.files:
-                    yield path.removesuffix(".ts")
+        self.files["tsconfig.json"] = self.package.templates.source("tsconfig.json")
+        self.files[".gitignore"] = self.package.templates.source("gitignore")

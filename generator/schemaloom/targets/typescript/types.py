@@ -55,15 +55,6 @@ class Types(Spelling[TypeScriptNames]):
         self.unknown_tags = set(_unknown_tags(self.binding))
         """The ids of the fields that hold the tag of a union's fallback branch."""
 
-    def references(self, shape: ir.Type) -> list[str]:
-        found = []
-        for name in super().references(shape):
-            parts = ir.children(self.definitions[name].body)
-            found += (
-                [n for p in parts for n in self.references(p)] if self.in_place(name) else [name]
-            )
-        return found
-
     def in_place(self, name: str) -> bool:
         """Whether it is a short inline enum or union of nameless types, which needs no name."""
         if name not in self._in_place:
@@ -90,7 +81,7 @@ class Types(Spelling[TypeScriptNames]):
             case ir.Ref(name) if self.in_place(name):
                 return self.type(self.definitions[name].body, in_alias=in_alias)
             case ir.Ref(name):
-                return self.type_name(name)
+                return self.reference(name)
             case ir.Json():
                 return self.syntax.use(CODEC["Json"])
             case ir.Integer(wide=True):
