@@ -186,7 +186,7 @@ class Output(ABC, Generic[S]):
             return self.runtime_import(part, path)
 
         variables |= {"binding": view, "scope": view.spelling.scope, "checks": view.spelling.checks}
-        return self.fill(template, runtime=runtime, **variables)
+        return self.fill(template, runtime=runtime, quoted=view.spelling.quoted, **variables)
 
     def fill(self, template: str, /, **variables: Any) -> str:
         return self.package.templates.render(template, **self.helpers | variables)

@@ -1,6 +1,6 @@
 """Where a binding goes in a package, and what goes with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...ir.values import Value
 from ..package import Binding, Bundle
@@ -30,9 +30,9 @@ class Place:
     """The packages that lead to it, such as `orders` and `v1`. A vendored copy starts with none."""
     home: tuple[str, ...]
     """The path of the protocol's own package, which holds the converter."""
-    converts: bool
-    has_tests: bool
-    hooks: dict[str, str]
+    converts: bool = False
+    has_tests: bool = False
+    hooks: dict[str, str] = field(default_factory=dict)
     """The text of each hook that the language has a file for, by the hook's name."""
 
     @property

@@ -4,7 +4,6 @@ A language adds to it by subclassing. Whatever is spelled is a plain property an
 since spelling a type is what imports it into the file that is being written.
 """
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,53 +12,16 @@ from ...ir import ids
 from ...ir import types as ir
 from ...ir.types import Shape
 from ...ir.values import Value
-from .names import Names
 from .place import Place
-from .scope import Checks, Scope
-from .symbols import Module
+from .spelling import Spelling
+
+S = TypeVar("S", bound=Spelling[Any])
 
 _KINDS = {ir.Json: "any", ir.ListOf: "list", ir.MapOf: "map"}
-"""Any other kind is the name of its class."""
-
-N = TypeVar("N", bound=Names)
 
 
 def _kind(shape: Shape) -> str:
     return _KINDS.get(type(shape)) or type(shape).__name__.lower()
-
-
-class Spelling(ABC, Generic[N]):
-    """How one language spells the types of one binding. It lives in the language's `types.py`."""
-
-    def __init__(self, names: N, scope: Scope) -> None:
-        self.binding, self.names, self.scope, self.syntax = (
-            names.binding,
-            names,
-            scope,
-            scope.syntax,
-        )
-        self.definitions = self.binding.schema.definitions
-        self.checks = Checks(scope, self.binding.validators)
-        self.imported_from: Module | None = None
-        """Set for a file that must import the models which it names."""
-
-    def type_name(self, definition: str) -> str:
-        return self.names.types[definition]
-
-    def reference(self, definition: str) -> str:
-        """Its name within a type."""
-        name = self.type_name(definition)
-        return self.syntax.use(self.imported_from[name]) if self.imported_from else name
-
-    def member_name(self, owner: str, value: Value) -> str:
-        return self.names.members[ids.aspect_id(owner, str(value.data))]
-
-    @abstractmethod
-    def type(self, shape: ir.Type) -> str:
-        """On one line."""
-
-
-S = TypeVar("S", bound=Spelling[Any])
 
 
 @dataclass(frozen=True)
@@ -78,7 +40,7 @@ class ValueView:
         return self.ir.text
 
     def __str__(self) -> str:
-        return self.spelling.syntax.literal(self.data)
+        return self.spelling.literal(self.ir)
 
 
 @dataclass(frozen=True)
@@ -90,12 +52,6 @@ class TypeView:
 
     def __str__(self) -> str:
         return str(self.binding.spelling.type(self.ir))
-
-    @property
-    def text(self) -> str:
-        """For a string or a comment, since it imports nothing."""
-        with self.binding.spelling.syntax.apart():
-            return str(self)
 
     @property
     def nullable(self) -> bool:
@@ -261,3 +217,5 @@ class BindingView(Generic[S]):
         self.message = self.by_id[binding.message] if binding.message else None
         self.groups = {name: self.by_id[union] for name, union in binding.groups.items()}
         self.tables = [self.by_id[record] for record in binding.tables]
+        records = (d.body for d in binding.definitions if isinstance(d.body, ir.Record))
+        self.null_as_absent = any(f.null_is_absent for record in records for f in record.fields)

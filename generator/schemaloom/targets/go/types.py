@@ -4,8 +4,8 @@ from functools import cached_property
 
 from ...ir import types as ir
 from ...ir.values import Value
+from ..backend.spelling import CodeSpelling
 from ..backend.symbols import Symbol
-from ..backend.view import Spelling
 from .names import GoNames
 from .syntax import JSON, TIME, WIRE, GoSyntax
 
@@ -42,7 +42,7 @@ def scalar(shape: ir.Type) -> tuple[Symbol | str, str]:
     return _FORMATS.get(shape) or _SCALARS[type(shape)]
 
 
-class Types(Spelling[GoNames]):
+class Types(CodeSpelling[GoNames]):
     syntax: GoSyntax
 
     @cached_property

@@ -8,8 +8,8 @@ from ...ir.checks import Check
 from ...ir.values import Value
 from ..backend.place import Place
 from ..backend.scope import Scope
+from ..backend.spelling import CodeSpelling
 from ..backend.symbols import Module, Symbol
-from ..backend.view import Spelling
 from .escapes import identifier, kdoc
 from .names import KotlinNames, dotted
 from .syntax import DEPRECATED, KotlinSyntax
@@ -50,7 +50,7 @@ def _target(definition: ir.Definition) -> ir.Type | None:
     return ir.Checked(body, checks) if checks else body
 
 
-class Types(Spelling[KotlinNames]):
+class Types(CodeSpelling[KotlinNames]):
     """`hidden` holds the names that mean something else where the code will stand."""
 
     syntax: KotlinSyntax

@@ -1,20 +1,22 @@
 """A reference page for each protocol."""
 
+from ...base.markdown_text import text
+from ..backend.place import Place
 from ..package import Package
-from .view import page_of
+from .view import Page, paragraphs
+from .wording import key_of
 
 
 def render(package: Package) -> dict[str, str]:
+    header = package.header.replace("-->", "-- >").replace("--!>", "--! >")
+    helpers = {"header": header, "text": text, "paragraphs": paragraphs, "code": key_of}
     files = {}
     for bundle in package.bundles:
         for binding in bundle.bindings:
-            is_main = binding is bundle.bindings[0]
-            path = f"{bundle.name}.md" if is_main else f"{bundle.name}/{binding.version}.md"
-            files[path] = package.templates.render(
-                "protocol.md.j2", header=_in_comment(package.header), page=page_of(bundle, binding)
+            path = (
+                (bundle.name,) if binding is bundle.bindings[0] else (bundle.name, binding.version)
             )
+            page = Page(Place(bundle, binding, path, path[:1]))
+            variables = {"binding": page, "words": page.spelling, **helpers}
+            files[f"{'/'.join(path)}.md"] = package.templates.render("protocol.md.j2", **variables)
     return files
-
-
-def _in_comment(words: str) -> str:
-    return words.replace("-->", "-- >").replace("--!>", "--! >")

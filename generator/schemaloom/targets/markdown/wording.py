@@ -4,29 +4,18 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 from zlib import crc32
 
 from ...base.characters import is_printable
 from ...base.markdown_text import code, text
 from ...ir import ids
+from ...ir import types as ir
 from ...ir.checks import ALWAYS, NEVER, Check
-from ...ir.schema import Schema
-from ...ir.types import (
-    Checked,
-    Const,
-    Integer,
-    Json,
-    ListOf,
-    MapOf,
-    Nullable,
-    Number,
-    Ref,
-    Shape,
-    String,
-)
 from ...ir.values import Value
+from ..backend.names import Names
+from ..backend.spelling import Spelling
+from ..package import Binding
 
 _BOUNDS = {
     "minimum": "at least {}",
@@ -40,25 +29,18 @@ _UNITS = {"length": "character", "items": "item", "properties": "field"}
 _LISTS = {"any_of": "at least one of", "one_of": "exactly one of", "none_of": "none of"}
 
 
-def literal(value: Value) -> str:
-    return code(value.text if is_printable(value.text) else json.dumps(value.data))
-
-
 def key_of(key: str) -> str:
     """In quotes if a code span would hide some of it."""
     is_plain = key and is_printable(key) and key == " ".join(key.split())
     return code(key if is_plain else json.dumps(key))
 
 
-@cache
-def title_of(name: str) -> str:
-    return text(f"Root{name[1:]}" if name.startswith(ids.ROOT) else name)
-
-
-class Wording:
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        names = [*schema.definitions, *schema.unnamed_validators]
+class Wording(Spelling[Names]):
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(Names(binding, {}))
+        self._schema = binding.schema
+        names = [*self.definitions, *self._schema.unnamed_validators]
+        self.names.types = {name: text(re.sub(f"^{ids.ROOT}", "Root", name)) for name in names}
         slugs = {name: re.sub("[^a-z0-9]+", "-", f"type-{name.lower()}") for name in names}
         slugs[ids.ROOT] = "root"
         uses = Counter(slugs.values())
@@ -66,45 +48,52 @@ class Wording:
             name: slug if uses[slug] == 1 else f"{slug}-{crc32(name.encode()):08x}"
             for name, slug in slugs.items()
         }
-        self.mentioned: dict[str, None] = {}
+        self._mentioned: set[str] = set()
         """The unnamed validators that some phrase links to."""
+
+    def member_name(self, owner: str, value: Value) -> str:
+        return self.literal(value)
+
+    def literal(self, value: Value) -> str:
+        return code(value.text if is_printable(value.text) else json.dumps(value.data))
 
     def link(self, name: str) -> str:
         if name in self._schema.unnamed_validators:
-            self.mentioned[name] = None
-        return f"[{title_of(name)}](#{self.anchors[name]})"
+            self._mentioned.add(name)
+        return f"[{self.type_name(name)}](#{self.anchors[name]})"
 
-    def type(self, shape: Shape, *, inside: bool = False) -> str:
+    def type(self, shape: ir.Shape, *, inside: bool = False) -> str:
         match shape:
-            case Ref(name):
+            case ir.Ref(name):
                 return self.link(name)
-            case Nullable(inner):
+            case ir.Nullable(inner):
                 words = self.type(inner, inside=True)
-                words += ", or null" if isinstance(inner, ListOf | MapOf) else " or null"
+                words += ", or null" if isinstance(inner, ir.ListOf | ir.MapOf) else " or null"
                 return f"({words})" if inside else words
-            case Checked(inner, checks):
+            case ir.Checked(inner, checks):
                 return f"{self.type(inner, inside=True)} ({self.checks(checks)})"
-            case ListOf(item):
+            case ir.ListOf(item):
                 return f"list of {self.type(item, inside=True)}"
-            case MapOf(value):
+            case ir.MapOf(value):
                 return f"map of {self.type(value, inside=True)}"
-            case Const(value):
-                return literal(value)
-            case String(str(name)):
+            case ir.Const(value):
+                return self.literal(value)
+            case ir.String(str(name)):
                 return f"{name} string"
-            case Integer(wide, unsigned) if wide or unsigned:
+            case ir.Integer(wide, unsigned) if wide or unsigned:
                 return "unsigned 64-bit integer" if unsigned else "64-bit integer"
-            case Number(decimal=True):
+            case ir.Number(decimal=True):
                 return "exact decimal number"
-            case Json():
+            case ir.Json():
                 return "any JSON"
         return type(shape).__name__.lower()
 
-    def others(self, parts: str, shape: Shape | None) -> str:
-        """A sentence on the fields or items that a type does not list."""
-        if shape is None:
-            return f"{parts} are not allowed."
-        return f"{parts} are kept." if shape == Json() else f"{parts}: {self.type(shape)}."
+    def shared_constraints(self) -> dict[str, str]:
+        """What each validator requires that a phrase so far links to."""
+        found: dict[str, str] = {}
+        while pending := self._mentioned - found.keys():
+            found |= {name: self._check(self._schema.validator(name)) for name in pending}
+        return dict(sorted(found.items()))
 
     def checks(self, checks: Iterable[Check]) -> str:
         return "; ".join(map(self._check, checks))
@@ -136,7 +125,7 @@ class Wording:
                 kinds = [kind for kind in args if kind != "integer" or "fraction" not in args]
                 return " or ".join(kinds).replace("fraction", "number")
             case "among":
-                return " or ".join(map(literal, args)) or "not allowed"
+                return " or ".join(map(self.literal, args)) or "not allowed"
             case "pattern":
                 return f"matches {key_of(args[0].source)}"
             case "unique_items":

@@ -70,10 +70,6 @@ class Model(DefinitionView[Types]):
 
 
 class PythonBinding(BindingView[Types]):
-    @cached_property
-    def null_as_absent(self) -> bool:
-        return any(field.null_is_absent for model in self.definitions for field in model.fields)
-
     @property
     def aliases(self) -> Iterator[DefinitionView[Types]]:
         plain = {m.id: m.ir for m in self.definitions if m.kind not in ("enum", "record")}

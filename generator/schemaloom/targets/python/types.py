@@ -7,9 +7,9 @@ from typing import Any
 from ...ir import types as ir
 from ...ir.checks import Check
 from ..backend.scope import Scope
+from ..backend.spelling import CodeSpelling
 from ..backend.symbols import Module, Symbol
 from ..backend.syntax import call
-from ..backend.view import Spelling
 from . import constraints
 from .escapes import string
 from .names import PythonNames
@@ -51,7 +51,7 @@ def _subscript(name: str, *items: str) -> str:
     return f"{name}[{', '.join(items)}]"
 
 
-class Types(Spelling[PythonNames]):
+class Types(CodeSpelling[PythonNames]):
     def __init__(self, names: PythonNames, scope: Scope) -> None:
         super().__init__(names, scope)
         self._schema, self.use = self.binding.schema, self.syntax.use

@@ -6,7 +6,7 @@ from ...ir import ids
 from ...ir import types as ir
 from ..backend.layout import Line
 from ..backend.scope import Scope
-from ..backend.view import Spelling
+from ..backend.spelling import CodeSpelling
 from ..package import Binding
 from .names import TypeScriptNames, reader_name
 from .syntax import CODEC
@@ -47,7 +47,7 @@ def _unknown_tags(binding: Binding) -> Iterator[str]:
                     yield ids.field_id(record.id, member.key)
 
 
-class Types(Spelling[TypeScriptNames]):
+class Types(CodeSpelling[TypeScriptNames]):
     def __init__(self, names: TypeScriptNames, scope: Scope) -> None:
         super().__init__(names, scope)
         scope.taken.update(map(reader_name, names.types.values()))
