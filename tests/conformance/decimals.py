@@ -23,8 +23,15 @@ CHECKS = {
     "Multiple": ({"multipleOf": 0.1}, ["0.0", "12345678901234567890.1"], [ABOVE, NEARLY_ONE]),
 }
 """Each check, with the numbers that pass it and those that fail it."""
-OWN = [name for name, (check, *_) in CHECKS.items() if not check.keys() & {"enum", "const"}]
-"""An `enum` or `const` beside the format decides the type, which is then no decimal."""
+LISTED = {
+    "Whole": DECIMAL | {"enum": [1, 2]},
+    "One": DECIMAL | {"const": 1},
+    "Untyped": {"format": "decimal", "enum": [1, 0.1]},
+    "Mixed": {"type": ["number", "string", "null"], "format": "decimal", "enum": [1, "a", None]},
+    "Merged": {"allOf": [DECIMAL, {"enum": [1, 0.1]}], "default": 0.1},
+    "Branches": DECIMAL | any_of({"const": 1}, {"const": 2}),
+}
+"""Ways to list the values of a decimal. Each allows 1."""
 
 
 def _from_outside(number, check):
@@ -46,7 +53,8 @@ FILES = {
             free=_unique({}),
             holding=list_of(DECIMAL, contains={"const": 0.1}),
         ),
-        **{f"Own{name}": record(n=DECIMAL | CHECKS[name][0]) for name in OWN},
+        **{f"Own{name}": record(n=DECIMAL | check) for name, (check, *_) in CHECKS.items()},
+        **{f"Listed{name}": record(n=listed) for name, listed in LISTED.items()},
         **{f"Outer{name}": _from_outside(DECIMAL, check) for name, (check, *_) in CHECKS.items()},
         Guarded=any_of(
             record("a", a=_unique(NUMBER), n={"const": 0.1}), record("b", n=DECIMAL, b=STRING)
@@ -55,12 +63,12 @@ FILES = {
     "schema/narrowed/1.json": defs(
         Unique=record(bare=_unique(DECIMAL)),
         Whole=record(n=INTEGER),
-        **{name: record(n=DECIMAL | CHECKS[name][0]) for name in OWN},
-        Const=_from_outside(DECIMAL, {"const": 0.1}),
+        **{name: record(n=DECIMAL | check) for name, (check, *_) in CHECKS.items()},
+        Outer=_from_outside(DECIMAL, {"const": 0.1}),
     ),
     "schema/narrowed/2.json": defs(
         Unique=record(bare=list_of(DECIMAL)),
-        **dict.fromkeys(["Whole", *OWN, "Const"], record(n=DECIMAL)),
+        **dict.fromkeys(["Whole", *CHECKS, "Outer"], record(n=DECIMAL)),
     ),
 }
 
@@ -89,14 +97,22 @@ def unique_decimals():
 
 def checked_decimals():
     for name, (_, passing, failing) in CHECKS.items():
-        places = {"Outer": "", "Own": "/n"} if name in OWN else {"Outer": ""}
-        for place, path in places.items():
+        for place, path in [("Outer", ""), ("Own", "/n")]:
             ask = Ask("exact", type=place + name)
             yield from (_long(ask.gives(Text(f'{{"n": {n}}}'))) for n in passing)
             yield from (_long(ask.fails(Text(f'{{"n": {n}}}'), path)) for n in failing)
     lists = Ask("exact", type="Lists")
     yield _long(lists.gives(_pair("holding", ABOVE, "0.10")))
     yield _long(lists.fails(_pair("holding", ABOVE, BELOW), "/holding"))
+
+
+def listed_decimals():
+    for name in LISTED:
+        ask = Ask("exact", type=f"Listed{name}")
+        yield from (ask.gives(Text(f'{{"n": {n}}}')) for n in ("1", "1.00000000000000000000"))
+        yield _long(ask.fails(Text(f'{{"n": {NEARLY_ONE}}}'), "/n"))
+        yield ask.fails({"n": 3}, "/n")
+    yield from (Ask("exact", type="ListedMixed").gives({"n": n}) for n in ("a", None))
 
 
 def tiny_decimals():
@@ -129,10 +145,9 @@ def converted_decimals():
         down("Unique").refuses(_pair("bare", ABOVE, f"{ABOVE}0"), "/bare"),
         down("Whole").gives(Text('{"n": 1.00000000000000000000}'), {"n": 1}),
         down("Whole").refuses(Text(f'{{"n": {NEARLY_ONE}}}'), "/n"),
-        down("Const").refuses(Text(f'{{"n": {ABOVE}}}'), None),
+        down("Outer").refuses(Text(f'{{"n": {ABOVE}}}'), None),
     ]
-    for name in OWN:
-        _, passing, failing = CHECKS[name]
+    for name, (_, passing, failing) in CHECKS.items():
         cases += [down(name).gives(Text(f'{{"n": {n}}}')) for n in passing]
         cases += [down(name).refuses(Text(f'{{"n": {n}}}'), "/n") for n in failing]
     return [replace(case, out_of_range_in=("python", "typescript")) for case in cases]
@@ -141,6 +156,7 @@ def converted_decimals():
 GROUPS = [
     unique_decimals,
     checked_decimals,
+    listed_decimals,
     tiny_decimals,
     doubles_beside_decimals,
     converted_decimals,

@@ -63,6 +63,8 @@ class Draft:
     """The unions whose first check says that only one branch may match."""
     enumerated: set[str] = field(default_factory=set)
     """The definitions whose first check lists their values."""
+    decimal: set[str] = field(default_factory=set)
+    """Those of `enumerated` whose numbers are decimals."""
     hints: dict[str, str] = field(default_factory=dict)
     """For a branch: the key of the definition that it refines, or its title."""
     visited: Iterable[Node] = ()
@@ -227,7 +229,7 @@ class _Drafter:
         if isinstance(source, Node) and _only_adds_null(source):
             inner = self._draft.add(body, checks, source)
             self._draft.notes[inner.id] = self._draft.notes.get(ref.id, {})
-            for marked in (self._draft.exclusive, self._draft.enumerated):
+            for marked in (self._draft.exclusive, self._draft.enumerated, self._draft.decimal):
                 if ref.id in marked:
                     marked ^= {ref.id, inner.id}
             body, checks = Union((Branch(inner), Branch(self._draft.add(Null())))), []
@@ -244,6 +246,8 @@ class _Drafter:
         if "enum" in keywords or "const" in keywords:
             self._draft.enumerated.add(ref.id)
             self._draft.notes[ref.id] = member_notes(whole.atoms)
+            if "fraction" in whole.kinds() and "decimal" in self._formats(whole):
+                self._draft.decimal.add(ref.id)
             return Json(), self._enumeration(whole, keywords)
         for keyword in _UNIONS:
             for atom, _ in whole.each(keyword) if keyword in keywords else ():

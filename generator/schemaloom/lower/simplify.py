@@ -172,11 +172,18 @@ class _Simplifier:
         return [*self._members_for(list(notes), owner, notes), *members.values()]
 
     def _members_for(self, values: list[Value], owner: str, notes: Notes) -> list[Ref]:
-        """One type for each kind of value in an enumeration."""
+        """One type for each kind of value in an enumeration, and one for all its decimals."""
         by_kind: dict[Kind, list[Value]] = {}
+        decimals = []
         for value in values:
-            by_kind.setdefault(value.kind, []).append(value)
-        return [self._added(*_holder_of(kind, own, notes), owner) for kind, own in by_kind.items()]
+            if owner in self._draft.decimal and value.kind in ("integer", "fraction"):
+                decimals.append(value)
+            else:
+                by_kind.setdefault(value.kind, []).append(value)
+        holders = [_holder_of(kind, own, notes) for kind, own in by_kind.items()]
+        if decimals:
+            holders.append((Number(decimal=True), [Check("among", tuple(decimals))]))
+        return [self._added(*holder, owner) for holder in holders]
 
     def _added(self, body: Shape, checks: list[Check], owner: str) -> Ref:
         ref = self._draft.add(body, checks, self._draft.origins.get(owner))
