@@ -32,6 +32,12 @@ LISTED = {
     "Branches": DECIMAL | any_of({"const": 1}, {"const": 2}),
 }
 """Ways to list the values of a decimal. Each allows 1."""
+EITHER = {
+    "bare": any_of(DECIMAL, STRING),
+    "items": any_of(list_of(DECIMAL), STRING),
+    "record": any_of(record(n=DECIMAL), STRING),
+    "double": any_of(DECIMAL | {"minimum": 1}, NUMBER),
+}
 
 
 def _from_outside(number, check):
@@ -60,6 +66,8 @@ FILES = {
             record("a", a=_unique(NUMBER), n={"const": 0.1}), record("b", n=DECIMAL, b=STRING)
         ),
     ),
+    "schema/either/1.json": record(**EITHER),
+    "schema/either/2.json": record(**EITHER, added=STRING),
     "schema/narrowed/1.json": defs(
         Unique=record(bare=_unique(DECIMAL)),
         Whole=record(n=INTEGER),
@@ -153,6 +161,16 @@ def converted_decimals():
     return [replace(case, out_of_range_in=("python", "typescript")) for case in cases]
 
 
+def decimals_in_unions():
+    """A conversion writes the model as a tree, where a decimal must not turn into a string."""
+    up = Ask("either", "1", "#", to="2")
+    for text in ['{"bare": N}', '{"items": [N]}', '{"record": {"n": N}}']:
+        yield up.gives(Text(text.replace("N", "0.1")))
+        long = up.gives(Text(text.replace("N", ABOVE)))
+        yield replace(long, out_of_range_in=("python", "typescript"))
+    yield up.gives({"bare": "0.1", "double": 0.1})
+
+
 GROUPS = [
     unique_decimals,
     checked_decimals,
@@ -160,4 +178,5 @@ GROUPS = [
     tiny_decimals,
     doubles_beside_decimals,
     converted_decimals,
+    decimals_in_unions,
 ]

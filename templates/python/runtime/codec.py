@@ -142,7 +142,8 @@ class Codec:
     @cached_property
     def to_python(self) -> Callable[..., Any]:
         writer = with_stack(partial(Writer, of_text=False), self._whole.schema)
-        return writer.serializer.to_python
+        dump = writer.serializer.to_python
+        return partial(decimals.to_tree, dump) if self._has_decimals else dump
 
     @cached_property
     def _text_writer(self) -> Writer:

@@ -21,7 +21,10 @@ from .trees import Spelled
 
 _exact_floats: ContextVar[bool] = ContextVar("exact_floats", default=False)
 """Whether each float means its shortest spelling. Else it may be rounded."""
+_unwritten: ContextVar[list[Decimal] | None] = ContextVar("unwritten", default=None)
+"""The decimals that the tree being written cannot hold."""
 
+_ONLY_AS_TEXT = "only JSON text holds this decimal exactly"
 _SURE_DIGITS = 15
 _LONG = re.compile(rb"[0-9.]{16}|[0-9][eE][+-]?[0-9]{3}")
 _MARK = os.urandom(16).hex()
@@ -82,10 +85,27 @@ def _as_number(value: Decimal) -> float | None:
     return float(value) if Decimal(repr(float(value))) == value else None
 
 
+def to_tree(dump: Callable[..., Any], value: Any, **options: Any) -> Any:
+    """Fails only afterwards: a union would catch the error, and write a string."""
+    unwritten: list[Decimal] = []
+    token = _unwritten.set(unwritten)
+    try:
+        tree = dump(value, **options)
+    finally:
+        _unwritten.reset(token)
+    if unwritten:
+        raise DecodeError("range", _ONLY_AS_TEXT)
+    return tree
+
+
 def write(value: Decimal) -> float:
-    if (number := _as_number(value)) is None:
-        raise DecodeError("range", "only JSON text holds this decimal exactly")
-    return number
+    if (number := _as_number(value)) is not None:
+        return number
+    # A union also tries this on the values of its other branches.
+    if (unwritten := _unwritten.get()) is None or not isinstance(value, Decimal):
+        raise DecodeError("range", _ONLY_AS_TEXT)
+    unwritten.append(value)
+    return 0
 
 
 def write_marked(value: Decimal) -> float | str:
