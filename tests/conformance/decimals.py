@@ -3,7 +3,18 @@
 from dataclasses import replace
 
 from tests.conformance.cases import Ask, Text
-from tests.shorthand import INTEGER, NULL, NUMBER, STRING, any_of, defs, list_of, record
+from tests.shorthand import (
+    INTEGER,
+    NULL,
+    NUMBER,
+    STRING,
+    any_of,
+    defs,
+    list_of,
+    map_of,
+    record,
+    ref,
+)
 
 DECIMAL = NUMBER | {"format": "decimal"}
 BELOW, ABOVE = "0.09999999999999999999", "0.10000000000000000001"
@@ -38,6 +49,21 @@ EITHER = {
     "record": any_of(record(n=DECIMAL), STRING),
     "double": any_of(DECIMAL | {"minimum": 1}, NUMBER),
 }
+ROUNDING = {
+    "Plain": (DECIMAL, NUMBER, "{}", ""),
+    "Bounded": (DECIMAL, NUMBER | {"minimum": -1}, "{}", ""),
+    "Named": (ref("Amount"), NUMBER, "{}", ""),
+    "Nullable": (any_of(DECIMAL, NULL), any_of(NUMBER, NULL), "{}", ""),
+    "Branch": (any_of(DECIMAL, STRING), any_of(NUMBER, STRING), "{}", ""),
+    "Branches": (DECIMAL, any_of(INTEGER, NUMBER | {"minimum": -1}), "{}", ""),
+    "Items": (list_of(DECIMAL), list_of(NUMBER), "[1, {}]", "/1"),
+    "Entries": (map_of(DECIMAL), record(), '{{"a": {}}}', "/a"),
+    "Free": (DECIMAL, {}, "{}", ""),
+    "FreeTree": (ref("Tree"), {}, '{{"id": 9007199254740993, "more": [{{"sum": {}}}]}}', ""),
+    "FreeUnion": (any_of(map_of(DECIMAL), STRING), {}, '{{"a": {}}}', ""),
+    "FreeTuple": (list_of(DECIMAL, prefixItems=[STRING, DECIMAL]), {}, '["a", {}, 1]', ""),
+}
+"""A type with decimals, one that has doubles instead, a value, and where that is refused."""
 
 
 def _from_outside(number, check):
@@ -78,6 +104,22 @@ FILES = {
         Unique=record(bare=list_of(DECIMAL)),
         **dict.fromkeys(["Whole", *CHECKS, "Outer"], record(n=DECIMAL)),
     ),
+    "schema/rounded/1.json": defs(
+        **{name: record(n=doubles) for name, (_, doubles, *_) in ROUNDING.items()},
+        Kept=record(),
+        Dropped=record(n=NUMBER),
+    ),
+    "schema/rounded/2.json": defs(
+        **{name: record(n=decimals) for name, (decimals, *_) in ROUNDING.items()},
+        Kept=record(n=DECIMAL),
+        Dropped=record(n=DECIMAL),
+        Amount=DECIMAL,
+        Tree=record(id=INTEGER | {"format": "int64"}, sum=DECIMAL, more=list_of(ref("Tree"))),
+    ),
+    "schema/rounded/rules/2.toml": """
+        "Kept.n" = { keep = true }
+        "Dropped.n(format)" = { drop = true }
+    """,
 }
 
 
@@ -171,6 +213,28 @@ def decimals_in_unions():
     yield up.gives({"bare": "0.1", "double": 0.1})
 
 
+def decimals_to_doubles():
+    def down(name):
+        return Ask("rounded", "2", name, to="1")
+
+    def holding(number, form="{}"):
+        return Text(f'{{"n": {form.format(number)}}}')
+
+    long = [down("Dropped").gives(holding(ABOVE), {}, [("/n", "dropped")])]
+    for name, (*_, form, path) in ROUNDING.items():
+        yield from (down(name).gives(holding(n, form)) for n in ("0.1", "3"))
+        long += [down(name).refuses(holding(n, form), f"/n{path}") for n in (ABOVE, NEARLY_ONE)]
+    for name in ("Plain", "Kept"):
+        held = ["0.1000000000000000000", "0.30000000000000004", "-0.0", "1e-300", "1e20", "1e300"]
+        yield from (down(name).gives(holding(n)) for n in [*held, 2**53, -(2**53) - 2])
+        # The double 2^60 is written as either of these, so it keeps neither.
+        yield down(name).refuses(holding("1.152921504606847e18"), "/n")
+        lost = [2**60, 2**53 + 1, -(2**53) - 1, 2**70, BELOW, "1.1e-323"]
+        long += [down(name).refuses(holding(n), "/n") for n in lost]
+    yield from (replace(case, out_of_range_in=("python", "typescript")) for case in long)
+    yield Ask("rounded", "1", "Plain", to="2").gives(holding(ABOVE), {"n": 0.1})
+
+
 GROUPS = [
     unique_decimals,
     checked_decimals,
@@ -179,4 +243,5 @@ GROUPS = [
     doubles_beside_decimals,
     converted_decimals,
     decimals_in_unions,
+    decimals_to_doubles,
 ]

@@ -57,6 +57,12 @@ def add_casts(plans):
         plans.add(f"Cast{at}", plans.function(step), [*NUMBERS, *TEXTS, None, True, [1], {}])
 
 
+def add_rounding(plans):
+    numbers = [*NUMBERS, 2**53 + 2, 2**60, 10**18, 10**19, 1152921504606847000, 1.5e21, 2.0**69]
+    function = plans.function(p.Require(call("fits_double"), NO))
+    plans.add("Rounding", function, [*numbers, "1", None, True, [2**53 + 1]])
+
+
 def add_nested_unions(plans):
     """Each level converts the next twice, so that forgetting an outcome takes 2^60 steps."""
     deep = {"b": 1}

@@ -25,6 +25,7 @@ BRANCHES = int(os.environ.get("STEP_BRANCHES", "200"))
 def steps():
     plans = made.Plans()
     made.add_casts(plans)
+    made.add_rounding(plans)
     made.add_nested_unions(plans)
     made.add_wide(plans, BRANCHES)
     for seed in SEEDS:

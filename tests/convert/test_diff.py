@@ -83,6 +83,15 @@ def test_changes_are_found_through_every_container():
     )
 
 
+@pytest.mark.parametrize("doubles", [NUMBER, {}])
+def test_rounding_a_decimal_needs_a_rule_but_rejects_nothing(doubles):
+    old, new = record(n=NUMBER | {"format": "decimal"}), record(n=doubles)
+    assert changes(old, new)["#.n(format)"] == ("refused", "carried")
+    assert changes(new, old)["#.n(format)"] == ("carried", "refused")
+    assert changes(old, new, '"#.n" = { drop = true }')["#.n(format)"] == ("decided", "carried")
+    assert not_accepted(snapshot(old), snapshot(new)) == []
+
+
 def test_only_types_that_reach_a_change_are_visited():
     def version(**more):
         return record(a=ref("A"), b=ref("B")) | defs(

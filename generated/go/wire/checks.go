@@ -126,6 +126,22 @@ func MultipleOf(divisor any) Check {
 	})
 }
 
+// FitsDouble passes a decimal that is written back with its value once it is read as a float64.
+// A writer gives the shortest spelling or, below 10^21, perhaps all the digits.
+func FitsDouble() Check {
+	return predicate("would be rounded as a float64", 0, func(_ *checker, v any) bool {
+		switch v.(type) {
+		case precise, unheld:
+			return false
+		}
+		if !numeric(v) || math.Abs(nearestFloat(v)) < maxExact {
+			return true
+		}
+		f, exact := nearestFloat(v), rational(v, -1)
+		return exact.Cmp(rational(f, -1)) == 0 && (math.Abs(f) >= 1e21 || exact.Cmp(rational(f, 0)) == 0)
+	})
+}
+
 func sized[T any](allowed span, unit string, size func(T) int) Check {
 	message := fmt.Sprintf("has fewer than %.0f %s", allowed.least, unit)
 	if allowed.least < 0 {

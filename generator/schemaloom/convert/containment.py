@@ -33,8 +33,8 @@ def not_accepted(source: Snapshot, target: Snapshot) -> list[str]:
     reasons = set()
     for _, entry in planned.entries(keys):
         # Which type a value is read as makes no difference to whether it is accepted.
-        is_overlap = all(effect.kind in ("overlap", "unfollowed") for effect in entry.effects)
-        if entry.step and (refusal := refusal_of(entry.step)) and not is_overlap:
+        is_accepted = all(e.kind in ("overlap", "unfollowed", "rounded") for e in entry.effects)
+        if entry.step and (refusal := refusal_of(entry.step)) and not is_accepted:
             reasons.add(refusal.reason.replace(planned.context.destination, target.version))
     return sorted(reasons)
 

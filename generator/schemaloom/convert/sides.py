@@ -10,6 +10,7 @@ from ..ir.overlap import Footprints
 from ..ir.schema import Schema, Snapshot
 from ..ir.types import Branch, Checked, Const, Definition, Field, Record, Ref, Type, Union, children
 from .implication import Equivalence
+from .rounding import DOUBLES, Rounding
 from .rules import Rule, Rules
 
 T = TypeVar("T")
@@ -128,6 +129,7 @@ class Sides:
         """What a refusal's reason calls the target."""
         self.source_prints, self.target_prints = Footprints(self.source), Footprints(self.target)
         self.equivalence = Equivalence(self.source, self.target, lineage.unchanged)
+        self.rounding = Rounding(self.source, self.in_source)
         self.renames: Mapping[str, str] = dict(self.by_age(*p) for p in lineage.renames.items())
         """The target's id of each renamed definition, by the source's."""
         self._taken = {*self.renames.values(), *(() if upgrade else lineage.splits)}
@@ -162,8 +164,10 @@ class Sides:
         return check.substitute(lambda name: matches(f"{self.by_direction('new', 'old')} {name}"))
 
     def validator(self, name: str) -> Check:
-        """What `matches(name)` stands for in a check that `in_source` or `in_target` gave."""
+        """What `matches(name)` stands for in a check of `in_source`, `in_target` or `rounding`."""
         side, _, own = name.partition(" ")
+        if side == DOUBLES:
+            return self.rounding.check_of(self.source.definitions[own].body)
         if side == self.by_direction("new", "old"):
             return self.in_target(self.target.validator(own))
         return self.in_source(self.source.validator(own))

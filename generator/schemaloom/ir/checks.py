@@ -4,6 +4,7 @@ As in JSON Schema, a check about one kind of value passes every other kind.
 
     has_kind(*kinds)                      among(*values)
     minimum(n)   exclusive_minimum(n)     maximum(n)   exclusive_maximum(n)   multiple_of(n)
+    fits_double()                         only in converters
     min_length(n)   max_length(n)         pattern(regex)   has_format(name)
     min_items(n)   max_items(n)           unique_items()
     item(index, check)                    items_from(index, check)

@@ -1,13 +1,14 @@
 """What each check means. The generator uses this on defaults, rule values and samples."""
 
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
 from .checks import Check, Regex
 from .formats import has_format
-from .values import Value, kind_of
+from .values import SAFE_INTEGER, Value, kind_of
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "minimum": operator.ge,
@@ -31,6 +32,19 @@ def search(regex: Regex, text: str) -> bool:
 def is_multiple(number: float, divisor: float) -> bool:
     """Divides the shortest decimal spellings, so that 0.15 is a multiple of 0.05."""
     return Fraction(repr(number)) % Fraction(repr(divisor)) == 0
+
+
+def fits_double(number: float) -> bool:
+    """Whether a decimal that is read as a double is written back with the same value.
+
+    A writer gives a double's shortest spelling or, below 10^21, perhaps all its digits.
+    """
+    if abs(number) < SAFE_INTEGER:
+        return True
+    if abs(number) > sys.float_info.max:
+        return False
+    double, exact = float(number), Fraction(repr(number))
+    return exact == Fraction(repr(double)) and (abs(double) >= 1e21 or exact == double)
 
 
 class Evaluator:
@@ -86,6 +100,8 @@ class _Run:
             return True
         if op in COMPARISONS:
             return COMPARISONS[op](data, args[0])
+        if op == "fits_double":
+            return fits_double(data)
         return op != "multiple_of" or is_multiple(data, args[0])
 
     def _each(self, check: Check, values: Iterable[Any]) -> bool:

@@ -113,6 +113,24 @@ def multiple_of(divisor: float) -> Check:
     return _rule((*_NUMBER, Decimal), holds, f"must be a multiple of {divisor}")
 
 
+def fits_double() -> Check:
+    """Passes a decimal that is written back with its value once it is read as a double.
+
+    A writer gives a double's shortest spelling or, below 10^21, perhaps all its digits.
+    """
+    from decimal import Decimal
+
+    def holds(value: float | Decimal) -> bool:
+        exact = Decimal(repr(value) if isinstance(value, float) else value)
+        if not exact.is_finite():
+            return True
+        double = float(exact)
+        is_whole = 2**53 <= abs(double) < 1e21
+        return exact == Decimal(repr(double)) and (not is_whole or exact == int(double))
+
+    return _rule((*_NUMBER, Decimal), holds, "would be rounded as a double")
+
+
 def pattern(search: Search) -> Check:
     return _rule((str,), search, "does not match the pattern")
 

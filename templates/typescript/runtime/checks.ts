@@ -154,6 +154,24 @@ export function multipleOf(divisor: Numeric): Check {
   });
 }
 
+/**
+ * Passes a decimal that is written back with its value once it is read as a
+ * double. A writer gives the shortest spelling or, below 10^21, perhaps all the
+ * digits.
+ */
+export function fitsDouble(): Check {
+  return rule("would be rounded as a double", (value) => {
+    if (!isNumeric(value)) return true;
+    const double = Number(value);
+    if (Math.abs(double) < 2 ** 53) return true;
+    if (!Number.isFinite(double)) return false;
+    const [digits, exponent] = decimal(double);
+    const shortest = digits * 10n ** BigInt(exponent);
+    if (typeof value === "bigint" && value !== shortest) return false;
+    return Math.abs(double) >= 1e21 || shortest === BigInt(double);
+  });
+}
+
 function codePoints(text: string): number {
   let count = 0;
   for (let at = 0; at < text.length; at++, count++) {

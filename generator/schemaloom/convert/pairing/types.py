@@ -35,6 +35,7 @@ from .shapes import Resolved, alias_chain, resolved, without_null
 from .unions import union_entries
 from .values import (
     few_values,
+    forbid_rounding,
     forbid_values,
     narrowing,
     require_checks,
@@ -160,6 +161,7 @@ class Pairing(Context):
             if not isinstance(own, Record | Union | Json):
                 source = scalar_checks(self.source, source)
             yield from require_checks(self, source, target.checks, site)
+            yield from forbid_rounding(self, own, [other], site)
         elif isinstance(own, Json):
             if not self.are_same(source.type, target.type):
                 check = self.target.check_of(target.type)
@@ -178,6 +180,7 @@ class Pairing(Context):
         else:
             wanted = scalar_checks(self.target, target, like=own).checks
             yield from require_checks(self, scalar_checks(self.source, source), wanted, site)
+            yield from forbid_rounding(self, own, [other], site)
 
 
 def _site_of(own: Definition, aliases: list[str], site: Site) -> Site:

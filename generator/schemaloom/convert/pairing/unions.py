@@ -19,7 +19,7 @@ from .branches import Matcher, Option
 from .overlaps import are_singled_out, overlap_refusal, unambiguous
 from .shapes import Resolved, resolved
 from .telling import CONTAINERS, Alternatives, has_key
-from .values import few_values, forbid_values, narrowing, require_checks
+from .values import few_values, forbid_rounding, forbid_values, narrowing, require_checks
 
 
 def union_entries(
@@ -185,6 +185,7 @@ class _Planner:
             yield from forbid_values(context, [v for v in lacking if v not in site.mapped], site)
         elif candidates and is_mixed:
             yield narrowing(context, accepted, change, "another set of branches")
+            yield from forbid_rounding(context, own.body, (o.type for o in candidates), site)
         else:
             yield self._lost(source, functions, change)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ...ir.checks import Check, Regex, call, conjuncts
+from ...ir.checks import ALWAYS, Check, Regex, call, conjuncts
 from ...ir.schema import Schema
-from ...ir.types import Boolean, Integer, Shape
+from ...ir.types import Boolean, Integer, Json, Number, Shape
 from ...ir.values import NULL, Value
 from ..context import Context
 from ..implication import is_implied, with_keys
@@ -98,6 +98,21 @@ def narrowing_effect(context: Context, change: Site, what: str) -> Effect:
 def narrowing(context: Context, check: Check, change: Site, what: str) -> Entry:
     refusal, effect = context.decide(narrowing_effect(context, change, what), change)
     return Entry(Require(context.in_target(check), refusal), (effect,))
+
+
+def forbid_rounding(
+    context: Context, source: Shape, targets: Iterable[Shape], site: Site
+) -> Iterator[Entry]:
+    """Refuses the decimals that one of these types would round, as it reads them as doubles."""
+    if not any(context.target.resolve(target)[0] in (Number(), Json()) for target in targets):
+        return
+    if (check := context.rounding.check_of(source)) != ALWAYS:
+        change = site.aspect("format")
+        summary = context.by_direction("is no longer decimal", "is now decimal")
+        reason = f"{context.destination} would round a decimal in {site.id}"
+        effect = Effect(change.id, "rounded", summary, "refused", reason, change.place)
+        refusal, effect = context.decide(effect, change)
+        yield Entry(Require(check, refusal), (effect,))
 
 
 def after_converting(context: Context, change: Site, what: str, *, follows: bool) -> Effect:

@@ -110,6 +110,17 @@ fun multipleOf(divisor: Number): TreeCheck {
     }
 }
 
+/**
+ * Passes a decimal that is written back with its value once it is read as a double.
+ * A writer gives the shortest spelling or, below 10^21, perhaps all the digits.
+ */
+fun fitsDouble(): TreeCheck =
+    holdsItself({ "would be rounded as a double" }) { tree ->
+        val exact = exactNumberOf(tree)?.let(::shortestDecimal) ?: return@holdsItself true
+        val double = exact.toSameDouble() ?: return@holdsItself false
+        Math.abs(double) !in SAFE_INTEGER..<1e21 || exact.compareTo(exactDecimal(double)) == 0
+    }
+
 private fun length(tree: Any?) = textOf(tree)?.let { it.codePointCount(0, it.length) }
 
 private inline fun atLeast(
