@@ -130,7 +130,8 @@ class Layout:
         return "".join(parts)
 
     def _line(self, text: str) -> str:
-        if self.fits(text):
+        is_plain = len(text) <= self.width and ", " not in text and text.isascii()
+        if is_plain or self.fits(text):
             return text
         code = text.lstrip()
         if not re.match(self.may_break, code) or (line := Line(code)).has_comment:

@@ -110,13 +110,13 @@ class Output(ABC, Generic[S]):
         for name, template in self.models.items():
             self.write(view, name, template, **variables)
 
-    def test_files(self, view: View, **variables: Any) -> None:
+    def test_files(self, view: View) -> None:
         place = view.place
         examples, vectors = place.hook_examples, place.binding.vectors or ""
-        variables |= {"hook": partial(self.hook, place, in_test=True), "vectors": vectors}
+        hook = partial(self.hook, place, in_test=True)
         for name, template in self.tests.items():
             if examples or template != "hook_tests":
-                self.write(view, name, template, examples=examples, **variables)
+                self.write(view, name, template, examples=examples, hook=hook, vectors=vectors)
         if self.vectors:
             self.files[self.path(view, self.vectors)] = vectors
 

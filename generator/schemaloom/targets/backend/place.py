@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from ...ir.values import Value
 from ..package import Binding, Bundle
 
-WINDOWS_DEVICES = (
-    *"con prn aux nul".split(),
-    *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)),
-)
+WINDOWS_DEVICES = "con prn aux nul".split() + [f"{p}{n}" for p in ("com", "lpt") for n in range(10)]
 """Windows has no files or folders of these names."""
 
 

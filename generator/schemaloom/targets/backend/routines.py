@@ -74,9 +74,8 @@ class Routines:
             if isinstance(step, plan.Move) and step.function and op.are_renames(step.routes):
                 rest = self._plans[step.function].steps
                 if all(_ignores(each, {r.source[0] for r in step.routes}) for each in rest):
-                    yield from (
-                        rest if self._uses[step.function] == 1 else [plan.delegate(step.function)]
-                    )
+                    is_shared = self._uses[step.function] > 1
+                    yield from [plan.delegate(step.function)] if is_shared else rest
                     step = replace(step, function=None)
             yield step
 

@@ -20,7 +20,7 @@ _VARIADIC: dict[str, Element] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Constant:
     """Something that is built once, at the top level of a file."""
 

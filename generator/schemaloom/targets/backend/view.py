@@ -115,21 +115,24 @@ class MemberView:
     doc: str
 
 
-@dataclass(frozen=True)
 class BranchView:
-    label: str
-    type: TypeView
-    tags: tuple[str, ...]
-    ir: ir.Branch
+    def __init__(self, binding: "BindingView[Any]", branch: ir.Branch) -> None:
+        self.ir, self._spelling, self.type = (
+            branch,
+            binding.spelling,
+            TypeView(binding, branch.type),
+        )
+        self.label, self.tags = branch.label, branch.tags
+        self.guard, self.fallback = branch.guard, branch.fallback
+        shape = branch.type
+        self.constant = (
+            ValueView(self._spelling, shape.value) if isinstance(shape, ir.Const) else None
+        )
 
     @property
-    def constant(self) -> ValueView | None:
-        shape = self.ir.type
-        return (
-            ValueView(self.type.binding.spelling, shape.value)
-            if isinstance(shape, ir.Const)
-            else None
-        )
+    def kinds(self) -> list[str]:
+        """Those of the values that it takes, as the runtime names them."""
+        return [*map(self._spelling.syntax.kind, self.ir.kinds)]
 
 
 class DefinitionView(Generic[S]):
@@ -196,11 +199,10 @@ class DefinitionView(Generic[S]):
             for v in body.values
         ]
 
-    @property
+    @cached_property
     def branches(self) -> list[BranchView]:
-        body = self.ir.body
-        branches = body.branches if isinstance(body, ir.Union) else ()
-        return [BranchView(b.label, TypeView(self.binding, b.type), b.tags, b) for b in branches]
+        branches = self.ir.body.branches if isinstance(self.ir.body, ir.Union) else ()
+        return [BranchView(self.binding, branch) for branch in branches]
 
 
 class BindingView(Generic[S]):

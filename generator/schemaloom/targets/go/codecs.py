@@ -1,12 +1,9 @@
 """The codec of each IR type: the value that reads and writes it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...ir import types as ir
-from ...ir.checks import Check
 from ..backend.syntax import call
-from .escapes import string
 from .types import Types, scalar
 
 _CONTAINERS = {
@@ -68,32 +65,9 @@ class Codecs:
             case ir.Nullable(inner) | ir.ListOf(inner) | ir.MapOf(inner):
                 return call(self._wire(_CONTAINERS[type(shape)][0]), self.of(inner))
             case ir.Checked(inner, checks):
-                return self._checked(self.of(inner), checks)
+                return call(
+                    self._wire("Checked"), self.of(inner), self._types.checks.inline(*checks)
+                )
             case ir.Const(value):
                 return call(self._wire("AsConst"), self._syntax.literal(value.data, stored=True))
         return self._wire(scalar(shape)[1])
-
-    def _checked(self, codec: str, checks: Sequence[Check]) -> str:
-        if not checks:
-            return codec
-        return call(self._wire("Checked"), codec, self._types.checks.inline(*checks))
-
-    def of_union(self, definition: ir.Definition) -> str:
-        """The value of its variable."""
-        union, interface = definition.body, self._types.type_name(definition.id)
-        assert isinstance(union, ir.Union)
-        tag = [] if union.tag is None else [string(union.tag)]
-        function = self._wire("AsTaggedUnion" if tag else "AsUnion")
-        cases = [self._case(definition.id, branch) for branch in union.branches]
-        return self._checked(call(f"{function}[{interface}]", *tag, *cases), definition.checks)
-
-    def _case(self, union: str, branch: ir.Branch) -> str:
-        member = self._types.names.of_branch(union, branch)
-        case = call(f"{self._wire('Case')}[{member}]", *map(string, branch.tags))
-        if branch.fallback:
-            case += ".Otherwise()"
-        if branch.kinds:
-            case += call(".For", *map(self._syntax.kind, branch.kinds))
-        if branch.guard:
-            case += call(".If", self._types.checks.inline(branch.guard))
-        return case

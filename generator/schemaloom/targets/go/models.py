@@ -50,9 +50,8 @@ class Wrapper:
     kind, key = "wrapper", None
 
     def __init__(self, union: "Model", branch: BranchView) -> None:
-        self._codecs, self.target = union.binding.codecs, branch.type
-        self.name = union.spelling.names.of_branch(union.id, branch.ir)
-        self.constant = branch.constant
+        self._codecs, self.name = union.binding.codecs, union.member(branch)
+        self.target, self.constant = branch.type, branch.constant
 
     @property
     def value_codec(self) -> Codec:
@@ -143,9 +142,12 @@ class Model(DefinitionView[Types]):
         """The types that read and write themselves: this one, or a union's wrappers."""
         return [*self.wrappers] if self.kind == "union" or self.is_alias else [self]
 
+    def member(self, branch: BranchView) -> str:
+        return self.spelling.names.of_branch(self.id, branch.ir)
+
     @cached_property
     def member_names(self) -> list[str]:
-        return list({self.spelling.names.of_branch(self.id, b.ir): None for b in self.branches})
+        return list(dict.fromkeys(map(self.member, self.branches)))
 
     @property
     def is_keyed(self) -> bool:

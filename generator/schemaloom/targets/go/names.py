@@ -34,9 +34,8 @@ class GoNames(Names):
         suffix: str = "",
     ) -> None:
         """A `suffix` lets several bindings share a package, as they do in a replay."""
-        super().__init__(
-            binding, {id: name[0].upper() + name[1:] for id, name in overrides.items()}
-        )
+        capitalized = {id: name[0].upper() + name[1:] for id, name in overrides.items()}
+        super().__init__(binding, capitalized)
         self._initialisms = INITIALISMS.union(initialisms)
         spell = partial(exported, initialisms=self._initialisms)
         claims = (definition_claim(d, lambda t: spell(t) + suffix) for d in binding.definitions)
@@ -58,9 +57,8 @@ class GoNames(Names):
         for definition in self.binding.definitions:
             owner, name = definition.id, names[definition.id]
             for role, subject, text in self._parts(definition):
-                yield Claim(
-                    f"{role} {subject}", text, self._after(name), 3, (f"{text} {role}",), subject
-                )
+                fallbacks = (f"{text} {role}",)
+                yield Claim(f"{role} {subject}", text, self._after(name), 3, fallbacks, subject)
             if isinstance(definition.body, ir.Union):
                 for verb in ("Decode", "Unmarshal", "Unpack", "Encode", "Marshal"):
                     yield Claim(f"{verb} {owner}", verb, partial(_before, name), 3, subject=owner)
@@ -104,12 +102,10 @@ class GoNames(Names):
 
     def own_member(self, shape: ir.Type) -> str | None:
         """The record or tuple of a branch, if it needs no wrapper to be in the union."""
-        shape, definitions = self.see_through(shape), self.binding.schema.definitions
-        if isinstance(shape, ir.Ref) and isinstance(
-            definitions[shape.id].body, ir.Record | ir.Tuple
-        ):
-            return shape.id
-        return None
+        if not isinstance(shape := self.see_through(shape), ir.Ref):
+            return None
+        body = self.binding.schema.definitions[shape.id].body
+        return shape.id if isinstance(body, ir.Record | ir.Tuple) else None
 
     def of_branch(self, union: str, branch: ir.Branch) -> str:
         """The type that stands for it."""

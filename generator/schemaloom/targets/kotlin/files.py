@@ -3,17 +3,18 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from ...base.findings import CommandError
 from ...convert import plan
 from ...ir import types as ir
+from ..backend.converters import FunctionView
 from ..backend.layout import batches
 from ..backend.output import NOTICE, Output, View
 from ..backend.place import Place
 from ..backend.scope import Scope
 from ..backend.symbols import Import, Module
-from ..backend.syntax import Library
 from ..backend.view import BindingView
 from ..naming import pascal
 from ..package import Package
@@ -55,7 +56,11 @@ class KotlinOutput(Output[KotlinSyntax]):
         self.runtime_package = f"{holder}.runtime"
         self.root = _folder("main/kotlin", self.base)
         self.helpers |= {"arguments": syntax.arguments, "statements": syntax.statements}
-        self.helpers |= {"typed": syntax.typed, "listed": syntax.listed, "kind": syntax.kind}
+        self.helpers |= {
+            "typed": syntax.typed,
+            "listed": syntax.listed,
+            "package_of": self.package_of,
+        }
 
     def package_of(self, path: Sequence[str]) -> str:
         return ".".join([self.base, *path])
@@ -79,44 +84,26 @@ class KotlinOutput(Output[KotlinSyntax]):
             self.write(view, f"{types.names.types[model.id]}.kt", model.template, model=model)
         super().binding_files(view)
         with self.syntax.apart() as symbols:
-            checks = sorted(
-                types.scope.take_constants() + types.checks.take_validators(), key=lambda c: c.name
-            )
+            checks = sorted(types.scope.take_constants() + types.checks.take_validators())
         for start in range(0, len(checks), _DECLARATIONS_IN_A_FILE):
             self.syntax.used |= symbols | types.check_symbols
             name = types.names.free_file_name(f"Validators {start or ''}")
             batch = checks[start : start + _DECLARATIONS_IN_A_FILE]
             self.write(view, f"{name}.kt", "validators", constants=batch)
 
-    def test_files(self, view: View, **variables: Any) -> None:
-        super().test_files(
-            view, home=Library(self.syntax, Module(self.package_of(view.place.home)))
-        )
-
     def step_files(self, view: View, name: str, hops: Sequence[plan.Hop]) -> object:
         """A step that is too large for one file gets a package of its own."""
         with self.syntax.apart() as symbols:
             views = self.step(view.place, Scope(self.syntax), hops).hops
-        parts = [
-            *(f for h in views for f in h.functions),
-            *(v for h in views for v in h.validators),
-        ]
-        files = batches(
-            parts, lambda p: 1 + len(getattr(p, "constants", ())), _DECLARATIONS_IN_A_FILE
-        )
-        title, inside = name.capitalize(), ["steps", name] if len(files) > 1 else ["steps"]
+        parts = [*chain(*(hop.functions for hop in views), *(hop.validators for hop in views))]
+        files = batches(parts, _declarations, _DECLARATIONS_IN_A_FILE)
+        title, folder = name.capitalize(), f"steps/{name}" if len(files) > 1 else "steps"
         for number, batch in enumerate(files, 1):
             self.syntax.used |= symbols
-            self.write(
-                view,
-                "/".join([*inside, f"{title}.kt" if number == 1 else f"{title}Part{number}.kt"]),
-                "step",
-                title=title,
-                hops=views if number == 1 else [],
-                visibility="internal" if len(files) > 1 else "private",
-                parts=batch,
-            )
-        return title, Library(self.syntax, Module(self.package_of([*view.place.path, *inside])))
+            file = f"{folder}/{title}.kt" if number == 1 else f"{folder}/{title}Part{number}.kt"
+            own = views if number == 1 else []
+            self.write(view, file, "step", title=title, hops=own, parts=batch, files=len(files))
+        return title, self.package_of([*view.place.path, *folder.split("/")])
 
     def hook(self, place: Place, name: str, way: str, *, in_test: bool = False) -> str:
         hooks = Module(self.package_of([*place.path, "hooks"]))
@@ -158,6 +145,10 @@ def pom(templates: Templates, name: str, banner: list[str], version: str | None 
         artifact=artifact,
         version=version or "0-SNAPSHOT",
     )
+
+
+def _declarations(part: object) -> int:
+    return 1 + len(part.constants) if isinstance(part, FunctionView) else 1
 
 
 def _folder(root: str, package: str) -> str:

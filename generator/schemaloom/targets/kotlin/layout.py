@@ -36,9 +36,8 @@ class KotlinLayout(Layout):
                 return f"{self.wrapped(left, depth)}\n{self.wrapped(right, depth + 1)}"
             return self.hanging(left, right, depth)
         if found := line.match(r"(.+ \{)(_+)(\},?)"):
-            return self.around(
-                found[0], [self.wrapped(found[1].strip(), depth + 1)], found[2], depth
-            )
+            head, body, tail = found
+            return self.around(head, [self.wrapped(body.strip(), depth + 1)], tail, depth)
         return self._call(line, depth)
 
     def _call(self, line: Line, depth: int) -> str:

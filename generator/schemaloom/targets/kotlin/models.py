@@ -22,9 +22,9 @@ class Property(FieldView[Types]):
     def __init__(self, owner: "Model", field: ir.Field, *, is_rest: bool = False) -> None:
         super().__init__(owner, field)
         names = self.spelling.names
-        self.method = (
-            "required" if field.required else "maybe" if self.type.nullable else "optional"
-        )
+        self.method = "maybe" if self.type.nullable else "optional"
+        if field.required:
+            self.method = "required"
         if is_rest:
             self.id, self.method = "", "rest"
             self.name = "extraItems" if owner.kind == "tuple" else "extraFields"

@@ -1,14 +1,13 @@
 """What packages, types, fields and members are called."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ...base.findings import Finding, InputError, Location
 from ...ir import ids
 from ...ir import types as ir
 from ..backend.names import Names
-from ..backend.place import WINDOWS_DEVICES
+from ..backend.place import WINDOWS_DEVICES, Place
 from ..naming import Claim, assign, definition_claim
-from ..package import Binding
 from . import escapes
 from .escapes import constant_name, function_name, package_name, property_name, type_name
 
@@ -45,9 +44,8 @@ def protocol_names(protocols: Sequence[str]) -> dict[str, str]:
 
 def version_names(versions: Sequence[str]) -> dict[str, str]:
     """`2026-10-30` is v20261030, and `1.10` is v1p10."""
-    claims = (
-        Claim(v, "v " + v.removeprefix("v").replace(".", "p"), package_name) for v in versions
-    )
+    texts = {each: "v " + each.removeprefix("v").replace(".", "p") for each in versions}
+    claims = (Claim(each, text, package_name) for each, text in texts.items())
     return assign(claims, ("val", "var", "void", "volatile"), versions.index)
 
 
@@ -62,17 +60,12 @@ def fields_of(body: ir.Record | ir.Tuple) -> Sequence[ir.Field]:
 class KotlinNames(Names):
     """An alias's codec is under its id and ` codec`, and a getter under one and ` default`."""
 
-    def __init__(
-        self,
-        binding: Binding,
-        overrides: Mapping[str, str],
-        aliases: Sequence[ir.Definition],
-        package: str,
-    ) -> None:
+    def __init__(self, place: Place, aliases: Collection[str], package: str) -> None:
+        binding, overrides = place.binding, place.bundle.names
         super().__init__(binding, overrides)
         self.package = package
         claims = [definition_claim(each, type_name) for each in binding.definitions]
-        for alias in aliases:
+        for alias in (each for each in binding.definitions if each.id in aliases):
             text = f"{overrides.get(alias.id) or type_name(alias.name)} codec"
             claims.append(Claim(f"{alias.id} codec", text, type_name, 3, subject=alias.id))
         self.types = self.assign(claims, _RESERVED, fold=_as_file)
@@ -82,17 +75,15 @@ class KotlinNames(Names):
         """By a record's id, the name of the constant for each tag."""
         for each in binding.definitions:
             if isinstance(each.body, ir.Record | ir.Tuple):
-                self._name_fields(
-                    each, {ids.field_id(each.id, f.key): f for f in fields_of(each.body)}
-                )
+                self._name_fields(each, each.body)
 
-    def _name_fields(self, owner: ir.Definition, fields: dict[str, ir.Field]) -> None:
+    def _name_fields(self, owner: ir.Definition, body: ir.Record | ir.Tuple) -> None:
+        fields = {ids.field_id(owner.id, field.key): field for field in fields_of(body)}
         if len(fields) > _MOST_FIELDS:
             where = owner.place.locate() if owner.place else Location("schema")
             message = f"{owner.id} has more than {_MOST_FIELDS} fields: no JVM class holds them"
-            raise InputError(
-                Finding(where, "limit-exceeded", message, "Split it, or make it a map.")
-            )
+            fix = "Split it, or make it a map."
+            raise InputError(Finding(where, "limit-exceeded", message, fix))
         is_record = isinstance(owner.body, ir.Record)
         tags = [Claim(id, f.key, constant_name) for id, f in fields.items() if f.tag and is_record]
         constants = self.constants[owner.id] = assign(tags, ["FIELDS"], self.binding.first_version)
@@ -109,9 +100,8 @@ class KotlinNames(Names):
             """A null default needs none, since `orNull()` gives the same."""
             for id, f in fields.items():
                 if f.default and f.default.data is not None and not (f.required or f.fixed):
-                    yield Claim(
-                        f"{id} default", f"{names[id]} or default", function_name, 1, (), id
-                    )
+                    text = f"{names[id]} or default"
+                    yield Claim(f"{id} default", text, function_name, 1, subject=id)
 
         self.fields |= self.assign(map(claim, fields, fields.values()), reserved, getters)
 

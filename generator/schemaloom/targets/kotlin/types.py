@@ -58,8 +58,7 @@ class Types(CodeSpelling[KotlinNames]):
     def __init__(self, place: Place, scope: Scope, package: str) -> None:
         definitions = place.binding.definitions
         self.aliases = {each.id: target for each in definitions if (target := _target(each))}
-        aliases = [each for each in definitions if each.id in self.aliases]
-        super().__init__(KotlinNames(place.binding, place.bundle.names, aliases, package), scope)
+        super().__init__(KotlinNames(place, self.aliases, package), scope)
         self.unions: dict[str, set[str]] = {}
         """Those that each definition is a member of."""
         self.shared: dict[str, dict[str, ir.Field]] = {}

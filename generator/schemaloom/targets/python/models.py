@@ -18,9 +18,8 @@ class Attribute(FieldView[Types]):
         reads_as_none = not (self.required or self.default or self.type.nullable)
         hint = types.of(ir.Nullable(shape) if reads_as_none else shape)
         plain = types.annotation(hint.given(alias=self.key) if self.name != self.key else hint)
-        if hint.is_annotated or types.syntax.layout.fits(
-            f"{self.name}: {plain}{self.initializer}", 1
-        ):
+        line = f"{self.name}: {plain}{self.initializer}"
+        if hint.is_annotated or types.syntax.layout.fits(line, 1):
             return plain
         # Only `Annotated` gives a long field a place to split that black keeps.
         return types.annotation(hint.given(alias=self.key))

@@ -58,9 +58,8 @@ class PythonNames(Names):
         self.overrides = _legal(overrides, _FIELD_NAMES)
         for each in binding.definitions:
             fields = each.body.fields if isinstance(each.body, Record) else ()
-            self.fields |= self.assign(
-                Claim(ids.field_id(each.id, f.key), f.key, _field) for f in fields
-            )
+            claims = (Claim(ids.field_id(each.id, f.key), f.key, _field) for f in fields)
+            self.fields |= self.assign(claims)
 
 
 def _legal(names: Mapping[str, str], reserved: Collection[str]) -> dict[str, str]:

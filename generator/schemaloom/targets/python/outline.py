@@ -71,11 +71,8 @@ class Outline:
     def _record(self, owner: str, record: ir.Record) -> Node:
         properties, required = {}, []
         for member in record.fields:
-            key = (
-                member.key
-                if self._form.wire_keys
-                else self._names.fields[ids.field_id(owner, member.key)]
-            )
+            name = self._names.fields[ids.field_id(owner, member.key)]
+            key = member.key if self._form.wire_keys else name
             properties[key] = self._type(member.type)
             if self._form.field_docs:
                 properties[key] |= _description(member)
@@ -94,10 +91,8 @@ class Outline:
         schema, default = self._binding.schema, member.default
         if default is None or member.required:
             return None
-        plain = is_literal(schema, member.type, default.data) or enum_of(
-            schema, member.type, default
-        )
-        return default if plain else None
+        is_plain = is_literal(schema, member.type, default.data)
+        return default if is_plain or enum_of(schema, member.type, default) else None
 
     def _tuple(self, body: ir.Tuple) -> Node:
         items = [self._type(item) for item in ir.children(body)]

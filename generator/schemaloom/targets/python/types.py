@@ -188,9 +188,7 @@ class Types(CodeSpelling[PythonNames]):
         evident = [self._is_evident(branch, union.tag) for branch in union.branches]
         hints = [self.of(branch.type) for branch in union.branches]
         if union.tag is None and all(evident) and len(kinds) == len(set(kinds)):
-            return (
-                hints[0] if len(hints) == 1 else Hint(self._either([*map(self.annotation, hints)]))
-            )
+            return Hint(self._either([*map(self.annotation, hints)])) if hints[1:] else hints[0]
         options = []
         for branch, hint, is_evident in zip(union.branches, hints, evident, strict=True):
             is_tagged = is_evident and branch.tags

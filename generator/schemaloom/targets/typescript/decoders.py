@@ -1,7 +1,5 @@
 """What the template of the decoders needs beyond the view: readers, locals, and a union's arms."""
 
-from collections.abc import Iterator
-
 from ...ir import types as ir
 from ...ir.checks import Check
 from ...ir.values import KINDS
@@ -68,9 +66,6 @@ class Decoders:
                 return self.checked(self.reader(inner), checks)
         raise AssertionError(f"{shape} is always a definition")
 
-    def readers(self, shapes: tuple[ir.Type, ...]) -> str:
-        return self._syntax.array([*map(self.reader, shapes)])
-
     def checked(self, reader: str, checks: tuple[Check, ...]) -> str:
         tests = [*map(self._types.checks.inline, checks)]
         return call(self._use(CHECKS["checked"]), reader, *tests) if tests else reader
@@ -124,8 +119,14 @@ class Decoders:
         return name
 
     def branches(self, name: str, union: ir.Union) -> dict[ir.Branch, str]:
-        """The reader of each that can be picked."""
-        return {b: self.named(f"{name} {b.label or 'member'}", b.type) for b in _reachable(union)}
+        """The reader of each, unless earlier ones with no guard take all of its kinds."""
+        readers, taken = {}, set[str]()
+        for branch in union.branches:
+            if branch.tags or branch.fallback or not taken.issuperset(branch.kinds):
+                readers[branch] = self.named(f"{name} {branch.label or 'member'}", branch.type)
+            if branch.guard is None:
+                taken.update(branch.kinds)
+        return readers
 
     def by_kind(self, readers: dict[ir.Branch, str]) -> dict[tuple[ir.Branch, ...], list[str]]:
         """Each list of branches to try in turn, and the kinds of value that it is for."""
@@ -139,13 +140,3 @@ class Decoders:
 
     def by_tag(self, readers: dict[ir.Branch, str]) -> dict[str, str]:
         return {tag: reader for branch, reader in readers.items() for tag in branch.tags}
-
-
-def _reachable(union: ir.Union) -> Iterator[ir.Branch]:
-    """A branch is never picked if earlier ones with no guard take all of its kinds."""
-    taken: set[str] = set()
-    for branch in union.branches:
-        if branch.tags or branch.fallback or not taken.issuperset(branch.kinds):
-            yield branch
-        if branch.guard is None:
-            taken.update(branch.kinds)

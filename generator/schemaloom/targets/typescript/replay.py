@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...programs.toolchain import cached, program, run, write_files
-from ..backend.place import Place
 from ..package import Package
 from .files import TOOLS, TypeScriptOutput
 
@@ -19,24 +18,16 @@ def installed(packages: Mapping[str, str]) -> Path:
     return folder / "node_modules"
 
 
-def _message(out: TypeScriptOutput, place: Place) -> str | None:
-    message = out.view(place).message
-    return message.name if message else None
-
-
 def build(package: Package, folder: Path) -> list[str]:
     node, modules = program("node"), installed(TOOLS)
     out = TypeScriptOutput(package)
-    placed = [
-        [p.bundle.name, p.binding.version, "/".join(p.path), _message(out, p)] for p in out.places
-    ]
-    write_files(folder, out.render() | {"src/replay.ts": package.templates.source("replay.ts")})
+    placed = []
+    for place in out.places:
+        message, version = out.view(place).message, place.binding.version
+        placed.append([place.bundle.name, version, "/".join(place.path), message and message.name])
+    own = {"bindings.json": json.dumps(placed), "package.json": json.dumps({"type": "module"})}
     write_files(
-        folder,
-        {
-            "bindings.json": json.dumps(placed),
-            "package.json": json.dumps({"type": "module"}),
-        },
+        folder, out.render() | own | {"src/replay.ts": package.templates.source("replay.ts")}
     )
     # Without its optional native addon, which only makes it faster.
     unused = shutil.ignore_patterns("dist", "*.md")
