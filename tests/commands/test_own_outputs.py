@@ -1,5 +1,6 @@
 """Templates that a project adds, on the view that docs/templates.md describes."""
 
+import json
 import re
 
 import pytest
@@ -54,6 +55,14 @@ def test_a_source_file_imports_the_types_that_it_prints(started, language, file,
     started.ok("generate")
     lines = text_of(started, "generated", file).splitlines()
     assert "DO NOT EDIT" in lines[0] and set(imports) <= set(lines)
+
+
+def test_a_typescript_package_exports_it(started):
+    own = {"mine/typescript/outputs/forms.ts.j2": "export const forms = 1;"}
+    started.write(settings("typescript") | own)
+    started.ok("generate")
+    exports = json.loads(started.read("generated/typescript/package.json"))["exports"]
+    assert exports["./orders/forms"] == "./dist/orders/forms.js"
 
 
 def test_check_treats_it_like_any_other_output(started):

@@ -17,15 +17,14 @@ from ...base.characters import width_of
 
 T = TypeVar("T")
 
-_STRING = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|`[^`]*`""")
+_IN_QUOTES = r'''"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\n]++|\\.)*+"'''
+_STRING = re.compile("|".join([_IN_QUOTES, _IN_QUOTES.replace('"', "'"), "`[^`]*`"]), re.DOTALL)
+_TEXT = re.compile(rf"{_STRING.pattern}|/\*.*?\*/|(?:#|//)[^\n]*", re.DOTALL)
+"""A string or a comment, in any of the languages."""
 _TOKEN = re.compile(
     rf"(?P<string>{_STRING.pattern})|(?P<comment>#|//)"
     r"|(?P<opening>[(\[{]|(?<=\w)<)|(?P<closing>[)\]}]|(?<![ =-])>)"
 )
-_TEXT_BLOCK = re.compile(
-    r'''^([^\n"'`#/*]*+(?:"""(?:[^"\\]++|\\.|"(?!""))*+"""|`[^`\n]*+\n[^`]*+`).*?$)''', re.M | re.S
-)
-"""A docstring, or a string of several lines."""
 
 
 def without_strings(code: str) -> str:
@@ -121,22 +120,27 @@ class Layout:
 
     width: ClassVar[int]
     indent: ClassVar[str]
-    may_break: ClassVar[str] = r"(?!/?\*[* ])"
-    """How a line of a file starts, if it is to be broken. A doc comment is not."""
+    may_break: ClassVar[str] = ""
+    """How a line of a file starts, if it is to be broken."""
 
     def file(self, text: str) -> str:
-        parts = _TEXT_BLOCK.split(text)
-        parts[::2] = ("\n".join(map(self._line, part.split("\n"))) for part in parts[::2])
-        return "".join(parts)
+        # A string or a comment of several lines becomes one, with NUL for its line breaks.
+        joined = _TEXT.sub(lambda found: found[0].replace("\n", "\0"), text)
+        return self.aligned("\n".join(map(self._line, joined.split("\n")))).replace("\0", "\n")
+
+    def aligned(self, text: str) -> str:
+        return text
 
     def _line(self, text: str) -> str:
         is_plain = len(text) <= self.width and ", " not in text and text.isascii()
-        if is_plain or self.fits(text):
+        if is_plain or "\0" in text or self.fits(text):
             return text
         code = text.lstrip()
-        if not re.match(self.may_break, code) or (line := Line(code)).has_comment:
+        if code.startswith("/*") or not re.match(self.may_break, code):
             return text
-        return self.broken(line, (len(text) - len(code)) // len(self.indent))
+        line = Line(code)
+        depth = (len(text) - len(code)) // len(self.indent)
+        return text if line.has_comment else self.broken(line, depth)
 
     def measure(self, text: str) -> int:
         return width_of(text)

@@ -18,8 +18,8 @@ class GoLayout(Layout):
     def measure(self, text: str) -> int:
         return len(text.encode())
 
-    def file(self, text: str) -> str:
-        return _ONE_LINE_FUNCTIONS.sub(_aligned, super().file(text))
+    def aligned(self, text: str) -> str:
+        return _ONE_LINE_FUNCTIONS.sub(_aligned, text)
 
     def broken(self, line: Line, depth: int) -> str:
         if call := line.match(r"(e\.\w+\()(_*)\)"):
@@ -30,10 +30,10 @@ class GoLayout(Layout):
         return super().broken(line, depth)
 
     def may_open(self, pair: Brackets) -> bool:
-        """Calls and slices. gofmt would align the values of a map or a struct."""
+        """Calls and typed slices. gofmt would align the values of a map or a struct."""
         if pair.head.endswith("("):
             return not pair.head.endswith((".For(", "RE2(", "Backtracking(", "Number("))
-        return bool(re.search(r"\[\][\w.(*)]+\{$", pair.head[-40:]))
+        return bool(re.search(r"\[\](?!any)[\w.(*)]+\{$", pair.head[-40:]))
 
 
 def _aligned(functions: re.Match[str]) -> str:

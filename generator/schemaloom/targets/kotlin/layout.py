@@ -9,8 +9,8 @@ _MAY_BE_LONG = re.compile(r' *(?:/?\*.*|"(?:[^"\\]|\\.)*",?)')
 
 class KotlinLayout(Layout):
     width, indent = 140, "    "
-    may_break = r"(?!/?\*[* ]|(?:override )?val .*,$|when )"
-    """Nor is a constructor's property, or the subject of a `when`."""
+    may_break = r"(?!(?:override )?val .*,$|when )"
+    """A constructor's property stays whole, and so does the subject of a `when`."""
 
     def measure(self, text: str) -> int:
         return len(text)
