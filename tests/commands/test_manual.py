@@ -14,9 +14,7 @@ from schemaloom.targets.templates import Templates
 
 from tests.toolchains import ROOT
 
-FOR_BUILT_IN_TEMPLATES = set(
-    "ir spelling field_view imported_from take_constants take_validators".split()
-)
+FOR_BUILT_IN_TEMPLATES = set("ir spelling field_view place".split())
 
 
 def page(name):

@@ -68,3 +68,9 @@ def test_text_and_comments_stay_as_they_are(layout, text):
 def test_a_list_that_ends_in_a_comma_gets_a_line_for_each_item():
     assert PythonLayout().file('x = [1, ", ]", ]') == 'x = [\n    1,\n    ", ]",\n]'
     assert PythonLayout().file('x = [1, ", ]"]') == 'x = [1, ", ]"]'
+
+
+def test_kotlin_counts_an_emoji_as_two_as_ktlint_does():
+    line = 'call("{}", other)'
+    assert "\n" not in KotlinLayout().file(line.format("é" * 100))
+    assert "\n" in KotlinLayout().file(line.format("😀" * 100))

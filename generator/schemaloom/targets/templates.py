@@ -46,7 +46,7 @@ class Templates:
         return sorted(visible_files(BUILT_IN / self._target))
 
     def own_outputs(self, protocol: str) -> list[str]:
-        """The project's templates that add a file to a protocol. One named `_…` is only included."""
+        """The project's templates that add a file to a protocol. A `_name` is only included."""
         if self._overrides is None:
             return []
         paths = map(PurePosixPath, visible_files(self._overrides / self._target / OUTPUTS))

@@ -13,11 +13,12 @@ class KotlinLayout(Layout):
     """A constructor's property stays whole, and so does the subject of a `when`."""
 
     def measure(self, text: str) -> int:
-        return len(text)
+        """In the JVM's characters, of which an emoji is two."""
+        return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
     def overflows(self, text: str) -> bool:
         """Whether a name or a text is too long for any layout. A lone string or comment may be."""
-        long = (line for line in text.split("\n") if len(line) > self.width)
+        long = (line for line in text.split("\n") if self.measure(line) > self.width)
         return not all(map(_MAY_BE_LONG.fullmatch, long))
 
     def broken(self, line: Line, depth: int) -> str:
