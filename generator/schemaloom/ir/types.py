@@ -230,6 +230,11 @@ class Definition:
     place: Place | None = field(default=None, compare=False, repr=False)
 
     @property
+    def is_inline(self) -> bool:
+        """It has no key, and is no union of messages."""
+        return self.key is None and not self.id.startswith("@")
+
+    @property
     def type(self) -> Type:
         """The type of a whole message of this definition."""
         return Nullable(Ref(self.id)) if self.nullable else Ref(self.id)

@@ -56,7 +56,8 @@ class Output(ABC, Generic[S]):
         self.root = ""
         """The folder of the protocols and the runtime: empty, or with a slash at its end."""
         self.files: dict[str, str] = {}
-        self.places = [place for bundle in package.bundles for place in self._places(bundle)]
+        names = self.protocol_names([bundle.name for bundle in package.bundles])
+        self.places = [p for each in package.bundles for p in self._places(each, names[each.name])]
         self.helpers: dict[str, Any] = {
             **{name: Library(syntax, module) for name, module in syntax.libraries.items()},
             "string": syntax.string,
@@ -71,13 +72,12 @@ class Output(ABC, Generic[S]):
         }
         self._doc = ""
 
-    def _places(self, bundle: Bundle) -> Iterator[Place]:
+    def _places(self, bundle: Bundle, name: str) -> Iterator[Place]:
         package, extension = self.package, self.syntax.extension
-        protocols = self.protocol_names([each.name for each in package.bundles])
-        home = () if package.vendored else (protocols[bundle.name],)
+        home = () if package.vendored else (name,)
         converts = package.converters and bundle.converts
-        files = sorted(name for name in bundle.hooks if name.endswith(extension))
-        hooks = {name.removesuffix(extension): bundle.hooks[name] for name in files}
+        files = sorted(file for file in bundle.hooks if file.endswith(extension))
+        hooks = {file.removesuffix(extension): bundle.hooks[file] for file in files}
         versions = self.version_names(bundle.versions)
         for binding in bundle.bindings:
             path = home if binding is bundle.bindings[0] else (*home, versions[binding.version])
@@ -158,9 +158,10 @@ class Output(ABC, Generic[S]):
                 view.spelling.imported_from = self.syntax.models
                 path = self.root + place.folder + name
                 body = self._fill(view, path, template)
-                whole = self.source(path, body)
                 if body.strip():
-                    yield template, path, whole if name.endswith(self.syntax.extension) else body
+                    is_source = name.endswith(self.syntax.extension)
+                    yield template, path, self.source(path, body) if is_source else body
+                self._start_file()
 
     def add_runtime(self) -> None:
         shared = self.package.runtime
@@ -178,7 +179,10 @@ class Output(ABC, Generic[S]):
         body = self._fill(view, path, f"{template}{syntax.extension}.j2", **variables)
         if body.strip():
             self.files[path] = self.source(path, syntax.layout.file(body))
-        syntax.used, self._doc = set(), ""
+        self._start_file()
+
+    def _start_file(self) -> None:
+        self.syntax.used, self._doc = set(), ""
 
     def _fill(self, view: View, path: str, template: str, /, **variables: Any) -> str:
         def runtime(part: str) -> str:
@@ -199,7 +203,7 @@ class Output(ABC, Generic[S]):
     def source(self, path: str, body: str, **variables: Any) -> str:
         """A whole file, which imports all that was spelled since the last one."""
         symbols, doc = sorted(self.syntax.used), self._doc
-        self.syntax.used, self._doc = set(), ""
+        self._start_file()
         imports = []
         for module, group in groupby(symbols, lambda symbol: symbol.module):
             names, source = [symbol.name for symbol in group], module.path

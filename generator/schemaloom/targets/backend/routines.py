@@ -44,7 +44,7 @@ class Routines:
                 self._uses[callee] += 1
         for id in pending:
             self._draft(self._plans[id])
-        self._wanted: dict[str, None] = {}
+        self._wanted: set[str] = set()
         self._pending: list[str] = []
         self.entries = {
             key: self._refer(self._entry(hop, key)).id
@@ -94,7 +94,7 @@ class Routines:
                 break
             seen.add(ref := body[0])
         if ref.id not in self._wanted:
-            self._wanted[ref.id] = None
+            self._wanted.add(ref.id)
             self._pending.append(ref.id)
         return ref
 

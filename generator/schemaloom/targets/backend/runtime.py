@@ -20,11 +20,14 @@ class Runtime:
 
     def __init__(self, templates: Templates) -> None:
         self._templates = templates
+        self._sources: dict[str, str] = {}
         self.parts = set(self.always)
         """Those that generated code uses itself."""
 
     def source(self, part: str) -> str:
-        return self._templates.source(self.file.format(part))
+        if part not in self._sources:
+            self._sources[part] = self._templates.source(self.file.format(part))
+        return self._sources[part]
 
     def imports(self, part: str) -> Iterable[str]:
         return self.needs.get(part, ())

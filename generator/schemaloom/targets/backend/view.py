@@ -117,22 +117,17 @@ class MemberView:
 
 class BranchView:
     def __init__(self, binding: "BindingView[Any]", branch: ir.Branch) -> None:
-        self.ir, self._spelling, self.type = (
-            branch,
-            binding.spelling,
-            TypeView(binding, branch.type),
-        )
+        self.ir, self.type = branch, TypeView(binding, branch.type)
         self.label, self.tags = branch.label, branch.tags
         self.guard, self.fallback = branch.guard, branch.fallback
-        shape = branch.type
-        self.constant = (
-            ValueView(self._spelling, shape.value) if isinstance(shape, ir.Const) else None
-        )
+        self.constant: ValueView | None = None
+        if isinstance(branch.type, ir.Const):
+            self.constant = ValueView(binding.spelling, branch.type.value)
 
     @property
     def kinds(self) -> list[str]:
         """Those of the values that it takes, as the runtime names them."""
-        return [*map(self._spelling.syntax.kind, self.ir.kinds)]
+        return [*map(self.type.binding.spelling.syntax.kind, self.ir.kinds)]
 
 
 class DefinitionView(Generic[S]):
@@ -148,7 +143,7 @@ class DefinitionView(Generic[S]):
         self.is_open = isinstance(body, ir.Enum) and body.open
         self.value_kind = body.values[0].kind if isinstance(body, ir.Enum) else None
         self.required_items = body.required if isinstance(body, ir.Tuple) else 0
-        self.is_inline = self.key is None and not self.id.startswith("@")
+        self.is_inline = definition.is_inline
 
     @property
     def name(self) -> str:
@@ -189,7 +184,7 @@ class DefinitionView(Generic[S]):
                 return TypeView(self.binding, held)
         return None
 
-    @property
+    @cached_property
     def members(self) -> list[MemberView]:
         body, spelling = self.ir.body, self.spelling
         if not isinstance(body, ir.Enum):

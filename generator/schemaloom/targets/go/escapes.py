@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from ...base.characters import category, is_alphanumeric, is_printable
 from ..backend.layout import wrap_prose
+from ..backend.place import WINDOWS_DEVICES
 from ..naming import chunks, pascal
 
 WIDTH = 96
@@ -17,7 +18,7 @@ _NO_PACKAGE = (
     "|interface|map|package|range|return|select|struct|switch|type|var|main|init|documentation"
 )
 _SPECIAL_PACKAGES = re.compile(
-    f"{_NO_PACKAGE}|internal|vendor|testdata|wire|con|prn|aux|nul|com[0-9]|lpt[0-9]"
+    f"{_NO_PACKAGE}|internal|vendor|testdata|wire|{'|'.join(WINDOWS_DEVICES)}"
 )
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 

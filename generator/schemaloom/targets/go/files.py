@@ -116,9 +116,10 @@ class GoOutput(Output[GoSyntax]):
 
     def build_files(self, own_files: Sequence[str]) -> None:
         """They require only what the runtime files in use import."""
+        unused = LIBRARIES.keys() - self.runtime.in_use()
         for name in ("go.mod", "go.sum"):
             text = self.package.templates.source(name)
-            for part in LIBRARIES.keys() - self.runtime.in_use():
+            for part in unused:
                 text = re.sub(rf"^.*(?:{LIBRARIES[part]}).*\n+", "", text, flags=re.M)
             if text := text.strip().replace(f"module {MODULE}", f"module {self.module}"):
                 self.files[name] = f"{text}\n"

@@ -55,8 +55,9 @@ class KotlinOutput(Output[KotlinSyntax]):
                 raise CommandError(message)
         self.runtime_package = f"{holder}.runtime"
         self.root = _folder("main/kotlin", self.base)
-        self.helpers |= {"arguments": syntax.arguments, "statements": syntax.statements}
         self.helpers |= {
+            "arguments": syntax.arguments,
+            "statements": syntax.statements,
             "typed": syntax.typed,
             "listed": syntax.listed,
             "package_of": self.package_of,

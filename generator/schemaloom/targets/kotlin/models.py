@@ -6,7 +6,7 @@ from ...ir import types as ir
 from ..backend.view import DefinitionView, FieldView
 from ..naming import Claim, assign
 from .escapes import function_name, identifier, string
-from .names import fields_of
+from .names import fields_of, rest_name
 from .types import Types
 
 _MOST_SLOTS = 240
@@ -27,7 +27,7 @@ class Property(FieldView[Types]):
             self.method = "required"
         if is_rest:
             self.id, self.method = "", "rest"
-            self.name = "extraItems" if owner.kind == "tuple" else "extraFields"
+            self.name = rest_name(owner.ir.body)
         self.name = identifier(self.name)
         self.constant = names.constants[owner.id].get(self.id, "")
         """The name of the companion's constant for its tag."""

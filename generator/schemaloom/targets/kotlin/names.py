@@ -57,6 +57,10 @@ def fields_of(body: ir.Record | ir.Tuple) -> Sequence[ir.Field]:
     return [ir.Field(keys[at], item, at < body.required) for at, item in enumerate(body.items)]
 
 
+def rest_name(body: ir.Shape) -> str:
+    return "extraItems" if isinstance(body, ir.Tuple) else "extraFields"
+
+
 class KotlinNames(Names):
     """An alias's codec is under its id and ` codec`, and a getter under one and ` default`."""
 
@@ -84,10 +88,10 @@ class KotlinNames(Names):
             message = f"{owner.id} has more than {_MOST_FIELDS} fields: no JVM class holds them"
             fix = "Split it, or make it a map."
             raise InputError(Finding(where, "limit-exceeded", message, fix))
-        is_record = isinstance(owner.body, ir.Record)
+        is_record = isinstance(body, ir.Record)
         tags = [Claim(id, f.key, constant_name) for id, f in fields.items() if f.tag and is_record]
         constants = self.constants[owner.id] = assign(tags, ["FIELDS"], self.binding.first_version)
-        reserved = ["class", "byName", "Codec", "extraFields" if is_record else "extraItems"]
+        reserved = ["class", "byName", "Codec", rest_name(body)]
         if not self._type_names.isdisjoint([*constants.values(), "FIELDS"]):
             # A type that a constant hides is named with its package, which no property may hide.
             reserved.append(self.package.partition(".")[0])

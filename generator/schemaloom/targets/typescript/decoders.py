@@ -2,6 +2,7 @@
 
 from ...ir import types as ir
 from ...ir.checks import Check
+from ...ir.evaluate import COMPARISONS
 from ...ir.values import KINDS
 from ..backend.syntax import call
 from . import escapes
@@ -14,11 +15,10 @@ _MOST_COMPARED = 8
 _SCALARS = {ir.Json: "json", ir.Null: "nothing", ir.Boolean: "boolean", ir.Number: "number"}
 _FORMATS = {"date-time": "dateTime", "date": "date", "uuid": "uuid"}
 _CONTAINERS = {ir.ListOf: "listOf", ir.MapOf: "mapOf", ir.Nullable: "nullable"}
-_BOUNDS = {"minimum", "exclusive_minimum", "maximum", "exclusive_maximum"}
 _IN_LINE = {
     "string": {"min_length", "max_length", "pattern"},
-    "integer": _BOUNDS,
-    "number": _BOUNDS,
+    "integer": set(COMPARISONS),
+    "number": set(COMPARISONS),
 }
 """The checks that are tested in line, which is several times as fast as calling one."""
 _PROTOTYPE = escapes.INHERITED | {"__proto__"} | {

@@ -43,7 +43,7 @@ class TypeScriptLayout(Layout):
             return self._operation(found[0], found[1], depth)
         if found := line.match(r"(\(\) =>) (.+,)"):
             return self.hanging(found[0], found[1], depth)
-        # A function with no parameters has no list to break, nor has the import of one name.
+        # Prettier never breaks the import of one name.
         is_lone = re.fullmatch(r"(?:import|export)(?: type)? \{ \S+ \} from .*", line.text)
         return self.at(depth, line.text) if is_lone else self._expression(line, depth)
 

@@ -56,7 +56,9 @@ class Model(DefinitionView[Types]):
         assert isinstance(record, ir.Record)
         if record.fields and not record.invites_extra:
             return ""
+        if not self.extra:
+            return "never"
         held = [str(self.extra)]
         for field in self.fields:
             held += [field.held, "undefined"] if field.presence == "optional" else [field.held]
-        return union(held) if self.extra else "never"
+        return union(held)

@@ -59,9 +59,8 @@ class Types(CodeSpelling[TypeScriptNames]):
         """Whether it is a short inline enum or union of nameless types, which needs no name."""
         if name not in self._in_place:
             definition = self.definitions[name]
-            is_inline = definition.key is None and not name.startswith("@")
             self._in_place[name] = False
-            if is_inline and self._is_plain(definition.body):
+            if definition.is_inline and self._is_plain(definition.body):
                 with self.syntax.apart():
                     self._in_place[name] = len(self.type(definition.body)) <= _LONGEST_IN_PLACE
         return self._in_place[name]
